@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.21)
+project(loopguard
+  VERSION 0.1.0
+  DESCRIPTION "Makes every shader loop provably end"
+  LANGUAGES CXX)
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+option(LOOPGUARD_TEXT_READER "Read IR text" ON)
+option(LOOPGUARD_WGSL_READER "Read WGSL" ON)
+option(LOOPGUARD_SPIRV_READER "Read SPIR-V" ON)
+option(LOOPGUARD_WGSL_WRITER "Write WGSL" ON)
+option(LOOPGUARD_SPIRV_WRITER "Write SPIR-V" ON)
+cmake_dependent_option(LOOPGUARD_CROSS_WRITER "Write MSL and HLSL, through SPIRV-Cross"
+  ${PROJECT_IS_TOP_LEVEL} LOOPGUARD_SPIRV_WRITER OFF)
+option(LOOPGUARD_COMMAND "Build the loopguard command" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span fmt::fmt)
+loopguard_library(ir src/ir loopguard_support absl::flat_hash_map absl::flat_hash_set
+  absl::inlined_vector)
+loopguard_library(analysis src/analysis loopguard_ir)
+loopguard_library(transform src/transform loopguard_analysis)
+
+if(LOOPGUARD_SPIRV_READER OR LOOPGUARD_SPIRV_WRITER)
+  loopguard_library(spirv src/spirv loopguard_ir)
+endif()
+loopguard_library(api src/api loopguard_transform)
+add_library(loopguard::loopguard ALIAS loopguard_api)
+
+loopguard_format(TEXT_READER src/reader/text loopguard_ir)
+loopguard_format(WGSL_READER src/reader/wgsl loopguard_ir)
+loopguard_format(SPIRV_READER src/reader/spirv loopguard_spirv)
+loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_ir)
+loopguard_format(SPIRV_WRITER src/writer/spirv loopguard_spirv loopguard_transform)
+loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
+  spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
+if(LOOPGUARD_CROSS_WRITER)
+  # SPIRV-Cross reports errors by throwing.
+  target_compile_options(loopguard_cross_writer PRIVATE -fexceptions -frtti)
+endif()
+
+if(LOOPGUARD_COMMAND AND EXISTS ${PROJECT_SOURCE_DIR}/src/cli/sources.txt)
+  loopguard_executable(loopguard src/cli loopguard_api)
+endif()
+if(LOOPGUARD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()
+if(LOOPGUARD_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/bench/sources.txt)
+  find_package(benchmark REQUIRED)
+  loopguard_executable(loopguard_bench bench loopguard_api benchmark::benchmark)
+endif()

@@ -1,0 +1,12 @@
+# A parent project's own targets win over installed packages.
+if(NOT TARGET absl::status)
+  find_package(absl REQUIRED)
+endif()
+if(NOT TARGET fmt::fmt)
+  find_package(fmt REQUIRED)
+endif()
+if(LOOPGUARD_CROSS_WRITER AND NOT TARGET spirv-cross-msl)
+  foreach(part core glsl hlsl msl)
+    find_package(spirv_cross_${part} REQUIRED)
+  endforeach()
+endif()

@@ -1,0 +1,60 @@
+# Each folder lists its files in a sources.txt, which BUILD.gn reads too.
+
+# Gives `target` the files listed in and below `folder`, and the project's compiler settings.
+function(loopguard_configure target folder)
+  file(GLOB_RECURSE lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/sources.txt)
+  set(all)
+  foreach(list IN LISTS lists)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+    cmake_path(GET list PARENT_PATH parent)
+    file(STRINGS ${list} files REGEX .)
+    list(TRANSFORM files PREPEND ${parent}/)
+    target_sources(${target} PRIVATE ${files})
+    list(APPEND all ${files})
+  endforeach()
+  # TEMPORARY: folders may be absent while the tree fills up.
+  if(NOT all MATCHES "\\.cc")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cc CONTENT "")
+    target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/empty.cc)
+  endif()
+
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -fno-exceptions -fno-rtti -ffp-contract=off
+    -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
+    $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+# The static library loopguard::NAME. Further arguments are its dependencies.
+function(loopguard_library name folder)
+  add_library(loopguard_${name} STATIC)
+  add_library(loopguard::${name} ALIAS loopguard_${name})
+  set_target_properties(loopguard_${name} PROPERTIES EXPORT_NAME ${name})
+  loopguard_configure(loopguard_${name} ${folder})
+  target_link_libraries(loopguard_${name} PUBLIC ${ARGN})
+endfunction()
+
+# A reader or writer, which the option LOOPGUARD_<SWITCH> adds to the one-call API.
+function(loopguard_format switch folder)
+  if(LOOPGUARD_${switch})
+    string(TOLOWER ${switch} name)
+    loopguard_library(${name} ${folder} ${ARGN})
+    target_link_libraries(loopguard_api PUBLIC loopguard_${name})
+    target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_${switch})
+  endif()
+endfunction()
+
+function(loopguard_executable name folder)
+  add_executable(${name})
+  loopguard_configure(${name} ${folder})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()

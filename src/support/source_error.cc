@@ -1,0 +1,135 @@
+#include "src/support/source_error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "absl/strings/cord.h"
+#include "src/support/escape.h"
+#include "src/support/line_map.h"
+#include "src/support/status_macros.h"
+#include "src/support/utf8.h"
+
+namespace loopguard {
+namespace {
+
+// The payload is a LineColumn's bytes, then the bare message.
+constexpr char kPayloadUrl[] = "loopguard/Diagnostic";
+
+// How much of a long line is shown on either side of the caret.
+constexpr size_t kContextBytes = 100;
+
+absl::Status MakeError(absl::StatusCode code, const std::string& text, LineColumn position,
+                       std::string_view message) {
+  std::string payload(reinterpret_cast<const char*>(&position), sizeof position);
+  payload += message;
+  absl::Status status(code, text);
+  status.SetPayload(kPayloadUrl, absl::Cord(payload));
+  return status;
+}
+
+absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::string_view message) {
+  std::string lines;
+  for (size_t begin = 0; begin < message.size();) {
+    const size_t end = std::min(message.find('\n', begin), message.size());
+    if (begin != 0) lines += '\n';
+    lines += EscapeForTerminal(message.substr(begin, end - begin));
+    begin = end + 1;
+  }
+  return MakeError(code, fmt::format("{}: error: {}", EscapeForTerminal(source.name), lines),
+                   {0, 0}, lines);
+}
+
+// Source text as it is shown. Tabs become spaces so that the caret lines up.
+std::string Display(std::string_view text) {
+  std::string spaced(text);
+  std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+  return EscapeForTerminal(spaced);
+}
+
+// What precedes `offset` on its line, clipped.
+std::string LineBefore(std::string_view text, size_t offset) {
+  size_t begin = offset - std::min(offset, kContextBytes);
+  bool clipped = begin != 0;
+  for (size_t at = begin; at < offset; ++at) {
+    if (const size_t size = LineBreakSize(text.substr(at)); size != 0 && at + size <= offset) {
+      begin = at + size;
+      clipped = false;
+    }
+  }
+  while (clipped && begin < offset && IsContinuationByte(text[begin])) ++begin;
+  return (clipped ? "..." : "") + Display(text.substr(begin, offset - begin));
+}
+
+// The first line of `text`, clipped.
+std::string FirstLine(std::string_view text) {
+  size_t end = 0;
+  while (end < text.size() && LineBreakSize(text.substr(end)) == 0) {
+    if (end >= kContextBytes) return Display(text.substr(0, end)) + "...";
+    end += std::max(DecodeUtf8(text.substr(end)).size, 1U);
+  }
+  return Display(text.substr(0, end));
+}
+
+}  // namespace
+
+absl::Status SourceError(const Source& source, size_t offset, std::string_view message) {
+  const LineColumn position = LineMap(source.text).At(offset);
+  const size_t start = ContentStart(source.text);
+  const std::string_view text = source.text.substr(start);
+  offset = std::clamp(offset, start, source.text.size()) - start;
+
+  const std::string before = LineBefore(text, offset);
+  const size_t indent =
+      before.size() - std::count_if(before.begin(), before.end(), IsContinuationByte);
+  const std::string escaped = EscapeForTerminal(message);
+  const std::string shown = fmt::format(
+      "{}:{}:{}: error: {}\n{}{}\n{}^", EscapeForTerminal(source.name), position.line,
+      position.column, escaped, before, FirstLine(text.substr(offset)), std::string(indent, ' '));
+  return MakeError(absl::StatusCode::kInvalidArgument, shown, position, escaped);
+}
+
+absl::Status FileError(const Source& source, std::string_view message) {
+  return MakeFileError(absl::StatusCode::kInvalidArgument, source, message);
+}
+
+absl::Status InFile(const Source& source, const absl::Status& status) {
+  if (status.ok() || status.GetPayload(kPayloadUrl).has_value()) return status;
+  return MakeFileError(status.code(), source, MessageOf(status));
+}
+
+absl::Status CheckSize(const Source& source) {
+  if (source.text.size() <= kMaxSourceBytes) return absl::OkStatus();
+  return FileError(
+      source, fmt::format("the input is larger than the limit of {} MiB", kMaxSourceBytes >> 20));
+}
+
+absl::Status CheckText(const Source& source) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckSize(source));
+  const std::string_view text = source.text;
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return SourceError({source.name, ""}, 0, "the file is UTF-16; save it as UTF-8");
+  }
+  if (const size_t at = text.find('\0'); at != std::string_view::npos) {
+    return SourceError(source, at, "null character: the file is binary or UTF-16, not UTF-8 text");
+  }
+  if (const size_t at = FindInvalidUtf8(text); at != std::string_view::npos) {
+    return SourceError(source, at, "invalid UTF-8; save the file as UTF-8");
+  }
+  return absl::OkStatus();
+}
+
+Diagnostic GetDiagnostic(const absl::Status& status) {
+  const auto cord = status.GetPayload(kPayloadUrl);
+  LineColumn position;
+  if (!cord.has_value() || cord->size() < sizeof position) {
+    return {.message = std::string(MessageOf(status))};
+  }
+  const std::string payload(*cord);
+  std::memcpy(static_cast<void*>(&position), payload.data(), sizeof position);
+  return {position.line, position.column, payload.substr(sizeof position)};
+}
+
+}  // namespace loopguard

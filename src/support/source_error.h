@@ -1,0 +1,30 @@
+// The errors of refused inputs. All are kInvalidArgument, and GetDiagnostic takes them apart.
+
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "loopguard/source.h"
+
+namespace loopguard {
+
+// "name:line:column: error: message", then the source line and a caret under byte `offset`.
+// `message` is one line, and may quote the source: it is escaped here.
+absl::Status SourceError(const Source& source, size_t offset, std::string_view message);
+
+// "name: error: message", for a binary input or a fault of the whole file. `message` may have
+// several lines.
+absl::Status FileError(const Source& source, std::string_view message);
+
+// `status` as an error of `source`, with its code, unless it is OK or already names its file.
+absl::Status InFile(const Source& source, const absl::Status& status);
+
+// Refuses an input of more than kMaxSourceBytes.
+absl::Status CheckSize(const Source& source);
+
+// CheckSize, and refuses what is not UTF-8. A reader of text starts with this.
+absl::Status CheckText(const Source& source);
+
+}  // namespace loopguard
