@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Installs what is missing, and nothing else. Sourced by the scripts that need tools.
+# Progress goes to standard error, so that callers can capture results.
+
+tool_cache=${LOOPGUARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/loopguard}
+
+die() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# need_debian PACKAGE...
+need_debian() {
+  command -v dpkg-query >/dev/null ||
+    die "this script installs Debian packages ($*); elsewhere, use CMake or GN directly"
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    die "cannot install ${missing[*]}"
+}
+
+# Whether `folder` holds a finished installation of exactly these packages.
+is_installed() {
+  local folder=$1
+  [[ -f $folder/.packages && $(<"$folder/.packages") == "${*:2}" ]]
+}
+
+# need_conda NAME PACKAGE...: prints the prefix that holds these conda-forge packages.
+need_conda() {
+  local prefix=$tool_cache/$1
+  shift
+  if ! is_installed "$prefix" "$@"; then
+    command -v micromamba >/dev/null ||
+      die "micromamba is missing; it is needed to install $* from conda-forge"
+    echo "Installing $*" >&2
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2 || die "cannot install $*"
+    echo "$*" >"$prefix/.packages"
+  fi
+  echo "$prefix"
+}
+
+# need_npm NAME PACKAGE...: prints the folder whose node_modules holds these packages.
+need_npm() {
+  local prefix=$tool_cache/$1
+  shift
+  if ! is_installed "$prefix" "$@"; then
+    command -v npm >/dev/null || need_debian nodejs npm
+    echo "Installing $*" >&2
+    mkdir -p "$prefix"
+    npm install --no-audit --no-fund --prefix "$prefix" "$@" >&2 || die "cannot install $*"
+    echo "$*" >"$prefix/.packages"
+  fi
+  echo "$prefix"
+}
+
+# What every build of the whole project needs.
+need_build_tools() {
+  need_debian cmake ninja-build clang-19 lld-19 g++ pkg-config python3 \
+    libabsl-dev libfmt-dev libgtest-dev libgmock-dev libbenchmark-dev \
+    spirv-headers spirv-tools glslang-tools libspirv-cross-c-shared-dev z3
+}
+
+# Prints the manifest of lavapipe, a software Vulkan driver, for VK_ICD_FILENAMES.
+need_vulkan_driver() {
+  local prefix
+  need_debian libvulkan1
+  prefix=$(need_conda mesa mesa-lavapipe) || exit
+  echo "$prefix"/share/vulkan/icd.d/lvp*.json
+}
