@@ -1,6 +1,7 @@
 // The types that each operator and builtin function takes and gives, as ops.inc declares them.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "loopguard/ir/op.h"
@@ -16,5 +17,22 @@ inline constexpr size_t kMaxOverloadOperands = 8;
 // for operands that are all constant. Not for operations whose result type is given, such as
 // `bitcast`.
 TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool keep_abstract = false);
+
+// Whether an overload of `op` takes these types, which are concrete, and gives `result`.
+bool HasOverload(const Types& types, Op op, std::span<const TypeId> operands, TypeId result);
+
+// An overload whose operands are all of one concrete scalar or vector type, such as "TT:T". Nearly
+// all code uses these, so callers in a hurry try it before the general rule.
+struct UniformOverload {
+  bool Takes(TypeId type) const { return type.index < 64 && ((types >> type.index) & 1) != 0; }
+  TypeId Result(TypeId type) const { return TypeId((type.index & keep) | set); }
+
+  uint64_t types = 0;  // One bit for each type id; none if the operation has no such overload.
+  uint8_t arity = 0;
+  uint8_t keep = 0;  // The bits that the result's id shares with the operands', and its others.
+  uint8_t set = 0;
+};
+
+extern const std::array<UniformOverload, kOpCount> kUniformOverloads;
 
 }  // namespace loopguard
