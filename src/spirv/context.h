@@ -1,0 +1,76 @@
+// What a module of the SPIR-V dialect holds besides its IR. The reader makes it from a binary, and
+// the lowering from a WGSL module.
+//
+// The IR refers to it by SPIR-V id. `Module::origin` is the id of a constant or of a value of the
+// root block, and the id whose decorations an instruction of a function takes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "loopguard/ir/module.h"
+#include "src/spirv/words.h"
+
+namespace loopguard {
+namespace spirv {
+
+// The parts of a binary that come before its functions, in order.
+enum Section : uint8_t {
+  kCapabilities,
+  kExtensions,
+  kImports,
+  kMemoryModel,
+  kEntryPoints,
+  kExecutionModes,
+  kSources,
+  kNames,
+  kProcesses,
+  kAnnotations,
+  kGlobals,  // Types, constants and variables.
+  kSectionCount,
+};
+
+// A stretch of SpirvContext::code.
+struct Excerpt {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  FunctionId function = {};  // None for what the IR lacks, such as an imported function.
+  uint32_t revision = 0;     // The words are good while the function has this revision.
+  Words local_ids = {};      // The ids that the function's parameters and blocks define.
+};
+
+// The OpString that names the source file of the instructions from `first` on, or 0.
+struct FileRun {
+  InstId first;
+  uint32_t file = 0;
+};
+
+}  // namespace spirv
+
+struct SpirvContext {
+  uint32_t NewId() { return bound++; }
+
+  uint32_t version = spirv::Version(1, 3);
+  uint32_t generator = 0;
+  uint32_t bound = 1;
+  uint32_t schema = 0;
+  bool byte_swapped = false;
+  std::array<spirv::Words, spirv::kSectionCount> sections;
+
+  // The id of each type that `sections` declares.
+  IdMap<TypeId, uint32_t> type_ids;
+  // By origin, the type of each pointer for which `type_ids` is wrong: the IR has one pointer type
+  // where SPIR-V may have several.
+  absl::flat_hash_map<uint32_t, uint32_t> pointer_types;
+  // By the origin of a control instruction, its selection or loop control unless that is None.
+  absl::flat_hash_map<uint32_t, spirv::Words> controls;
+  std::vector<spirv::FileRun> files;
+
+  // The functions as they were read. One without an excerpt is written from its IR.
+  spirv::Words code;
+  std::vector<spirv::Excerpt> excerpts;
+};
+
+}  // namespace loopguard

@@ -1,0 +1,33 @@
+#include "src/spirv/words.h"
+
+namespace loopguard::spirv {
+
+void Append(Words& out, uint32_t opcode, std::initializer_list<uint32_t> head, WordSpan tail) {
+  const size_t size = 1 + head.size() + tail.size();
+  const auto count = static_cast<uint32_t>(size <= kMaxInstructionWords ? size : 0);
+  out.push_back(count << SpvWordCountShift | opcode);
+  out.insert(out.end(), head);
+  out.insert(out.end(), tail.begin(), tail.end());
+}
+
+Words EncodeString(std::string_view text) {
+  Words words((text.size() / 4) + 1);
+  for (size_t at = 0; at < text.size(); ++at) {
+    words[at / 4] |= uint32_t{static_cast<uint8_t>(text[at])} << (8 * (at % 4));
+  }
+  return words;
+}
+
+std::string DecodeString(WordSpan words) {
+  std::string text;
+  for (const uint32_t word : words) {
+    for (uint32_t shift = 0; shift < 32; shift += 8) {
+      const auto byte = static_cast<char>(word >> shift);
+      if (byte == '\0') return text;
+      text.push_back(byte);
+    }
+  }
+  return text;
+}
+
+}  // namespace loopguard::spirv
