@@ -1,0 +1,215 @@
+// The loops of a module: how they nest, what they count, and whether they end.
+// docs/proofs.md states each rule and what it assumes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "loopguard/ir/builder.h"
+#include "loopguard/ir/module.h"
+
+namespace loopguard {
+
+struct AnalysisOptions {
+  // False refuses every proof that needs signed arithmetic to wrap.
+  bool signed_wrap = true;
+  // True trusts no call site: any function may be called with any arguments.
+  bool open_module = false;
+  // False gives only the forest and the verdicts, which is all that hardening needs: no trip
+  // counts, induction variables or invariance.
+  bool describe = true;
+  // True fills in LoopInfo::assumptions, by proving again without each of them.
+  bool find_assumptions = false;
+};
+
+// A value that can be computed on entry to a loop, just after its initializer.
+struct EntryExpression {
+  // Operands are earlier nodes. The last node is the value.
+  struct Node {
+    // kConstant: `bits`.
+    // kLet: what `value` is, or its `lane`. If it lies in the loop it has to be moved out, with
+    // what
+    //   it needs, so that the loop and the expression use one value.
+    // kLoad: what the load `value`, or its `lane`, would give if it ran on entry.
+    // Any other: that operation on `operands`.
+    Op op = Op::kConstant;
+    TypeId type = {};
+    uint64_t bits = 0;
+    ValueId value = {};
+    std::optional<uint32_t> lane = {};
+    std::vector<uint32_t> operands = {};
+  };
+
+  // The bits of its value, zero-extended, if that is constant.
+  std::optional<uint64_t> constant() const;
+
+  std::vector<Node> nodes;
+};
+
+// Emits `expression` at the end of the loop's initializer, and moves there what it must share with
+// the loop. The loop's meaning is kept.
+ValueId EmitAtEntry(Module& module, const LoopView& loop, const EntryExpression& expression);
+
+// A scalar that a loop carries from trip to trip.
+struct Counter {
+  ValueId variable = {};            // A `var`, a pointer parameter, or a parameter of the body.
+  std::vector<uint32_t> path = {};  // The members, elements and lane that lead to the scalar.
+  TypeId type = {};
+};
+
+// An integer counter to which each trip adds the same amount, with wraparound.
+struct InductionVariable {
+  // Its value after `trips` trips.
+  EntryExpression After(uint64_t trips) const;
+
+  Counter counter;
+  EntryExpression start;
+  EntryExpression step;
+};
+
+// Why a loop ends.
+enum class Rule : uint8_t {
+  kNeverRepeats,  // No execution starts a second full trip.
+  kMonotone,      // Each trip moves a counter one way without wrapping, and none before it back.
+  kStride,        // A value with a fixed step, wrapping or not, reaches one that fails the test.
+  kOrbit,         // Shifting, multiplying or dividing soon takes a counter to one that fails it.
+  kWitness,       // A counter comes to a value with which no trip can finish.
+  kFloat,         // A float counter moves by more than rounding can undo, towards a bound.
+  kBorrow,        // Two words count down as one number, which is what our own guard does.
+};
+
+struct Ranking {
+  struct Entry {
+    Counter counter;
+    bool rises = false;  // For kMonotone and kFloat, and for kStride with a constant step.
+  };
+
+  Rule rule = Rule::kNeverRepeats;
+  std::vector<Entry> counters = {};  // Most significant first.
+};
+
+// What stood in the way of a proof.
+enum class Obstacle : uint8_t {
+  kNoExit,          // Nothing leaves the loop.
+  kNoCounter,       // No exit test reads a value that the loop carries and we can follow.
+  kSharedMemory,    // The exit test reads memory that another invocation may write.
+  kCounterWritten,  // A call, or a store to an unknown part, may change the counter.
+  kTestSkipped,     // Some path through the loop passes no exit test.
+  kNoProgress,      // On some path the counter may stay, go back or wrap.
+  kFloatMayStall,
+  kBoundMoves,
+  kSecondExit,  // An entry check would do, but another exit may end the loop where the test fails.
+  kNeverEnds,
+  kUndefined,  // The counter or its test may be an undefined value.
+  kBudget,
+};
+
+// A trip is an entry to the continuing block.
+struct Finite {
+  Ranking ranking;
+  std::optional<uint64_t> trips = {};  // On every execution that enters the loop.
+  std::optional<uint64_t> max_trips = {};
+};
+struct Conditional {
+  Ranking ranking;
+  EntryExpression test;  // True exactly when the loop ends.
+};
+struct Unknown {
+  Obstacle obstacle = Obstacle::kNoCounter;
+  InstId culprit = {};
+  Counter counter = {};  // If there is one.
+};
+using Verdict = std::variant<Unknown, Finite, Conditional>;
+
+// "finite", "conditional" or "unknown".
+std::string_view VerdictName(const Verdict& verdict);
+
+// What a verdict needs beyond the rules of the language.
+struct Assumptions {
+  bool signed_wrap = false;
+  bool call_sites = false;
+};
+
+// The one condition on which a loop with one exit leaves, and which each trip tests.
+struct ExitTest {
+  InstId branch = {};  // An `if` or a `break_if`.
+  ValueId condition = {};
+  bool exits_when = false;
+};
+
+struct LoopInfo {
+  bool IsFinite() const { return std::holds_alternative<Finite>(verdict); }
+  std::optional<uint64_t> trip_count() const;
+  std::optional<uint64_t> max_trip_count() const;
+
+  // Code that is to run once before the first trip goes before `loop.id()`, or, if it needs the
+  // counters' starts, before the terminator of `loop.initializer()`.
+  LoopView loop;
+  FunctionId function = {};
+  // A loop in another's initializer runs once, and so is not its child.
+  const LoopInfo* parent = nullptr;
+  std::vector<const LoopInfo*> children = {};
+  uint32_t depth = 1;
+
+  // The `exit_loop`s and the `break_if` that target it, and each `ret` that is in no loop under it.
+  std::vector<InstId> exits = {};
+  std::optional<ExitTest> exit_test = {};
+  std::vector<InductionVariable> induction_variables = {};
+
+  bool can_repeat = true;
+  // These four count nested loops, and the last three callees too.
+  bool may_return = false;
+  bool may_terminate = false;  // It may end the invocation.
+  bool convergent = false;     // It has a barrier, a derivative or a subgroup operation.
+  bool safe_to_clone = true;
+
+  Verdict verdict = {};
+  Assumptions assumptions = {};
+};
+
+// Analyses a module that validates. It describes the module as it was then: once a loop has been
+// added, removed or moved, each query is a failed check. So decide first, and change afterwards.
+class LoopAnalysis {
+ public:
+  explicit LoopAnalysis(const Module& module, const AnalysisOptions& options = {});
+  LoopAnalysis(LoopAnalysis&&) noexcept;
+  LoopAnalysis& operator=(LoopAnalysis&&) noexcept;
+  ~LoopAnalysis();
+
+  bool stale() const;
+
+  // In program order, so each loop comes before those inside it.
+  const std::vector<LoopInfo>& loops() const&;
+  std::vector<LoopInfo> loops() &&;
+  // Each loop after those inside it.
+  std::vector<const LoopInfo*> InnerFirst() const;
+
+  // The description of a `loop` instruction.
+  const LoopInfo& Find(InstId loop) const;
+  // The innermost loop whose body or continuing block holds `inst`, or null.
+  const LoopInfo* InnermostLoop(InstId inst) const;
+  // Whether the loop's body or continuing block holds `inst`, at any depth. Constant time.
+  bool IsInside(InstId inst, const LoopInfo& loop) const;
+
+  // Whether `value`, which the loop can see or defines, is the same on every trip.
+  bool IsInvariant(ValueId value, const LoopInfo& loop) const;
+  // Whether `inst` may run at the end of the loop's initializer instead, even if the loop would not
+  // have reached it. If so, the same holds for each of its operands that lies inside the loop.
+  bool CanHoist(InstId inst, const LoopInfo& loop) const;
+
+ private:
+  struct State;
+  const State& state() const;
+
+  std::unique_ptr<State> state_;
+};
+
+// The verdict's reason, as a sentence that the shader's author can act on.
+std::string Explain(const Module& module, const LoopInfo& loop);
+
+}  // namespace loopguard
