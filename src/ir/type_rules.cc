@@ -241,8 +241,6 @@ TypeId ResolvePointerBuiltin(const Types& types, Op op, std::span<const TypeId> 
     case Op::kWorkgroupUniformLoad:
       if (pointer.space != AddressSpace::kWorkgroup) return {};
       if (pointee.kind == TypeKind::kAtomic) return pointee.element;
-      // An array that an override sizes is not constructible, yet this loads it.
-      if (pointee.sized_by && types.layout(pointee.element).constructible) return pointer.element;
       return layout.constructible ? pointer.element : TypeId();
     default: return {};
   }
@@ -294,7 +292,9 @@ TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool kee
     Match match(types, overload);
     if (!match.Operands(operands) || !match.ChooseScalar(allowed)) continue;
     for (size_t at = 0; at < operands.size(); ++at) {
-      if (types.layout(operands[at]).abstract) operands[at] = match.Make(types, match.param(at));
+      if (!types.layout(operands[at]).abstract) continue;
+      if (keep_abstract && op == Op::kLdexp && at == 1) continue;  // It takes any exponent.
+      operands[at] = match.Make(types, match.param(at));
     }
     return match.Make(types, overload.result);
   }
