@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
+file(STRINGS src/api/version.h version REGEX "^#define")
+string(REGEX MATCH "[0-9.]+" version "${version}")
 project(loopguard
-  VERSION 0.1.0
+  VERSION ${version}
   DESCRIPTION "Makes every shader loop provably end"
   LANGUAGES CXX)
 
@@ -15,8 +17,11 @@ option(LOOPGUARD_SPIRV_WRITER "Write SPIR-V" ON)
 cmake_dependent_option(LOOPGUARD_CROSS_WRITER "Write MSL and HLSL, through SPIRV-Cross"
   ${PROJECT_IS_TOP_LEVEL} LOOPGUARD_SPIRV_WRITER OFF)
 option(LOOPGUARD_COMMAND "Build the loopguard command" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_SHARED "Build libloopguard.so, with the C API" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPGUARD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPGUARD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPGUARD_FUZZERS "Build the libFuzzer targets (Clang, with a sanitiser)" OFF)
 option(LOOPGUARD_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -26,7 +31,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span fmt::fmt)
+loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span absl::strings fmt::fmt)
 loopguard_library(ir src/ir loopguard_support absl::flat_hash_map absl::flat_hash_set
   absl::inlined_vector)
 loopguard_library(analysis src/analysis loopguard_ir)
@@ -50,8 +55,28 @@ if(LOOPGUARD_CROSS_WRITER)
   target_compile_options(loopguard_cross_writer PRIVATE -fexceptions -frtti)
 endif()
 
-if(LOOPGUARD_COMMAND AND EXISTS ${PROJECT_SOURCE_DIR}/src/cli/sources.txt)
+# TEMPORARY
+file(GLOB printer CONFIGURE_DEPENDS src/ir/printer.h)
+if(printer)
+  target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_IR_PRINTER)
+endif()
+
+if(LOOPGUARD_SHARED)
+  add_library(loopguard_c SHARED src/api/loopguard_c.cc)
+  add_library(loopguard::c ALIAS loopguard_c)
+  loopguard_settings(loopguard_c)
+  target_link_libraries(loopguard_c PRIVATE loopguard_api)
+  target_link_options(loopguard_c PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map LINKER:--no-undefined)
+  set_target_properties(loopguard_c PROPERTIES
+    OUTPUT_NAME loopguard EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0
+    INTERFACE_COMPILE_FEATURES "")
+endif()
+if(LOOPGUARD_COMMAND)
   loopguard_executable(loopguard src/cli loopguard_api)
+endif()
+if(LOOPGUARD_INSTALL)
+  include(cmake/install.cmake)
 endif()
 if(LOOPGUARD_TESTS)
   enable_testing()

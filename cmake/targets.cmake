@@ -1,5 +1,22 @@
 # Each folder lists its files in a sources.txt, which BUILD.gn reads too.
 
+function(loopguard_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -fno-exceptions -fno-rtti -ffp-contract=off
+    -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
+    $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
 # Gives `target` the files listed in and below `folder`, and the project's compiler settings.
 function(loopguard_configure target folder)
   file(GLOB_RECURSE lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/sources.txt)
@@ -17,20 +34,7 @@ function(loopguard_configure target folder)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cc CONTENT "")
     target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/empty.cc)
   endif()
-
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE
-    -fno-exceptions -fno-rtti -ffp-contract=off
-    -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
-    $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)
-  set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF
-    CXX_VISIBILITY_PRESET hidden
-    VISIBILITY_INLINES_HIDDEN ON
-    POSITION_INDEPENDENT_CODE ON)
+  loopguard_settings(${target})
 endfunction()
 
 # The static library loopguard::NAME. Further arguments are its dependencies.
@@ -40,6 +44,9 @@ function(loopguard_library name folder)
   set_target_properties(loopguard_${name} PROPERTIES EXPORT_NAME ${name})
   loopguard_configure(loopguard_${name} ${folder})
   target_link_libraries(loopguard_${name} PUBLIC ${ARGN})
+  target_compile_options(loopguard_${name} PRIVATE
+    $<$<BOOL:${LOOPGUARD_FUZZERS}>:-fsanitize=fuzzer-no-link>)
+  set_property(DIRECTORY APPEND PROPERTY LOOPGUARD_LIBRARIES loopguard_${name})
 endfunction()
 
 # A reader or writer, which the option LOOPGUARD_<SWITCH> adds to the one-call API.
@@ -48,7 +55,11 @@ function(loopguard_format switch folder)
     string(TOLOWER ${switch} name)
     loopguard_library(${name} ${folder} ${ARGN})
     target_link_libraries(loopguard_api PUBLIC loopguard_${name})
-    target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_${switch})
+    # TEMPORARY
+    file(GLOB landed CONFIGURE_DEPENDS ${folder}/reader.h ${folder}/writer.h)
+    if(landed)
+      target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_${switch})
+    endif()
   endif()
 endfunction()
 

@@ -7,11 +7,17 @@ target_link_libraries(test_support PUBLIC loopguard_api GTest::gtest)
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "LOOPGUARD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";LOOPGUARD_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
-# Each test/PART/sources.txt makes the program PART_test.
-file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */sources.txt)
-list(REMOVE_ITEM lists support/sources.txt)
-foreach(list IN LISTS lists)
-  cmake_path(GET list PARENT_PATH part)
-  loopguard_executable(${part}_test test/${part} test_support)
-  add_test(NAME ${part} COMMAND ${part}_test --gtest_brief=1)
+# A folder with a CMakeLists.txt describes itself. Otherwise test/PART/sources.txt makes PART_test.
+file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  */sources.txt */CMakeLists.txt)
+list(TRANSFORM parts REPLACE "/.*" "")
+list(REMOVE_DUPLICATES parts)
+list(REMOVE_ITEM parts support)
+foreach(part IN LISTS parts)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  else()
+    loopguard_executable(${part}_test test/${part} test_support)
+    add_test(NAME ${part} COMMAND ${part}_test --gtest_brief=1)
+  endif()
 endforeach()

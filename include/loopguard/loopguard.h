@@ -1,0 +1,77 @@
+// The one-call API. Calls share no state, so any number of threads may make them at once.
+//
+// An error's message is ready to show, and GetDiagnostic gives its parts. Its code says whose it
+// is:
+//
+//   kFailedPrecondition  the options': no input could succeed with them
+//   kInternal            loopguard's: a pass broke the IR
+//   any other            the input's: it is invalid, past a limit, or beyond the target
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "loopguard/formats.h"
+#include "loopguard/passes.h"
+#include "loopguard/source.h"
+
+namespace loopguard {
+
+// "MAJOR.MINOR.PATCH".
+std::string_view Version();
+
+struct Options {
+  Language from = Language::kWgsl;
+  std::optional<Language> to = {};  // By default, `from`.
+  PassOptions passes = {};          // The guard, the overrides, and what proofs may assume.
+  WriteOptions writer = {};
+  bool report = true;  // Whether Harden reports on the loops. It is faster if not.
+};
+
+struct LoopReport {
+  enum class Verdict : uint32_t {
+    kUnknown = 0,      // No proof.
+    kConditional = 1,  // It ends exactly when a test of values known at its entry holds.
+    kFinite = 2,       // It ends on every execution.
+  };
+
+  std::string function;
+  uint32_t line = 0;  // Of the loop's keyword, from 1; or 0 if the input has no positions.
+  uint32_t column = 0;
+  uint32_t depth = 0;  // 1 for a loop that no other loop of its function holds.
+  Verdict verdict = Verdict::kUnknown;
+  // Entries to the continuing block: exactly, and at most. Only finite loops have them.
+  std::optional<uint64_t> trip_count;
+  std::optional<uint64_t> max_trip_count;
+  // What the proof needs of whoever compiles the shader. AnalysisOptions can forbid each.
+  bool assumes_signed_wrap = false;
+  bool assumes_known_call_sites = false;
+  std::string reason;  // For people. Its wording may change.
+};
+
+struct Hardened {
+  std::string output;
+  std::vector<LoopReport> loops;  // As Analyze gives them for the input.
+};
+
+// Makes every loop of a shader end.
+absl::StatusOr<Hardened> Harden(const Source& source, const Options& options = {});
+
+// The verdict on each loop, in source order, once the overrides have their values.
+absl::StatusOr<std::vector<LoopReport>> Analyze(const Source& source, const Options& options = {});
+
+// Gives the overrides their values, then runs `passes` in place of hardening.
+absl::StatusOr<std::string> Transform(const Source& source, std::span<const PassSpec> passes,
+                                      const Options& options = {});
+
+// Whether the input reads as valid IR, and takes the overrides' values.
+absl::Status Check(const Source& source, const Options& options = {});
+
+}  // namespace loopguard

@@ -1,0 +1,120 @@
+// The one place that knows which readers and writers are built in.
+
+#include "loopguard/formats.h"
+
+#include <fmt/core.h>
+
+#include <iterator>
+
+#include "src/api/foreign_input.h"
+#include "src/api/languages.h"
+#include "src/support/status_macros.h"
+
+#ifdef LOOPGUARD_IR_PRINTER
+#include "src/ir/printer.h"
+#endif
+#ifdef LOOPGUARD_TEXT_READER
+#include "src/reader/text/reader.h"
+#endif
+#ifdef LOOPGUARD_WGSL_READER
+#include "src/reader/wgsl/reader.h"
+#endif
+#ifdef LOOPGUARD_SPIRV_READER
+#include "src/reader/spirv/reader.h"
+#endif
+#ifdef LOOPGUARD_WGSL_WRITER
+#include "src/writer/wgsl/writer.h"
+#endif
+#ifdef LOOPGUARD_SPIRV_WRITER
+#include "src/writer/spirv/writer.h"
+#endif
+
+namespace loopguard {
+namespace {
+
+using Reader = absl::StatusOr<Module> (*)(const Source&);
+using Written = absl::StatusOr<std::string>;
+using Writer = Written (*)(Module&, const WriteOptions&);
+
+Reader ReaderOf(Language language) {
+  switch (language) {
+#ifdef LOOPGUARD_TEXT_READER
+    case Language::kIr: return ReadText;
+#endif
+#ifdef LOOPGUARD_WGSL_READER
+    case Language::kWgsl: return ReadWgsl;
+#endif
+#ifdef LOOPGUARD_SPIRV_READER
+    case Language::kSpirv: return ReadSpirv;
+#endif
+    default: return nullptr;
+  }
+}
+
+#ifdef LOOPGUARD_SPIRV_WRITER
+Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/) {
+  LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WriteSpirv(module));
+  return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+}
+#endif
+
+Writer WriterOf(Language language) {
+  switch (language) {
+#ifdef LOOPGUARD_IR_PRINTER
+    case Language::kIr:
+      return [](Module& module, const WriteOptions&) -> Written { return PrintModule(module); };
+#endif
+#ifdef LOOPGUARD_WGSL_WRITER
+    case Language::kWgsl:
+      return [](Module& module, const WriteOptions&) { return WriteWgsl(module); };
+#endif
+#ifdef LOOPGUARD_SPIRV_WRITER
+    case Language::kSpirv: return WriteSpirvBytes;
+#endif
+    default: return nullptr;
+  }
+}
+
+absl::Status Missing(Language language, std::string_view part) {
+  const auto number = static_cast<uint32_t>(language);
+  return absl::FailedPreconditionError(
+      number < std::size(kLanguages)
+          ? fmt::format("this build has no {} {}", InfoOf(language).title, part)
+          : fmt::format("there is no language {}", number));
+}
+
+}  // namespace
+
+bool CanRead(Language language) { return ReaderOf(language) != nullptr; }
+
+bool CanWrite(Language language) { return WriterOf(language) != nullptr; }
+
+absl::Status CheckReader(Language language) {
+  if (language == Language::kMsl || language == Language::kHlsl) {
+    return absl::FailedPreconditionError(
+        fmt::format("{} is written, never read; compile it to SPIR-V", InfoOf(language).title));
+  }
+  return CanRead(language) ? absl::OkStatus() : Missing(language, "reader");
+}
+
+absl::Status CheckWriter(Language language) {
+  return CanWrite(language) ? absl::OkStatus() : Missing(language, "writer");
+}
+
+absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckReader(language));
+  absl::StatusOr<Module> module = ReaderOf(language)(source);
+  if (!module.ok()) LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, language));
+  return module;
+}
+
+absl::StatusOr<std::string> WriteModule(Module module, Language language,
+                                        const WriteOptions& options) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckWriter(language));
+  if (language == Language::kWgsl && module.dialect() == Dialect::kSpirv) {
+    return absl::UnimplementedError("SPIR-V is not translated to WGSL; that is out of scope");
+  }
+  return WriterOf(language)(module, options);
+}
+
+}  // namespace loopguard

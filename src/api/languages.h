@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "loopguard/formats.h"
+
+namespace loopguard {
+
+struct LanguageInfo {
+  Language language;
+  std::string_view title;  // In messages.
+  std::string_view name;   // On the command line.
+  std::string_view extension;
+};
+
+// In the order of the enumeration.
+inline constexpr LanguageInfo kLanguages[] = {
+    {Language::kWgsl, "WGSL", "wgsl", ".wgsl"}, {Language::kSpirv, "SPIR-V", "spirv", ".spv"},
+    {Language::kIr, "IR text", "ir", ".ir"},    {Language::kMsl, "MSL", "msl", ".msl"},
+    {Language::kHlsl, "HLSL", "hlsl", ".hlsl"},
+};
+
+inline const LanguageInfo& InfoOf(Language language) {
+  return kLanguages[static_cast<size_t>(language)];
+}
+
+// kFailedPrecondition, with the cause, unless CanRead or CanWrite.
+absl::Status CheckReader(Language language);
+absl::Status CheckWriter(Language language);
+
+}  // namespace loopguard

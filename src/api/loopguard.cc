@@ -1,0 +1,99 @@
+#include "loopguard/loopguard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/api/languages.h"
+#include "src/api/report.h"
+#include "src/api/version.h"
+#include "src/support/source_error.h"
+#include "src/support/status_macros.h"
+
+namespace loopguard {
+namespace {
+
+constexpr std::string_view kSubstitute = "substitute-overrides";
+
+Language TargetOf(const Options& options) { return options.to.value_or(options.from); }
+
+absl::Status CheckGuard(Guard guard, Language target) {
+  if (guard == Guard::kCounter) return absl::OkStatus();
+  if (guard != Guard::kVolatile) return absl::FailedPreconditionError("there is no such guard");
+  if (target == Language::kMsl || target == Language::kIr) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      fmt::format("{} cannot express the volatile guard; only MSL can", InfoOf(target).title));
+}
+
+// `passes`, after the one that gives the overrides their values unless the caller has placed it.
+std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const PassOptions& options) {
+  std::vector<PassSpec> all;
+  const auto substitutes = [](const PassSpec& pass) { return pass.name == kSubstitute; };
+  if (!options.overrides.empty() && std::none_of(passes.begin(), passes.end(), substitutes)) {
+    all.push_back({std::string(kSubstitute), {}});
+  }
+  all.insert(all.end(), passes.begin(), passes.end());
+  return all;
+}
+
+absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec> passes,
+                                  const Options& options) {
+  absl::StatusOr<Module> module = ReadModule(source, options.from);
+  if (!module.ok()) return InFile(source, module.status());
+  const std::vector<PassSpec> all = WithOverrides(passes, options.passes);
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(*module, all, options.passes)));
+  return module;
+}
+
+absl::StatusOr<std::string> Write(const Source& source, Module module, const Options& options) {
+  absl::StatusOr<std::string> output =
+      WriteModule(std::move(module), TargetOf(options), options.writer);
+  if (!output.ok()) return InFile(source, output.status());
+  return output;
+}
+
+absl::Status CheckLanguages(const Source& source, const Options& options) {
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckReader(options.from)));
+  return InFile(source, CheckWriter(TargetOf(options)));
+}
+
+}  // namespace
+
+std::string_view Version() { return LOOPGUARD_VERSION; }
+
+absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, TargetOf(options))));
+  const std::vector<PassSpec> passes = HardeningPasses(options.passes);
+
+  // The report is on the module as the guard's pass, which is the last, finds it.
+  const size_t before_report = passes.size() - (options.report ? 1 : 0);
+  LOOPGUARD_ASSIGN_OR_RETURN(Module module,
+                             ReadAndRun(source, std::span(passes).first(before_report), options));
+  Hardened hardened;
+  if (options.report) {
+    hardened.loops = ReportLoops(module, options.passes.analysis);
+    LOOPGUARD_RETURN_IF_ERROR(
+        InFile(source, RunPasses(module, std::span(passes).last(1), options.passes)));
+  }
+  LOOPGUARD_ASSIGN_OR_RETURN(hardened.output, Write(source, std::move(module), options));
+  return hardened;
+}
+
+absl::StatusOr<std::vector<LoopReport>> Analyze(const Source& source, const Options& options) {
+  LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadAndRun(source, {}, options));
+  return ReportLoops(module, options.passes.analysis);
+}
+
+absl::StatusOr<std::string> Transform(const Source& source, std::span<const PassSpec> passes,
+                                      const Options& options) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
+  LOOPGUARD_ASSIGN_OR_RETURN(Module module, ReadAndRun(source, passes, options));
+  return Write(source, std::move(module), options);
+}
+
+absl::Status Check(const Source& source, const Options& options) {
+  return ReadAndRun(source, {}, options).status();
+}
+
+}  // namespace loopguard

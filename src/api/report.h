@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "loopguard/loopguard.h"
+
+namespace loopguard {
+
+// Analyses a valid module, and copies out what is known of each loop, in source order.
+std::vector<LoopReport> ReportLoops(const Module& module, const AnalysisOptions& options);
+
+}  // namespace loopguard

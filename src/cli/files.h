@@ -1,0 +1,34 @@
+// The command's access to files. The path "-" is standard input or output.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace loopguard::cli {
+
+inline constexpr std::string_view kStandardStream = "-";
+
+// What messages call the input at `path`.
+std::string_view InputName(std::string_view path);
+
+// The bytes of a file. Reading stops past kMaxSourceBytes, where the readers refuse it.
+absl::StatusOr<std::string> ReadInput(const std::string& path);
+
+// Replaces a file as a whole, or leaves it as it was. Links are followed, permissions are kept, and
+// a device or pipe is written in place.
+absl::Status WriteOutput(const std::string& path, std::string_view bytes);
+
+// Creates a directory and its parents, where they are missing.
+absl::Status MakeDirectories(const std::string& path);
+
+// `path` with links resolved, if it exists.
+std::string ResolvePath(const std::string& path);
+
+// Writes to standard error, whose own failures have nowhere to go.
+void PrintError(std::string_view text);
+
+}  // namespace loopguard::cli

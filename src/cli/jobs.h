@@ -1,0 +1,27 @@
+// Which language each input is in, and where its output goes.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "src/cli/arguments.h"
+
+namespace loopguard::cli {
+
+struct Job {
+  std::string input;
+  std::optional<Language> from;  // Absent if nothing tells.
+  std::string output;
+};
+
+// The language that the extension of `path` stands for, in either case.
+std::optional<Language> LanguageOfPath(std::string_view path);
+
+// One job per input. It is an error if two would write the same file.
+absl::StatusOr<std::vector<Job>> PlanJobs(const Arguments& arguments);
+
+}  // namespace loopguard::cli

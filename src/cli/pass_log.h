@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "loopguard/passes.h"
+#include "src/cli/arguments.h"
+
+namespace loopguard::cli {
+
+// Prints to standard error what --print-after-each, --time-passes and --remarks ask for.
+class PassLog : public PassObserver {
+ public:
+  PassLog(const Arguments& arguments, std::string_view file) : arguments_(arguments), file_(file) {}
+
+  void OnRemark(const Remark& remark) override;
+  void AfterPass(const PassSpec& pass, const Module& module,
+                 std::chrono::nanoseconds elapsed) override;
+  void AfterValidation(std::chrono::nanoseconds elapsed) override;
+
+ private:
+  void PrintTime(std::string_view step, std::chrono::nanoseconds elapsed) const;
+
+  const Arguments& arguments_;
+  std::string_view file_;
+};
+
+}  // namespace loopguard::cli

@@ -1,0 +1,82 @@
+#include "src/cli/reports.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/support/escape.h"
+
+namespace loopguard::cli {
+namespace {
+
+std::string_view NameOf(LoopReport::Verdict verdict) {
+  constexpr std::string_view kNames[] = {"unknown", "conditional", "finite"};
+  return kNames[static_cast<size_t>(verdict)];
+}
+
+std::string Count(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Trips(const LoopReport& loop) {
+  if (loop.trip_count) return ", " + Count(*loop.trip_count, "trip");
+  return loop.max_trip_count ? ", at most " + Count(*loop.max_trip_count, "trip") : "";
+}
+
+// The assumptions of a loop's proof, under the two names given.
+std::string Assumptions(const LoopReport& loop, std::string_view wrap, std::string_view calls) {
+  const bool both = loop.assumes_signed_wrap && loop.assumes_known_call_sites;
+  return fmt::format("{}{}{}", loop.assumes_signed_wrap ? wrap : "", both ? ", " : "",
+                     loop.assumes_known_call_sites ? calls : "");
+}
+
+std::string JsonNumber(std::optional<uint64_t> number) {
+  return number ? std::to_string(*number) : "null";
+}
+
+}  // namespace
+
+std::string ReportForPeople(std::string_view file, std::span<const LoopReport> loops) {
+  std::string text;
+  for (const LoopReport& loop : loops) {
+    const std::string place = loop.line == 0 ? "" : fmt::format(":{}:{}", loop.line, loop.column);
+    const std::string assumed = Assumptions(loop, "signed wraparound", "known call sites");
+    text += EscapeForTerminal(fmt::format("{}{}: in {}: {}{}: {}{}", file, place, loop.function,
+                                          NameOf(loop.verdict), Trips(loop), loop.reason,
+                                          assumed.empty() ? "" : " (assumes " + assumed + ")"));
+    text += '\n';
+  }
+  return text;
+}
+
+std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loops) {
+  std::string list;
+  for (const LoopReport& loop : loops) {
+    list += fmt::format(
+        R"({}{{"function": {}, "line": {}, "column": {}, "depth": {}, "verdict": "{}", )"
+        R"("trip_count": {}, "max_trip_count": {}, "reason": {}, "assumptions": [{}]}})",
+        list.empty() ? "" : ", ", JsonString(loop.function), loop.line, loop.column, loop.depth,
+        NameOf(loop.verdict), JsonNumber(loop.trip_count), JsonNumber(loop.max_trip_count),
+        JsonString(loop.reason), Assumptions(loop, R"("signed-wrap")", R"("known-call-sites")"));
+  }
+  return fmt::format(R"({{"file": {}, "loops": [{}]}})", JsonString(file), list) + '\n';
+}
+
+void Tally::Add(std::span<const LoopReport> loops) {
+  ++files_;
+  for (const LoopReport& loop : loops) ++counts_[static_cast<size_t>(loop.verdict)];
+}
+
+bool Tally::Reaches(LoopReport::Verdict verdict) const {
+  return std::any_of(counts_.begin(), counts_.begin() + static_cast<size_t>(verdict) + 1,
+                     [](size_t count) { return count != 0; });
+}
+
+std::string Tally::Summary() const {
+  const auto [unknown, conditional, finite] = counts_;
+  return fmt::format("{} in {}: {} finite, {} conditional, {} unknown\n",
+                     Count(unknown + conditional + finite, "loop"), Count(files_, "file"), finite,
+                     conditional, unknown);
+}
+
+}  // namespace loopguard::cli

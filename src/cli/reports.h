@@ -1,0 +1,35 @@
+// What `analyze` prints.
+
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "loopguard/loopguard.h"
+
+namespace loopguard::cli {
+
+// One line per loop, each starting with its position as an error does.
+std::string ReportForPeople(std::string_view file, std::span<const LoopReport> loops);
+
+// One line for the file.
+std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loops);
+
+// Counts verdicts over all files.
+class Tally {
+ public:
+  void Add(std::span<const LoopReport> loops);
+  // Whether a loop has this verdict or a worse one.
+  bool Reaches(LoopReport::Verdict verdict) const;
+  size_t files() const { return files_; }
+  std::string Summary() const;
+
+ private:
+  size_t files_ = 0;
+  std::array<size_t, 3> counts_ = {};  // By verdict, the worst first.
+};
+
+}  // namespace loopguard::cli
