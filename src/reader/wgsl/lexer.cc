@@ -1,0 +1,297 @@
+#include "src/reader/wgsl/lexer.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/number.h"
+#include "src/reader/wgsl/token.h"
+#include "src/support/line_map.h"
+#include "src/support/utf8.h"
+
+namespace loopguard::wgsl {
+namespace {
+
+using enum TokenKind;
+
+enum class CharClass : uint8_t { kOther, kBlank, kLetter, kDigit };
+
+constexpr std::array<CharClass, 256> kCharClasses = [] {
+  std::array<CharClass, 256> table{};
+  for (const char c : std::string_view(" \t\n\v\f\r")) table[c] = CharClass::kBlank;
+  for (size_t c = '0'; c <= '9'; ++c) table[c] = CharClass::kDigit;
+  for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = CharClass::kLetter;
+  table['_'] = CharClass::kLetter;
+  return table;
+}();
+
+CharClass ClassOf(char c) { return kCharClasses[static_cast<uint8_t>(c)]; }
+bool IsAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }
+
+struct CodePointRange {
+  char32_t first;
+  char32_t last;
+};
+
+#include "src/reader/wgsl/xid_ranges.inc"
+
+bool Contains(std::span<const CodePointRange> ranges, char32_t c) {
+  const auto range = std::partition_point(ranges.begin(), ranges.end(),
+                                          [c](CodePointRange r) { return r.last < c; });
+  return range != ranges.end() && range->first <= c;
+}
+
+// Skips ASCII above the line breaks, eight bytes at a time while it can.
+const char* SkipPlainText(const char* p) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  for (;; p += sizeof(uint64_t)) {
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, p, sizeof bytes);
+    if (((bytes - kOnes * ('\r' + 1)) | bytes) & kOnes * 0x80) break;
+  }
+  while (static_cast<signed char>(*p) > '\r') ++p;
+  return p;
+}
+
+// Finds template lists as the specification's "template list discovery" does: a `<` after a name
+// is a candidate, which the next `>` at its depth closes unless the expression ends first.
+class TemplateFinder {
+ public:
+  void AddCandidate(size_t token) { pending_.push_back({static_cast<uint32_t>(token), depth_}); }
+  bool CanClose() const { return !pending_.empty() && pending_.back().depth == depth_; }
+
+  // Returns the token that opens the list.
+  size_t Close() {
+    const size_t token = pending_.back().token;
+    pending_.pop_back();
+    return token;
+  }
+
+  void EnterBracket() { ++depth_; }
+  void LeaveBracket() {
+    EndOperand();
+    --depth_;
+  }
+  void EndOperand() {
+    while (CanClose()) pending_.pop_back();
+  }
+  void EndExpression() { pending_.clear(); }
+
+ private:
+  struct Candidate {
+    uint32_t token;
+    int32_t depth;
+  };
+
+  std::vector<Candidate> pending_;
+  int32_t depth_ = 0;
+};
+
+// Each scanning function takes the start of what it reads and returns the end, or null to stop.
+class Lexer {
+ public:
+  Lexer(std::string_view text, Errors& errors) : text_(text), errors_(errors) {
+    padded_.reserve(text.size() + kPadding);
+    padded_.append(text).append(kPadding, '\0');
+    out_.tokens.reserve(text.size() / 3 + 1);
+    words_.reserve(128);
+  }
+
+  Tokens Run() && {
+    const char* p = padded_.data() + ContentStart(text_);
+    while (p != nullptr) {
+      while (ClassOf(*p) == CharClass::kBlank) ++p;
+      p = ClassOf(*p) == CharClass::kLetter ? Word(p, p + 1) : NonWord(p);
+    }
+    out_.tokens.push_back({kEnd, static_cast<uint32_t>(text_.size()), 0});
+    return std::move(out_);
+  }
+
+ private:
+  // Null bytes after the text let every scan look ahead without a bounds check.
+  static constexpr size_t kPadding = 16;
+
+  struct WordInfo {
+    TokenKind kind;
+    Symbol symbol;
+  };
+
+  uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - padded_.data()); }
+  std::string_view From(const char* p) const { return text_.substr(Offset(p)); }
+
+  std::nullptr_t Fail(const char* p, std::string_view message) {
+    errors_.Fail(Offset(p), "{}", message);
+    return nullptr;
+  }
+
+  const char* Add(TokenKind kind, const char* p, size_t size = 1, uint32_t payload = 0) {
+    out_.tokens.push_back({kind, Offset(p), payload});
+    return p + size;
+  }
+
+  // An operator of `size` bytes, which is `with_equal` if `=` follows.
+  const char* AddOperator(TokenKind plain, TokenKind with_equal, const char* p, size_t size = 1) {
+    return p[size] == '=' ? Add(with_equal, p, size + 1) : Add(plain, p, size);
+  }
+
+  const char* AddAssignable(TokenKind plain, const char* p, size_t size = 1) {
+    if (p[size] == '=') templates_.EndExpression();
+    return AddOperator(plain, CompoundAssignmentOf(plain), p, size);
+  }
+
+  const char* NonWord(const char* p) {
+    switch (*p) {
+      case '(': templates_.EnterBracket(); return Add(kLeftParen, p);
+      case '[': templates_.EnterBracket(); return Add(kLeftBracket, p);
+      case ')': templates_.LeaveBracket(); return Add(kRightParen, p);
+      case ']': templates_.LeaveBracket(); return Add(kRightBracket, p);
+      case '{': templates_.EndExpression(); return Add(kLeftBrace, p);
+      case ';': templates_.EndExpression(); return Add(kSemicolon, p);
+      case ':': templates_.EndExpression(); return Add(kColon, p);
+      case '}': return Add(kRightBrace, p);
+      case ',': return Add(kComma, p);
+      case '@': return Add(kAt, p);
+      case '~': return Add(kTilde, p);
+      case '.': return ClassOf(p[1]) == CharClass::kDigit ? Literal(p) : Add(kPeriod, p);
+      case '!': return AddOperator(kBang, kBangEqual, p);
+      case '=':
+        if (p[1] != '=') templates_.EndExpression();
+        return AddOperator(kEqual, kEqualEqual, p);
+      case '+': return p[1] == '+' ? Add(kPlusPlus, p, 2) : AddAssignable(kPlus, p);
+      case '-':
+        if (p[1] == '>') return Add(kArrow, p, 2);
+        return p[1] == '-' ? Add(kMinusMinus, p, 2) : AddAssignable(kMinus, p);
+      case '*': return AddAssignable(kStar, p);
+      case '%': return AddAssignable(kPercent, p);
+      case '^': return AddAssignable(kXor, p);
+      case '&': return AndOrOr(kAnd, kAndAnd, p);
+      case '|': return AndOrOr(kOr, kOrOr, p);
+      case '<': return LessThan(p);
+      case '>': return GreaterThan(p);
+      case '/':
+        if (p[1] == '/') return LineComment(p);
+        return p[1] == '*' ? BlockComment(p) : AddAssignable(kSlash, p);
+      default: return ClassOf(*p) == CharClass::kDigit ? Literal(p) : Unusual(p);
+    }
+  }
+
+  const char* AndOrOr(TokenKind bitwise, TokenKind logical, const char* p) {
+    if (p[1] != p[0]) return AddAssignable(bitwise, p);
+    templates_.EndOperand();
+    return Add(logical, p, 2);
+  }
+
+  const char* LessThan(const char* p) {
+    if (p[1] == '<') return AddAssignable(kShiftLeft, p, 2);
+    const TokenKind previous = out_.tokens.empty() ? kEnd : out_.tokens.back().kind;
+    if (p[1] != '=' && (previous == kIdentifier || previous == kVar)) {
+      templates_.AddCandidate(out_.tokens.size());
+    }
+    return AddOperator(kLess, kLessEqual, p);
+  }
+
+  const char* GreaterThan(const char* p) {
+    if (templates_.CanClose()) {
+      out_.tokens[templates_.Close()].kind = kTemplateStart;
+      return Add(kTemplateEnd, p);
+    }
+    return p[1] == '>' ? AddAssignable(kShiftRight, p, 2) : AddOperator(kGreater, kGreaterEqual, p);
+  }
+
+  const char* Literal(const char* p) {
+    const ScannedNumber scanned = ScanNumber(p);
+    if (!scanned.error.empty()) return Fail(p, scanned.error);
+    out_.numbers.push_back(scanned.number);
+    return Add(kNumber, p, scanned.size, static_cast<uint32_t>(out_.numbers.size() - 1));
+  }
+
+  // `p` is past the word's first code point.
+  const char* Word(const char* start, const char* p) {
+    while (true) {
+      while (ClassOf(*p) >= CharClass::kLetter) ++p;
+      if (IsAscii(*p)) break;
+      const CodePoint c = DecodeUtf8(From(p));
+      if (!Contains(kXidContinue, c.value)) break;
+      p += c.size;
+    }
+    const std::string_view word(text_.data() + Offset(start), static_cast<size_t>(p - start));
+    const auto [entry, is_new] = words_.try_emplace(word);
+    if (is_new) {
+      if (word.starts_with("__")) return Fail(start, "a name cannot start with two underscores");
+      entry->second = {ClassifyWord(word), static_cast<Symbol>(out_.symbols.size())};
+      out_.symbols.push_back(word);
+    }
+    return Add(entry->second.kind, start, word.size(), entry->second.symbol);
+  }
+
+  const char* LineComment(const char* p) const {
+    for (;; ++p) {
+      p = SkipPlainText(p);
+      if (*p == '\n' || *p == '\0' || LineBreakSize(From(p)) != 0) return p;
+    }
+  }
+
+  const char* BlockComment(const char* const start) {
+    size_t depth = 0;
+    const char* p = start;
+    do {
+      p += std::strcspn(p, "/*");
+      if (*p == '\0') return Fail(start, "this comment has no end");
+      if (p[0] == '/' && p[1] == '*') {
+        ++depth;
+        ++p;
+      } else if (p[0] == '*' && p[1] == '/') {
+        --depth;
+        ++p;
+      }
+      ++p;
+    } while (depth > 0);
+    return p;
+  }
+
+  // The end of the text, a code point past ASCII, or a character that starts no token.
+  const char* Unusual(const char* p) {
+    if (*p == '\0') return nullptr;
+    if (*p == '#') return Directive(p);
+    const CodePoint c = DecodeUtf8(From(p));
+    const bool is_direction_mark = c.value == 0x200e || c.value == 0x200f;
+    if (is_direction_mark || LineBreakSize(From(p)) != 0) return p + c.size;
+    if (Contains(kXidStart, c.value)) return Word(p, p + c.size);
+    if (c.value > ' ' && c.value <= '~') {
+      errors_.Fail(Offset(p), "unexpected character '{}'", *p);
+    } else {
+      errors_.Fail(Offset(p), "unexpected character U+{:04X}", static_cast<uint32_t>(c.value));
+    }
+    return nullptr;
+  }
+
+  const char* Directive(const char* p) {
+    size_t size = 1;
+    while (ClassOf(p[size]) == CharClass::kLetter) ++size;
+    errors_.Fail(Offset(p), "'{}' is not WGSL; run the preprocessor that expands it first",
+                 std::string_view(p, size));
+    return nullptr;
+  }
+
+  const std::string_view text_;
+  Errors& errors_;
+  std::string padded_;
+  Tokens out_;
+  TemplateFinder templates_;
+  absl::flat_hash_map<std::string_view, WordInfo> words_;
+};
+
+}  // namespace
+
+Tokens Lex(std::string_view text, Errors& errors) { return Lexer(text, errors).Run(); }
+
+}  // namespace loopguard::wgsl

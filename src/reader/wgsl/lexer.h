@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/token.h"
+
+namespace loopguard::wgsl {
+
+// Splits `text` into tokens, and tells the brackets of template lists from comparisons and shifts.
+// The symbols point into `text`, which has passed CheckText. Stops at the first error.
+Tokens Lex(std::string_view text, Errors& errors);
+
+}  // namespace loopguard::wgsl

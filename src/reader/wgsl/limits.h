@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+namespace loopguard::wgsl {
+
+// These bound the reader's recursion. Chains of binary operators, of accesses and of `else if`
+// do not nest.
+inline constexpr uint32_t kMaxBlockDepth = 300;
+inline constexpr uint32_t kMaxExpressionDepth = 300;
+
+}  // namespace loopguard::wgsl

@@ -1,0 +1,398 @@
+#include "src/reader/wgsl/parser.h"
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/expression_parser.h"
+#include "src/reader/wgsl/limits.h"
+#include "src/reader/wgsl/syntax.h"
+#include "src/reader/wgsl/token.h"
+#include "src/reader/wgsl/token_cursor.h"
+
+namespace loopguard::wgsl {
+namespace {
+
+using enum TokenKind;
+
+template <typename T>
+uint32_t Size(const std::vector<T>& items) {
+  return static_cast<uint32_t>(items.size());
+}
+
+class Parser {
+ public:
+  Parser(Tokens& tokens, Syntax& out, Errors& errors)
+      : out_(out), in_(tokens.tokens, out.symbols, errors), expr_(in_, out.nodes) {}
+
+  void TranslationUnit() {
+    while (Directive()) in_.Expect(kSemicolon);
+    out_.diagnostics = {0, Size(out_.attributes)};
+    while (!in_.At(kEnd)) {
+      if (!in_.Accept(kSemicolon)) Declaration();
+    }
+  }
+
+ private:
+  // Directives and attributes.
+
+  bool Directive() {
+    if (in_.At(kDiagnostic)) {
+      DiagnosticControl();
+      return true;
+    }
+    if (!in_.At(kEnable) && !in_.At(kRequires)) return false;
+    std::vector<Name>& names = in_.Take().kind == kEnable ? out_.enables : out_.requirements;
+    do {
+      names.push_back(in_.ExpectName());
+    } while (in_.Accept(kComma) && in_.Before(kSemicolon));
+    return true;
+  }
+
+  void DiagnosticControl() {
+    const Token keyword = in_.Take();
+    const uint32_t begin = expr_.position();
+    in_.Expect(kLeftParen);
+    expr_.Word();
+    in_.Expect(kComma);
+    expr_.Word();
+    if (in_.Accept(kPeriod)) expr_.Word();
+    in_.Accept(kComma);
+    in_.Expect(kRightParen);
+    out_.attributes.push_back({{keyword.payload, keyword.offset}, 2, {begin, expr_.position()}});
+  }
+
+  Range Attributes() {
+    const uint32_t begin = Size(out_.attributes);
+    while (in_.Accept(kAt)) OneAttribute();
+    return {begin, Size(out_.attributes)};
+  }
+
+  void OneAttribute() {
+    if (in_.At(kDiagnostic)) return DiagnosticControl();
+    const Name name = in_.ExpectName();
+    const uint32_t begin = expr_.position();
+    const uint32_t count = in_.Accept(kLeftParen) ? expr_.List(kRightParen) : 0;
+    out_.attributes.push_back({name, count, {begin, expr_.position()}});
+  }
+
+  void RefuseAttributes(Range attributes) {
+    if (attributes.empty()) return;
+    in_.Fail(out_.attributes[attributes.begin].name.offset, "no attribute is allowed here");
+  }
+
+  // Declarations.
+
+  void Declaration() {
+    const uint32_t first_node = expr_.position();
+    const Range attributes = Attributes();
+    Decl decl{.keyword = in_.kind()};
+    if (!in_.At(kFn) && !in_.At(kVar) && !in_.At(kOverride)) RefuseAttributes(attributes);
+    switch (in_.kind()) {
+      case kFn: Signature(decl); break;
+      case kStruct:
+        in_.Take();
+        decl.head.name = in_.ExpectName();
+        in_.Expect(kLeftBrace);
+        decl.variables = TypedNames(kRightBrace);
+        break;
+      case kVar:
+      case kConst:
+      case kOverride: decl.head = VariableDeclaration(); break;
+      case kAlias:
+        in_.Take();
+        decl.head.name = in_.ExpectName();
+        in_.Expect(kEqual);
+        decl.head.type = expr_.Type();
+        break;
+      case kConstAssert:
+        in_.Take();
+        decl.head.initializer = expr_.Value();
+        break;
+      case kEnable:
+      case kRequires:
+      case kDiagnostic: return in_.Fail(in_.offset(), "directives come before all declarations");
+      case kLet: return in_.Fail(in_.offset(), "'let' is not allowed at module scope; use 'const'");
+      default: return in_.FailExpecting("a declaration");
+    }
+    decl.head.attributes = attributes;
+    decl.nodes = {first_node, expr_.position()};
+    if (decl.keyword == kFn) {
+      decl.body = Block(Attributes());
+    } else if (decl.keyword != kStruct) {
+      in_.Expect(kSemicolon);
+    }
+    out_.decls.push_back(decl);
+  }
+
+  void Signature(Decl& decl) {
+    in_.Take();
+    decl.head.name = in_.ExpectName();
+    in_.Expect(kLeftParen);
+    decl.variables = TypedNames(kRightParen);
+    if (in_.Accept(kArrow)) {
+      decl.result_attributes = Attributes();
+      decl.head.type = expr_.Type();
+    }
+  }
+
+  // Parameters or members, and then `close`.
+  Range TypedNames(TokenKind close) {
+    const uint32_t begin = Size(out_.variables);
+    while (in_.Before(close)) {
+      Variable variable;
+      variable.attributes = Attributes();
+      variable.name = in_.ExpectName();
+      in_.Expect(kColon);
+      variable.type = expr_.Type();
+      out_.variables.push_back(variable);
+      if (!in_.Accept(kComma)) break;
+    }
+    in_.Expect(close);
+    return {begin, Size(out_.variables)};
+  }
+
+  Variable VariableDeclaration() {
+    const TokenKind keyword = in_.Take().kind;
+    Variable variable;
+    if (keyword == kVar && in_.Accept(kTemplateStart)) {
+      variable.qualifiers.begin = expr_.position();
+      expr_.List(kTemplateEnd);
+      variable.qualifiers.end = expr_.position();
+    }
+    variable.name = in_.ExpectName();
+    if (in_.Accept(kColon)) variable.type = expr_.Type();
+    if (keyword == kLet || keyword == kConst || in_.At(kEqual)) {
+      in_.Expect(kEqual);
+      variable.initializer = expr_.Value();
+    }
+    return variable;
+  }
+
+  // Statements. Children may move the array, so a statement that has some is named by its index.
+
+  uint32_t Open(StmtKind kind, Range attributes = {}) {
+    const uint32_t index = Size(out_.stmts);
+    out_.stmts.push_back(
+        {.kind = kind, .offset = in_.offset(), .end = index + 1, .attributes = attributes});
+    return index;
+  }
+
+  void Close(uint32_t stmt) { out_.stmts[stmt].end = Size(out_.stmts); }
+
+  // Adds a statement without children, and takes its keyword.
+  Stmt& Leaf(StmtKind kind) {
+    Open(kind);
+    in_.Take();
+    return out_.stmts.back();
+  }
+
+  uint32_t Block(Range attributes, StmtKind owner = StmtKind::kBlock) {
+    const bool is_continuing = owner == StmtKind::kContinuing;
+    const uint32_t block = Open(is_continuing ? owner : StmtKind::kBlock, attributes);
+    if (++depth_ > kMaxBlockDepth) {
+      in_.Fail(in_.offset(), "blocks nest deeper than the limit of {}", kMaxBlockDepth);
+    }
+    in_.Expect(kLeftBrace);
+    while (in_.Before(kRightBrace)) {
+      if (owner == StmtKind::kLoop && in_.Accept(kContinuing)) {
+        Block(Attributes(), StmtKind::kContinuing);
+        break;
+      }
+      const uint32_t stmt = Size(out_.stmts);
+      Statement();
+      if (stmt < Size(out_.stmts) && out_.stmts[stmt].kind == StmtKind::kBreakIf) {
+        CheckBreakIfEnds(is_continuing, stmt);
+      }
+    }
+    in_.Expect(kRightBrace);
+    --depth_;
+    Close(block);
+    return block;
+  }
+
+  void CheckBreakIfEnds(bool is_continuing, uint32_t stmt) {
+    while (in_.Accept(kSemicolon)) {
+    }
+    if (is_continuing && in_.At(kRightBrace)) return;
+    in_.Fail(out_.stmts[stmt].offset, "'break if' must be the last statement of a continuing block");
+  }
+
+  void Statement() {
+    const Range attributes = Attributes();
+    switch (in_.kind()) {
+      case kLeftBrace: Block(attributes); return;
+      case kIf: return If(attributes);
+      case kSwitch: return Switch(attributes);
+      case kLoop:
+      case kFor:
+      case kWhile: return Loop(attributes);
+      default:
+        RefuseAttributes(attributes);
+        SimpleStatement();
+        in_.Expect(kSemicolon);
+    }
+  }
+
+  void SimpleStatement() {
+    switch (in_.kind()) {
+      case kSemicolon: return;
+      case kContinue: Leaf(StmtKind::kContinue); return;
+      case kDiscard: Leaf(StmtKind::kDiscard); return;
+      case kConstAssert: {
+        Stmt& stmt = Leaf(StmtKind::kConstAssert);
+        stmt.first = expr_.Value();
+        return;
+      }
+      case kReturn: {
+        Stmt& stmt = Leaf(StmtKind::kReturn);
+        if (!in_.At(kSemicolon)) stmt.first = expr_.Value();
+        return;
+      }
+      case kBreak: {
+        Stmt& stmt = Leaf(StmtKind::kBreak);
+        if (!in_.Accept(kIf)) return;
+        stmt.kind = StmtKind::kBreakIf;
+        stmt.first = expr_.Value();
+        return;
+      }
+      default: return DeclarationOrUpdate();
+    }
+  }
+
+  void DeclarationOrUpdate() {
+    if (!in_.At(kVar) && !in_.At(kLet) && !in_.At(kConst)) return Update();
+    Stmt& stmt = out_.stmts[Open(StmtKind::kDeclaration)];
+    stmt.op = in_.kind();
+    stmt.variable = Size(out_.variables);
+    out_.variables.push_back(VariableDeclaration());
+  }
+
+  // An assignment, an increment, a decrement or a call.
+  void Update() {
+    Stmt& stmt = out_.stmts[Open(StmtKind::kAssign)];
+    if (in_.Accept(kUnderscore)) {
+      in_.Expect(kEqual);
+      stmt.kind = StmtKind::kPhony;
+      stmt.first = expr_.Value();
+      return;
+    }
+    const bool starts_with_name = in_.At(kIdentifier);
+    if (!starts_with_name && !in_.At(kStar) && !in_.At(kAnd) && !in_.At(kLeftParen)) {
+      return in_.FailExpecting("a statement");
+    }
+    stmt.first = expr_.Target();
+    if (in_.At(kEqual) || IsCompoundAssignment(in_.kind())) {
+      stmt.op = in_.At(kEqual) ? kEqual : OperatorOf(in_.kind());
+      in_.Take();
+      stmt.second = expr_.Value();
+    } else if (in_.At(kPlusPlus) || in_.At(kMinusMinus)) {
+      stmt.kind = StmtKind::kIncrement;
+      stmt.op = in_.Take().kind == kPlusPlus ? kPlus : kMinus;
+    } else if (starts_with_name && out_.nodes.back().kind == NodeKind::kCall) {
+      stmt.kind = StmtKind::kCall;
+    } else {
+      in_.FailExpecting("an assignment or a call");
+    }
+  }
+
+  // A branch of an `if`, or a clause of a `switch`.
+  Stmt& Branch(uint32_t offset, Expr test) {
+    Stmt& block = out_.stmts[Block(Attributes())];
+    block.offset = offset;
+    block.first = test;
+    return block;
+  }
+
+  void If(Range attributes) {
+    const uint32_t stmt = Open(StmtKind::kIf, attributes);
+    bool has_condition = true;
+    do {
+      const uint32_t offset = in_.offset();
+      has_condition = in_.Accept(kIf);
+      Branch(offset, has_condition ? expr_.Value() : Expr{});
+    } while (has_condition && in_.Accept(kElse));
+    Close(stmt);
+  }
+
+  void Switch(Range attributes) {
+    const uint32_t stmt = Open(StmtKind::kSwitch, attributes);
+    in_.Take();
+    out_.stmts[stmt].first = expr_.Value();
+    out_.stmts[stmt].body_attributes = Attributes();
+    in_.Expect(kLeftBrace);
+    bool has_default = false;
+    while (in_.Before(kRightBrace)) Clause(has_default);
+    in_.Expect(kRightBrace);
+    if (!has_default) in_.Fail(out_.stmts[stmt].offset, "this switch has no 'default'");
+    Close(stmt);
+  }
+
+  void Clause(bool& has_default) {
+    const uint32_t offset = in_.offset();
+    const uint32_t begin = expr_.position();
+    const bool had_default = has_default;
+    const bool is_list = in_.Accept(kCase);
+    if (!is_list && !in_.At(kDefault)) return in_.FailExpecting("'case' or 'default'");
+    do {
+      if (!in_.At(kDefault)) {
+        expr_.Value();
+      } else if (std::exchange(has_default, true)) {
+        in_.Fail(in_.offset(), "this switch already has a 'default'");
+      } else {
+        in_.Take();
+      }
+    } while (is_list && in_.Accept(kComma) && !in_.At(kColon) && !in_.At(kLeftBrace) &&
+             !in_.At(kAt));
+    in_.Accept(kColon);
+    Branch(offset, {begin, expr_.position()}).op = has_default != had_default ? kDefault : kCase;
+  }
+
+  void Loop(Range attributes) {
+    const uint32_t stmt = Open(in_.At(kLoop) ? StmtKind::kLoop : StmtKind::kFor, attributes);
+    const TokenKind keyword = in_.Take().kind;
+    if (keyword == kFor) {
+      ForHeader(stmt);
+    } else if (keyword == kWhile) {
+      out_.stmts[stmt].first = expr_.Value();
+      Empty();
+      Empty();
+    }
+    Block(Attributes(), out_.stmts[stmt].kind);
+    Close(stmt);
+  }
+
+  void ForHeader(uint32_t stmt) {
+    in_.Expect(kLeftParen);
+    in_.At(kSemicolon) ? Empty() : DeclarationOrUpdate();
+    in_.Expect(kSemicolon);
+    if (!in_.At(kSemicolon)) out_.stmts[stmt].first = expr_.Value();
+    in_.Expect(kSemicolon);
+    in_.At(kRightParen) ? Empty() : Update();
+    in_.Expect(kRightParen);
+  }
+
+  void Empty() { Open(StmtKind::kEmpty); }
+
+  Syntax& out_;
+  TokenCursor in_;
+  ExpressionParser expr_;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace
+
+Syntax Parse(Tokens tokens, Errors& errors) {
+  Syntax syntax;
+  syntax.symbols = std::move(tokens.symbols);
+  syntax.numbers = std::move(tokens.numbers);
+  // Typical shares, so that most shaders never move an array.
+  syntax.nodes.reserve(tokens.tokens.size() * 2 / 3);
+  syntax.stmts.reserve(tokens.tokens.size() / 8);
+  syntax.variables.reserve(tokens.tokens.size() / 12);
+  Parser(tokens, syntax, errors).TranslationUnit();
+  return syntax;
+}
+
+}  // namespace loopguard::wgsl

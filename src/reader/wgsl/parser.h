@@ -1,0 +1,12 @@
+#pragma once
+
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/syntax.h"
+#include "src/reader/wgsl/token.h"
+
+namespace loopguard::wgsl {
+
+// Checks the grammar, and nothing that needs a name's meaning. After an error the result is junk.
+Syntax Parse(Tokens tokens, Errors& errors);
+
+}  // namespace loopguard::wgsl

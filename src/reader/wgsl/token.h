@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace loopguard::wgsl {
+
+enum class TokenKind : uint8_t {
+#define TOKEN(name, spelling) k##name,
+#include "src/reader/wgsl/tokens.inc"
+};
+
+// The token's text, or a description of it when the text varies.
+std::string_view Spelling(TokenKind kind);
+
+// Between `+` and `+=`, and likewise for each operator that has such an assignment.
+inline constexpr int kCompoundDistance =
+    static_cast<int>(TokenKind::kPlusEqual) - static_cast<int>(TokenKind::kPlus);
+constexpr TokenKind CompoundAssignmentOf(TokenKind op) {
+  return static_cast<TokenKind>(static_cast<int>(op) + kCompoundDistance);
+}
+constexpr TokenKind OperatorOf(TokenKind assignment) {
+  return static_cast<TokenKind>(static_cast<int>(assignment) - kCompoundDistance);
+}
+constexpr bool IsCompoundAssignment(TokenKind kind) {
+  return kind >= TokenKind::kPlusEqual && kind <= TokenKind::kShiftRightEqual;
+}
+
+// The keyword that `word` spells, or else kReserved or kIdentifier. `word` is not empty.
+TokenKind ClassifyWord(std::string_view word);
+
+// An index into `Tokens::symbols`. Equal words are one symbol.
+using Symbol = uint32_t;
+
+struct Token {
+  TokenKind kind;
+  uint32_t offset;   // In bytes, from the start of the source.
+  uint32_t payload;  // A word's symbol, or a number's index in `Tokens::numbers`.
+};
+
+struct Number {
+  enum class Type : uint8_t { kAbstractInt, kI32, kU32, kAbstractFloat, kF32, kF16 };
+
+  Type type = Type::kAbstractInt;
+  bool is_hex = false;
+  int64_t integer = 0;
+  double real = 0;  // Not yet rounded to `type`.
+};
+
+struct Tokens {
+  std::vector<Token> tokens;  // The last is kEnd.
+  std::vector<std::string_view> symbols;
+  std::vector<Number> numbers;
+};
+
+}  // namespace loopguard::wgsl
