@@ -9,14 +9,13 @@
 namespace loopguard::wgsl {
 namespace {
 
-using enum TokenKind;
-
 // No type has more.
 constexpr uint32_t kMaxTemplateArguments = 3;
 
 enum Precedence : uint8_t { kNone, kLogical, kRelational, kShift, kSum, kProduct, kBitwise };
 
 constexpr Precedence PrecedenceOf(TokenKind op) {
+  using enum TokenKind;
   switch (op) {
     case kAndAnd:
     case kOrOr: return kLogical;
@@ -77,13 +76,13 @@ Expr ExpressionParser::Type() {
 
 void ExpressionParser::Word() {
   const Name name = in_.ExpectName();
-  nodes_.push_back({.kind = NodeKind::kName, .offset = name.offset, .payload = name.symbol});
+  nodes_.push_back({.kind = NodeKind::kWord, .offset = name.offset, .payload = name.symbol});
 }
 
 uint32_t ExpressionParser::List(TokenKind close) {
   uint32_t count = 0;
   do {
-    Value();
+    if (!Value().empty() && close == kTemplateEnd) nodes_.back().use = Use::kTemplateArgument;
     ++count;
   } while (in_.Accept(kComma) && in_.Before(close));
   in_.Expect(close);
@@ -98,7 +97,8 @@ void ExpressionParser::Binary(int weakest, TokenKind previous) {
     const TokenKind op = in_.At(kMinusMinus) ? kMinus : in_.kind();
     const uint32_t offset = in_.offset();
     if (previous != kEnd && !CanMix(previous, op)) {
-      in_.Fail(offset, "mixing '{}' and '{}' needs parentheses", Spelling(previous), Spelling(op));
+      in_.Fail(offset, "mixing '{}' and '{}' needs parentheses", TokenText(previous),
+               TokenText(op));
       return;
     }
     op == kMinus ? in_.TakeMinus() : in_.Expect(op);
@@ -144,7 +144,8 @@ void ExpressionParser::Primary() {
       }
       return;
     case kNumber:
-      nodes_.push_back({.kind = NodeKind::kNumber, .offset = offset, .payload = in_.Take().payload});
+      nodes_.push_back(
+          {.kind = NodeKind::kNumber, .offset = offset, .payload = in_.Take().payload});
       return;
     case kTrue:
     case kFalse:
@@ -190,7 +191,7 @@ void ExpressionParser::Accesses() {
 }
 
 void ExpressionParser::UseAsValue() {
-  if (!nodes_.empty()) nodes_.back().as_value = true;
+  if (!nodes_.empty()) nodes_.back().use = Use::kValue;
 }
 
 }  // namespace loopguard::wgsl

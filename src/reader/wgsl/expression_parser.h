@@ -28,6 +28,8 @@ class ExpressionParser {
   uint32_t position() const { return static_cast<uint32_t>(nodes_.size()); }
 
  private:
+  using enum TokenKind;
+
   void Binary(int weakest, TokenKind previous);
   void Unary();
   void Primary();

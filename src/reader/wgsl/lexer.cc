@@ -21,8 +21,6 @@
 namespace loopguard::wgsl {
 namespace {
 
-using enum TokenKind;
-
 enum class CharClass : uint8_t { kOther, kBlank, kLetter, kDigit };
 
 constexpr std::array<CharClass, 256> kCharClasses = [] {
@@ -117,6 +115,8 @@ class Lexer {
   }
 
  private:
+  using enum TokenKind;
+
   // Null bytes after the text let every scan look ahead without a bounds check.
   static constexpr size_t kPadding = 16;
 

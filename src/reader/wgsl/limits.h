@@ -9,4 +9,7 @@ namespace loopguard::wgsl {
 inline constexpr uint32_t kMaxBlockDepth = 300;
 inline constexpr uint32_t kMaxExpressionDepth = 300;
 
+// This spares the code that consumes our output.
+inline constexpr uint32_t kMaxTypeDepth = 300;
+
 }  // namespace loopguard::wgsl

@@ -60,8 +60,8 @@ void ReadFloat(const char* digits, const char* end, bool has_suffix, ScannedNumb
 }  // namespace
 
 ScannedNumber ScanNumber(const char* start) {
-  const bool hex = start[0] == '0' && Lower(start[1]) == 'x' &&
-                   IsDigit(start[start[2] == '.' ? 3 : 2], true);
+  const bool hex =
+      start[0] == '0' && Lower(start[1]) == 'x' && IsDigit(start[start[2] == '.' ? 3 : 2], true);
   const char* const digits = hex ? start + 2 : start;
   const char* const integer_end = SkipDigits(digits, hex);
   const char* const fraction_end =

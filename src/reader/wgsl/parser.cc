@@ -1,6 +1,7 @@
 #include "src/reader/wgsl/parser.h"
 
 #include <cstdint>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,8 +14,6 @@
 
 namespace loopguard::wgsl {
 namespace {
-
-using enum TokenKind;
 
 template <typename T>
 uint32_t Size(const std::vector<T>& items) {
@@ -35,6 +34,8 @@ class Parser {
   }
 
  private:
+  using enum TokenKind;
+
   // Directives and attributes.
 
   bool Directive() {
@@ -73,8 +74,22 @@ class Parser {
     if (in_.At(kDiagnostic)) return DiagnosticControl();
     const Name name = in_.ExpectName();
     const uint32_t begin = expr_.position();
-    const uint32_t count = in_.Accept(kLeftParen) ? expr_.List(kRightParen) : 0;
+    uint32_t count = 0;
+    if (in_.Accept(kLeftParen)) {
+      const std::string_view text = out_.symbols[name.symbol];
+      count = text == "builtin" || text == "interpolate" ? Words() : expr_.List(kRightParen);
+    }
     out_.attributes.push_back({name, count, {begin, expr_.position()}});
+  }
+
+  uint32_t Words() {
+    uint32_t count = 0;
+    do {
+      expr_.Word();
+      ++count;
+    } while (in_.Accept(kComma) && in_.Before(kRightParen));
+    in_.Expect(kRightParen);
+    return count;
   }
 
   void RefuseAttributes(Range attributes) {
@@ -216,7 +231,8 @@ class Parser {
     while (in_.Accept(kSemicolon)) {
     }
     if (is_continuing && in_.At(kRightBrace)) return;
-    in_.Fail(out_.stmts[stmt].offset, "'break if' must be the last statement of a continuing block");
+    in_.Fail(out_.stmts[stmt].offset,
+             "'break if' must be the last statement of a continuing block");
   }
 
   void Statement() {

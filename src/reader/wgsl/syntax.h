@@ -28,6 +28,7 @@ enum class NodeKind : uint8_t {
   kNumber,        // `payload` is its index.
   kBool,          // `op` is kTrue or kFalse.
   kName,          // `payload` is a symbol. Follows its `count` template arguments.
+  kWord,          // `payload` is a symbol that refers to no declaration.
   kCall,          // Follows the callee and its `payload` arguments.
   kMember,        // `payload` is a symbol.
   kIndex,         // Follows the base and the index.
@@ -38,12 +39,15 @@ enum class NodeKind : uint8_t {
   kTemplate,      // Before the template arguments of a name.
 };
 
+// What the parent of a node does with its result. A reference that is used for its value is loaded
+// at once, before any later operand has its effects.
+enum class Use : uint8_t { kAsIs, kValue, kTemplateArgument };
+
 struct Node {
   NodeKind kind;
   TokenKind op = TokenKind::kEnd;
   uint8_t count = 0;
-  // Whether the result is used as a value, so that a reference is loaded here and now.
-  bool as_value = false;
+  Use use = Use::kAsIs;
   uint32_t offset = 0;
   uint32_t payload = 0;
 };
@@ -56,7 +60,7 @@ struct Name {
 struct Attribute {
   Name name;
   uint32_t count = 0;
-  // For `diagnostic`: a kName each for the severity and the one or two parts of the rule.
+  // For `diagnostic`: a kWord each for the severity and the one or two parts of the rule.
   Expr arguments;
 };
 

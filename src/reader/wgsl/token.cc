@@ -38,7 +38,8 @@ constexpr size_t kSlots = 512;
 
 constexpr size_t FirstSlot(std::string_view word) {
   return (static_cast<size_t>(word.front()) * 53 + static_cast<size_t>(word.back()) * 19 +
-          word.size() * 7) % kSlots;
+          word.size() * 7) %
+         kSlots;
 }
 
 // An open hash table, filled by the compiler so that it costs nothing at start-up.
@@ -58,7 +59,7 @@ constexpr std::array<Word, kSlots> kWords = [] {
 
 }  // namespace
 
-std::string_view Spelling(TokenKind kind) {
+std::string_view TokenText(TokenKind kind) {
   static constexpr std::string_view kSpellings[] = {
 #define TOKEN(name, spelling) spelling,
 #include "src/reader/wgsl/tokens.inc"

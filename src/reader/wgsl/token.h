@@ -12,7 +12,7 @@ enum class TokenKind : uint8_t {
 };
 
 // The token's text, or a description of it when the text varies.
-std::string_view Spelling(TokenKind kind);
+std::string_view TokenText(TokenKind kind);
 
 // Between `+` and `+=`, and likewise for each operator that has such an assignment.
 inline constexpr int kCompoundDistance =

@@ -11,8 +11,8 @@ namespace loopguard::wgsl {
 namespace {
 
 std::string Describe(TokenKind kind) {
-  return kind <= TokenKind::kNumber ? std::string(Spelling(kind))
-                                    : fmt::format("'{}'", Spelling(kind));
+  return kind <= TokenKind::kNumber ? std::string(TokenText(kind))
+                                    : fmt::format("'{}'", TokenText(kind));
 }
 
 }  // namespace

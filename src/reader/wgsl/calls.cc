@@ -1,0 +1,161 @@
+#include "src/reader/wgsl/calls.h"
+
+#include <array>
+
+#include "src/ir/type_rules.h"
+#include "src/reader/wgsl/argument_checks.h"
+#include "src/reader/wgsl/constructors.h"
+#include "src/reader/wgsl/values.h"
+
+namespace loopguard::wgsl {
+namespace {
+
+Op OperatorOp(TokenKind token, bool is_unary) {
+  switch (token) {
+    case TokenKind::kPlus: return Op::kAdd;
+    case TokenKind::kMinus: return is_unary ? Op::kNegate : Op::kSub;
+    case TokenKind::kStar: return Op::kMul;
+    case TokenKind::kSlash: return Op::kDiv;
+    case TokenKind::kPercent: return Op::kMod;
+    case TokenKind::kAnd: return Op::kAnd;
+    case TokenKind::kOr: return Op::kOr;
+    case TokenKind::kXor: return Op::kXor;
+    case TokenKind::kShiftLeft: return Op::kShiftLeft;
+    case TokenKind::kShiftRight: return Op::kShiftRight;
+    case TokenKind::kEqualEqual: return Op::kEqual;
+    case TokenKind::kBangEqual: return Op::kNotEqual;
+    case TokenKind::kLess: return Op::kLess;
+    case TokenKind::kLessEqual: return Op::kLessEqual;
+    case TokenKind::kGreater: return Op::kGreater;
+    case TokenKind::kGreaterEqual: return Op::kGreaterEqual;
+    case TokenKind::kTilde: return Op::kComplement;
+    default: return Op::kNot;
+  }
+}
+
+// Converts the arguments to the best overload's parameters, and returns its result. Returns none,
+// with no error, if there is no such overload.
+TypeId Overload(Context& c, Op op, std::span<Operand> arguments) {
+  if (arguments.size() > kMaxOverloadOperands) return {};
+  std::array<TypeId, kMaxOverloadOperands> types;
+  bool folds = Has(op, kConst);
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    types[at] = arguments[at].type;
+    folds &= arguments[at].is_constant();
+  }
+  const TypeId result = ResolveOverload(c.types, op, {types.data(), arguments.size()}, folds);
+  if (!result) return {};
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    if (arguments[at].type != types[at] && !ConvertAbstract(c, arguments[at], types[at])) return {};
+  }
+  return result;
+}
+
+TypeId BitcastType(Context& c, TypeId to, std::span<Operand> arguments) {
+  const auto is_numeric = [](TypeId type) {
+    return IsScalarOrVector(type) && ScalarOf(type) != kBool;
+  };
+  if (arguments.size() != 1 || !is_numeric(to) || !is_numeric(arguments[0].type)) return {};
+  Operand& from = arguments[0];
+  // An abstract number takes its default type, but for two overloads that need no such step.
+  const bool is_direct = IsConvertible(c.types, from.type, to);
+  if (is_direct && ScalarOf(to) == kU32) return to;
+  if (!(is_direct && ScalarOf(to) == kF16 ? Convert(c, from, to) : Concretize(c, from))) return {};
+  return c.types.layout(from.type).size == c.types.layout(to).size ? to : TypeId();
+}
+
+TypeId BufferViewType(Context& c, Op op, TypeId view, std::span<Operand> arguments) {
+  if (!view || arguments.size() != (op == Op::kBufferView ? 2U : 3U)) return {};
+  const Type pointer = c.types[arguments[0].type];
+  if (pointer.kind != TypeKind::kPointer || c.types[pointer.element].kind != TypeKind::kBuffer) {
+    return {};
+  }
+  for (Operand& bytes : arguments.subspan(1)) {
+    if (!IsInteger(bytes.type) || !Concretize(c, bytes)) return {};
+  }
+  if (!CheckBufferView(c, view, arguments)) return {};
+  return c.types.Pointer(pointer.space, view, pointer.access);
+}
+
+bool CallBuiltin(Context& c, Operand& callee, std::span<Operand> arguments) {
+  const auto op = static_cast<Op>(callee.id);
+  TypeId type;
+  if (op == Op::kBitcast) {
+    type = BitcastType(c, callee.type, arguments);
+  } else if (op == Op::kBufferView || op == Op::kBufferArrayView) {
+    type = BufferViewType(c, op, callee.type, arguments);
+  } else {
+    type = Overload(c, op, arguments);
+  }
+  if (!type) {
+    return c.Fail(callee.offset, "no overload of '{}{}' takes ({})", Spelling(op),
+                  callee.type ? "<" + TypeText(c, callee.type) + ">" : "", TypesText(c, arguments));
+  }
+  if (!CheckArguments(c, op, arguments)) return false;
+  if (!Apply(c, {op, type, callee.offset}, arguments, callee)) return false;
+  callee.must_use = Has(op, kMustUse);
+  return true;
+}
+
+// A pointer to a buffer may be passed as one to a buffer that is smaller, or runtime-sized.
+bool IsBufferPassable(const Types& types, TypeId argument, TypeId parameter) {
+  Type from = types[argument];
+  const Type& to = types[parameter];
+  const Type& given = types[from.element];
+  const Type& wanted = types[to.element];
+  from.element = to.element;
+  return from == to && given.kind == TypeKind::kBuffer && wanted.kind == TypeKind::kBuffer &&
+         !wanted.sized_by && wanted.count <= given.count;
+}
+
+bool CallFunction(Context& c, Operand& callee, std::span<Operand> arguments) {
+  const FunctionId id(callee.id);
+  const Function& function = c.module[id];
+  if (function.stage != Stage::kNone) {
+    return c.Fail(callee.offset, "'{}' is an entry point, and cannot be called", function.name);
+  }
+  if (const size_t count = c.module.params(function.body).size(); count != arguments.size()) {
+    return c.Fail(callee.offset, "'{}' takes {} argument{}, not {}", function.name, count,
+                  count == 1 ? "" : "s", arguments.size());
+  }
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const TypeId type = c.module.type_of(c.module.params(function.body)[at]);
+    if (arguments[at].type == type || IsBufferPassable(c.types, arguments[at].type, type)) continue;
+    if (!Convert(c, arguments[at], type)) return false;
+  }
+  Apply(c, {Op::kCall, function.return_type, callee.offset, id.index}, arguments, callee);
+  callee.must_use = function.must_use;
+  return true;
+}
+
+}  // namespace
+
+bool Call(Context& c, Operand& callee, std::span<Operand> arguments) {
+  switch (callee.kind) {
+    case Operand::Kind::kType:
+    case Operand::Kind::kGenerator:
+      if (!Construct(c, callee, arguments)) return false;
+      callee.must_use = true;
+      return true;
+    case Operand::Kind::kBuiltin:
+      if (!CallBuiltin(c, callee, arguments)) return false;
+      break;
+    case Operand::Kind::kFunction:
+      if (!CallFunction(c, callee, arguments)) return false;
+      break;
+    default: return c.Fail(callee.offset, "cannot call {}", Describe(c, callee));
+  }
+  if (callee.type == kVoid) callee.kind = Operand::Kind::kNothing;
+  return true;
+}
+
+bool ApplyOperator(Context& c, TokenKind token, std::span<Operand> arguments, uint32_t offset) {
+  const Op op = OperatorOp(token, arguments.size() == 1);
+  const TypeId type = Overload(c, op, arguments);
+  if (!type) {
+    return c.Fail(offset, "no operator '{}' takes ({})", TokenText(token), TypesText(c, arguments));
+  }
+  return CheckArguments(c, op, arguments) && Apply(c, {op, type, offset}, arguments, arguments[0]);
+}
+
+}  // namespace loopguard::wgsl

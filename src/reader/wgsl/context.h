@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "loopguard/ir/module.h"
+#include "src/reader/wgsl/directives.h"
+#include "src/reader/wgsl/emitter.h"
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/scope.h"
+#include "src/reader/wgsl/syntax.h"
+#include "src/reader/wgsl/use_graph.h"
+#include "src/support/line_map.h"
+
+namespace loopguard::wgsl {
+
+// What all parts of the translation from syntax to IR share. Names are resolved, types checked,
+// constants folded and instructions made in one pass. A part that fails records an error, and
+// returns false or none.
+struct Context {
+  Context(std::string_view text, const Syntax& parsed, Module& out, Errors& found)
+      : syntax(parsed),
+        module(out),
+        types(out.types()),
+        errors(found),
+        lines(text),
+        code(out),
+        scope(parsed.symbols.size()),
+        uses(parsed.decls.size()) {}
+
+  template <typename... Args>
+  bool Fail(uint32_t offset, fmt::format_string<const Args&...> format, const Args&... args) {
+    return errors.Fail(offset, format, args...);
+  }
+
+  std::string_view Text(Symbol symbol) const { return syntax.symbols[symbol]; }
+  std::string_view Text(Name name) const { return Text(name.symbol); }
+
+  // Gives the instructions made from now on this position.
+  void Locate(uint32_t offset) {
+    const LineColumn at = lines.At(offset);
+    module.SetPosition({at.line, at.column});
+  }
+
+  bool Require(Extension extension, uint32_t offset) {
+    return extensions.Has(extension) ||
+           Fail(offset, "this needs 'enable {};'", ExtensionName(extension));
+  }
+
+  const Syntax& syntax;
+  Module& module;
+  Types& types;
+  Errors& errors;
+  LineMap lines;
+  Emitter code;
+  Scope scope;
+  UseGraph uses;
+  Extensions extensions;
+
+  bool in_function = false;
+  // Set to the right of a constant that settles && or ||. Such code has types but no values.
+  bool unevaluated = false;
+
+  // The index of each member of each declared structure.
+  absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;
+  // Abstract arrays as other types, so that each use of a large one does not convert it anew.
+  absl::flat_hash_map<std::pair<ValueId, TypeId>, ValueId> converted_arrays;
+};
+
+}  // namespace loopguard::wgsl

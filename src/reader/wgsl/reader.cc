@@ -1,0 +1,33 @@
+// Text becomes tokens (lexer.h), tokens become flat syntax (parser.h), and one pass over that
+// checks it and makes the IR (context.h).
+#include "src/reader/wgsl/reader.h"
+
+#include "src/reader/wgsl/context.h"
+#include "src/reader/wgsl/declarations.h"
+#include "src/reader/wgsl/directives.h"
+#include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/lexer.h"
+#include "src/reader/wgsl/parser.h"
+#include "src/support/source_error.h"
+#include "src/support/status_macros.h"
+
+namespace loopguard {
+
+absl::StatusOr<Module> ReadWgsl(const Source& source) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
+  wgsl::Errors errors;
+  const wgsl::Syntax syntax = wgsl::Parse(wgsl::Lex(source.text, errors), errors);
+  if (!errors.ok()) return SourceError(source, errors.offset(), errors.message());
+
+  absl::StatusOr<Module> module(absl::in_place);
+  module->Reserve(syntax.nodes.size() + syntax.stmts.size());
+  wgsl::Context context(source.text, syntax, *module, errors);
+  if (!wgsl::ReadDirectives(context) || !wgsl::ReadDeclarations(context)) {
+    module = SourceError(source, errors.offset(), errors.message());
+  } else {
+    module->SetPosition({});  // What a pass adds has no place in the source.
+  }
+  return module;
+}
+
+}  // namespace loopguard

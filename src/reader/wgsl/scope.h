@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "src/reader/wgsl/operand.h"
+#include "src/reader/wgsl/token.h"
+
+namespace loopguard::wgsl {
+
+struct Binding {
+  static constexpr uint32_t kNoDecl = UINT32_MAX;
+
+  Operand meaning;
+  uint32_t decl = kNoDecl;  // Its index, if it is declared at module scope.
+  uint32_t depth = 0;       // Of its scope, if it is declared in a function.
+};
+
+// The current meaning of every symbol. A local declaration overwrites one until its scope ends.
+class Scope {
+ public:
+  explicit Scope(size_t symbols) : bindings_(symbols) {}
+
+  Binding& operator[](Symbol symbol) { return bindings_[symbol]; }
+
+  // The number of local declarations in view.
+  uint32_t size() const { return static_cast<uint32_t>(shadowed_.size()); }
+
+  // Opens a scope, and returns what Close needs.
+  uint32_t Open() {
+    ++depth_;
+    return size();
+  }
+
+  void Close(uint32_t mark) {
+    --depth_;
+    for (; size() > mark; shadowed_.pop_back()) {
+      bindings_[shadowed_.back().first] = shadowed_.back().second;
+    }
+  }
+
+  // Returns false if the innermost scope has the name already.
+  bool Declare(Symbol symbol, const Operand& meaning) {
+    Binding& binding = bindings_[symbol];
+    if (binding.depth == depth_) return false;
+    shadowed_.emplace_back(symbol, binding);
+    binding = {.meaning = meaning, .depth = depth_};
+    return true;
+  }
+
+  // Makes it an error to use what was declared since size() was `mark`.
+  void SkipFrom(uint32_t mark) {
+    for (uint32_t at = mark; at < size(); ++at) {
+      bindings_[shadowed_[at].first].meaning.kind = Operand::Kind::kSkipped;
+    }
+  }
+
+ private:
+  std::vector<Binding> bindings_;
+  std::vector<std::pair<Symbol, Binding>> shadowed_;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace loopguard::wgsl

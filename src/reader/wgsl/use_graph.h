@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "src/reader/wgsl/syntax.h"
+
+namespace loopguard::wgsl {
+
+struct Context;
+
+// A declaration at module scope names another.
+struct Mention {
+  uint32_t decl;
+  uint32_t offset;
+  bool reachable = true;
+};
+
+// Which declarations at module scope each one names, each once.
+class UseGraph {
+ public:
+  explicit UseGraph(size_t decls) : ranges_(decls), latest_(decls, UINT32_MAX) {}
+
+  // Starts the list of `user` afresh. Add then appends to it.
+  void Start(uint32_t user) {
+    user_ = user;
+    ranges_[user] = {size(), size()};
+  }
+
+  void Add(Mention mention) {
+    uint32_t& latest = latest_[mention.decl];
+    if (latest >= ranges_[user_].begin && latest < size()) {
+      mentions_[latest].reachable |= mention.reachable;
+      return;
+    }
+    latest = ranges_[user_].end++;
+    mentions_.push_back(mention);
+  }
+
+  std::span<const Mention> operator[](uint32_t user) const {
+    return {mentions_.data() + ranges_[user].begin, ranges_[user].size()};
+  }
+
+ private:
+  uint32_t size() const { return static_cast<uint32_t>(mentions_.size()); }
+
+  std::vector<Mention> mentions_;
+  std::vector<Range> ranges_;
+  std::vector<uint32_t> latest_;  // For each declaration, its last entry in `mentions_`.
+  uint32_t user_ = 0;
+};
+
+// All declarations, each after those that it names and otherwise in source order. A cycle is an
+// error.
+std::vector<uint32_t> SortByUse(Context& c, const UseGraph& graph);
+
+// A pipeline's interface has every binding and override that its code names, reachable or not.
+// This gives those that only dropped code named a `phony` use. `order` is from SortByUse.
+void KeepStaticUses(Context& c, std::span<const uint32_t> order);
+
+}  // namespace loopguard::wgsl

@@ -1,0 +1,157 @@
+#include "src/reader/wgsl/values.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "src/ir/fold.h"
+#include "src/ir/type_rules.h"
+#include "src/support/status_macros.h"
+
+namespace loopguard::wgsl {
+namespace {
+
+bool IsScalarConvertible(TypeId from, TypeId to) {
+  return from == to || (from == kAbstractInt && to != kBool) ||
+         (from == kAbstractFloat && (to == kF32 || to == kF16));
+}
+
+// The only abstract structures are the results of `frexp` and `modf`, whose first member has the
+// argument's type.
+Op MakerOf(const Struct& result) {
+  if (result.name.starts_with("__frexp")) return Op::kFrexp;
+  return result.name.starts_with("__modf") ? Op::kModf : Op::kNone;
+}
+
+TypeId ConcreteLanes(TypeId type) {
+  return ShapedLike(ScalarOf(type) == kAbstractInt ? kI32 : kF32, type);
+}
+
+// Recurs once for each level of an abstract type, which kMaxTypeDepth bounds.
+TypeId ConcreteType(Types& types, TypeId type) {
+  if (IsScalarOrVector(type)) return ConcreteLanes(type);
+  Type composite = types[type];
+  if (composite.kind == TypeKind::kStruct) {
+    std::array<TypeId, 1> argument = {ConcreteLanes(types.Part(type, 0))};
+    return ResolveOverload(types, MakerOf(types.structure(type)), argument);
+  }
+  composite.element = ConcreteType(types, composite.element);
+  return types.Intern(composite);
+}
+
+// Returns none after an error.
+ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
+  if (c.unevaluated) return c.module.Zero(operation.type);
+  const absl::StatusOr<ValueId> folded =
+      Fold(c.module, operation.op, operation.type, operands, operation.aux);
+  if (folded.ok()) return *folded;
+  c.Fail(operation.offset, "{}", MessageOf(folded.status()));
+  return {};
+}
+
+}  // namespace
+
+std::string TypeText(const Context& c, TypeId type) { return c.types.Name(type); }
+
+std::string TypesText(const Context& c, std::span<const Operand> values) {
+  constexpr size_t kMostShown = 16;
+  std::string text;
+  for (const Operand& value : values.first(std::min(values.size(), kMostShown))) {
+    text += (text.empty() ? "" : ", ") + TypeText(c, value.type);
+  }
+  return values.size() > kMostShown ? text + ", ..." : text;
+}
+
+std::string Describe(const Context& c, const Operand& operand) {
+  switch (operand.kind) {
+    case Operand::Kind::kValue: return "a value of type " + TypeText(c, operand.type);
+    case Operand::Kind::kReference: return "a variable of type " + TypeText(c, operand.type);
+    case Operand::Kind::kType: return "the type " + TypeText(c, operand.type);
+    case Operand::Kind::kGenerator: return "a type without its template arguments";
+    case Operand::Kind::kFunction:
+    case Operand::Kind::kBuiltin: return "a function";
+    case Operand::Kind::kEnumerant: return fmt::format("'{}'", c.Text(operand.id));
+    default: return "a call that returns nothing";
+  }
+}
+
+bool IsHandle(const Type& type) {
+  return type.kind == TypeKind::kTexture || type.kind == TypeKind::kSampler ||
+         type.kind == TypeKind::kComparisonSampler;
+}
+
+bool IsConvertible(const Types& types, TypeId from, TypeId to) {
+  while (!IsScalarOrVector(from) && from != to) {
+    const Type& a = types[from];
+    const Type& b = types[to];
+    if (!types.layout(from).abstract || a.kind != b.kind || a.count != b.count) return false;
+    if (a.kind == TypeKind::kStruct &&
+        MakerOf(types.structure(from)) != MakerOf(types.structure(to))) {
+      return false;
+    }
+    from = types.Part(from, 0);
+    to = types.Part(to, 0);
+  }
+  return from == to || (IsScalarOrVector(to) && LanesOf(from) == LanesOf(to) &&
+                        IsScalarConvertible(ScalarOf(from), ScalarOf(to)));
+}
+
+TypeId CommonType(const Types& types, TypeId a, TypeId b) {
+  if (!a || !b) return {};
+  if (IsConvertible(types, a, b)) return b;
+  return IsConvertible(types, b, a) ? a : TypeId();
+}
+
+bool ConvertAbstract(Context& c, Operand& value, TypeId type) {
+  const Operation conversion = {Op::kConvert, type, value.offset};
+  if (c.types[type].kind == TypeKind::kArray && !c.unevaluated) {
+    ValueId& converted = c.converted_arrays[{value.value, type}];
+    if (!converted) converted = FoldOrFail(c, conversion, {&value.value, 1});
+    value.value = converted;
+  } else {
+    value.value = FoldOrFail(c, conversion, {&value.value, 1});
+  }
+  value.type = type;
+  return static_cast<bool>(value.value);
+}
+
+bool FailConversion(Context& c, const Operand& value, TypeId type) {
+  return c.Fail(value.offset, "expected {}, found {}", TypeText(c, type), TypeText(c, value.type));
+}
+
+bool Concretize(Context& c, Operand& value) {
+  return !c.types.layout(value.type).abstract ||
+         ConvertAbstract(c, value, ConcreteType(c.types, value.type));
+}
+
+bool RequirePhase(Context& c, const Operand& value, Phase phase, std::string_view what) {
+  return value.phase <= phase || c.Fail(value.offset, "{} must be a constant{} expression", what,
+                                        phase == Phase::kOverride ? " or override" : "");
+}
+
+Phase LatestPhase(std::span<const Operand> values) {
+  Phase phase = Phase::kConstant;
+  for (const Operand& value : values) phase = std::max(phase, value.phase);
+  return phase;
+}
+
+bool Apply(Context& c, const Operation& operation, std::span<const Operand> arguments,
+           Operand& result) {
+  absl::InlinedVector<ValueId, kMaxOverloadOperands> operands(arguments.size());
+  Phase phase = Has(operation.op, kConst) ? Phase::kConstant : Phase::kRuntime;
+  ValueId* operand = operands.data();
+  for (const Operand& argument : arguments) {
+    *operand++ = argument.value;
+    phase = std::max(phase, argument.phase);
+  }
+  const Values values(operands.data(), arguments.size());
+  const ValueId value = phase == Phase::kConstant
+                            ? FoldOrFail(c, operation, values)
+                            : c.code.Emit(operation.op, operation.type, values, operation.aux);
+  result = Operand::Value(operation.type, value, phase, result.offset);
+  return value || phase != Phase::kConstant;
+}
+
+}  // namespace loopguard::wgsl

@@ -1,0 +1,60 @@
+// Operations on values: WGSL's automatic conversions, and folding or emitting an operation.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "loopguard/ir/op.h"
+#include "src/reader/wgsl/context.h"
+#include "src/reader/wgsl/operand.h"
+
+namespace loopguard::wgsl {
+
+// A type, or the types of `values` with commas, for a message.
+std::string TypeText(const Context& c, TypeId type);
+std::string TypesText(const Context& c, std::span<const Operand> values);
+// What kind of thing `operand` is, for a message.
+std::string Describe(const Context& c, const Operand& operand);
+
+inline bool IsInteger(TypeId type) { return type == kI32 || type == kU32 || type == kAbstractInt; }
+bool IsHandle(const Type& type);
+
+// Whether a value of type `from` may stand where `to` is expected.
+bool IsConvertible(const Types& types, TypeId from, TypeId to);
+// Of `a` and `b`, the one that the other converts to, or none. Either may be none.
+TypeId CommonType(const Types& types, TypeId a, TypeId b);
+
+// Converts a value that IsConvertible.
+bool ConvertAbstract(Context& c, Operand& value, TypeId type);
+bool FailConversion(Context& c, const Operand& value, TypeId type);
+
+// Makes `value` one of `type`, if WGSL does so without being asked.
+inline bool Convert(Context& c, Operand& value, TypeId type) {
+  if (value.type == type) return true;
+  return IsConvertible(c.types, value.type, type) ? ConvertAbstract(c, value, type)
+                                                  : FailConversion(c, value, type);
+}
+
+// Gives an abstract value the type that it has by default.
+bool Concretize(Context& c, Operand& value);
+
+// Fails unless `value` is known by `phase`. `what` names it in the message.
+bool RequirePhase(Context& c, const Operand& value, Phase phase, std::string_view what);
+
+// The latest phase of any of `values`.
+Phase LatestPhase(std::span<const Operand> values);
+
+struct Operation {
+  Op op;
+  TypeId type;
+  uint32_t offset;  // Of the operator or the callee, for errors.
+  uint32_t aux = 0;
+};
+
+// Folds the operation if WGSL evaluates it with the shader, and else emits it. `result` may be one
+// of `arguments`, and keeps its offset.
+bool Apply(Context& c, const Operation& operation, std::span<const Operand> arguments,
+           Operand& result);
+
+}  // namespace loopguard::wgsl
