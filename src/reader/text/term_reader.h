@@ -1,0 +1,81 @@
+// Reads the parts of a line of IR text: types, constants and attributes.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "loopguard/ir/module.h"
+#include "src/reader/text/scanner.h"
+
+namespace loopguard::text {
+
+// Keys are parts of the source text.
+template <typename Value>
+using LabelMap = absl::flat_hash_map<std::string_view, Value>;
+
+// Where an attribute stands, as a bit each.
+enum Site : uint8_t {
+  kOnStruct = 1 << 0,
+  kOnMember = 1 << 1,
+  kOnInterface = 1 << 2,  // Whatever has Attributes.
+  kOnValue = 1 << 3,
+  kOnScope = 1 << 4,  // A control instruction or a block.
+  kOnCarried = 1 << 5,
+};
+
+struct AttributeList {
+  Attributes interface;
+  std::optional<uint32_t> offset;
+  uint32_t align = 0;
+  uint32_t size = 0;
+  uint8_t flags = 0;
+  std::vector<DiagnosticFilter> filters;
+  std::vector<uint32_t> words;
+};
+
+// After an error, a type is void and a constant is none.
+class TermReader {
+ public:
+  // `values` holds the override expressions that an array's count may name.
+  TermReader(Scanner& scanner, Module& module, const LabelMap<ValueId>& values)
+      : scanner_(scanner), module_(module), values_(values) {}
+
+  TypeId ReadType();
+  ValueId ReadConstant();
+  // Adds attributes to `list` for as long as there are any. Commas may separate them.
+  void ReadAttributes(uint8_t sites, AttributeList& list);
+  // The part in parentheses.
+  DiagnosticFilter ReadFilter();
+
+  void ReadStructDeclaration();
+  void ReadConstantDeclaration();
+
+ private:
+  template <typename Enum>
+  Enum ReadEnum(std::string_view what);
+  TypeId ReadLeafType(std::string_view word);
+  TypeId ReadScalarArgument();
+  TypeId ReadTexture(std::string_view word);
+  void ReadCount(Type& type);
+
+  ValueId ReadLiteral();
+  ValueId IntLiteral(std::string_view digits, TypeId type);
+  ValueId FloatLiteral(std::string_view digits, TypeId type);
+  ValueId ReadNonFinite(TypeId type);
+  ValueId MakeComposite(size_t offset, TypeId type, Values parts);
+
+  bool ReadInterfaceAttribute(std::string_view name, Attributes& attributes);
+  uint32_t ReadArgument();
+  void PlaceMembers(Struct& structure, uint32_t align, const std::vector<size_t>& lines,
+                    const std::vector<std::optional<uint32_t>>& offsets);
+
+  Scanner& scanner_;
+  Module& module_;
+  const LabelMap<ValueId>& values_;
+  LabelMap<TypeId> structs_;
+  LabelMap<ValueId> constants_;
+  IdMap<TypeId, TypeId> common_member_;  // The type of a struct's members, if they all have one.
+};
+
+}  // namespace loopguard::text
