@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "loopguard/analysis_options.h"
+#include "loopguard/analysis.h"
 #include "loopguard/ir/module.h"
 
 namespace loopguard {

@@ -117,7 +117,7 @@ void loopguard_options_set_counter_start(loopguard_options* options, uint64_t tr
 }
 
 void loopguard_options_set_no_signed_wrap(loopguard_options* options, bool enabled) {
-  options->passes.analysis.no_signed_wrap = enabled;
+  options->passes.analysis.signed_wrap = !enabled;
 }
 
 void loopguard_options_set_open_module(loopguard_options* options, bool enabled) {

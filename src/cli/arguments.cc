@@ -122,7 +122,7 @@ constexpr Flag kFlags[] = {
     {"--override", "NAME=VALUE", kEveryCommand, "Give an override its value; may be repeated",
      AddOverride},
     Switch("--no-signed-wrap", kEveryCommand, "Refuse proofs that need signed wraparound",
-           [](Arguments& a) { a.options.passes.analysis.no_signed_wrap = true; }),
+           [](Arguments& a) { a.options.passes.analysis.signed_wrap = false; }),
     Switch("--open-module", kEveryCommand, "Trust no call site",
            [](Arguments& a) { a.options.passes.analysis.open_module = true; }),
 };

@@ -1,0 +1,73 @@
+// FXC treats `a = b` in an inner loop as making `a` another name for `b`, and then miscompiles the
+// outer loop. `a = b + 0` is the same value, but a new one to FXC.
+#include "src/transform/break_aliasing.h"
+
+#include "loopguard/ir/builder.h"
+#include "loopguard/ir/walker.h"
+#include "loopguard/passes.h"
+
+namespace loopguard {
+namespace {
+
+// For floats it is -0.0, because -0.0 + 0.0 is +0.0. None for a type that is not numeric.
+ValueId AdditiveIdentity(Module& module, TypeId type) {
+  const bool is_matrix = module.types()[type].kind == TypeKind::kMatrix;
+  const TypeId column = is_matrix ? module.types()[type].element : type;
+  if (!IsScalarOrVector(column) || ScalarOf(column) == kBool) return {};
+  const Type lane = module.types()[ScalarOf(column)];
+  // A SPIR-V module may be allowed to store narrow types and not to compute with them.
+  if (module.dialect() == Dialect::kSpirv && lane.bits < 32) return {};
+  if (lane.kind == TypeKind::kInt) return module.Zero(type);
+  ValueId zero = module.Float(ScalarOf(column), -0.0);
+  if (IsVector(column)) zero = module.Splat(column, zero);
+  return is_matrix ? module.Splat(type, zero) : zero;
+}
+
+class AliasBreaker : public Visitor {
+ public:
+  explicit AliasBreaker(Module& module) : module_(module), b_(module) {}
+
+  void EnterBlock(BlockId block) { depth_ += Repeats(block) ? 1 : 0; }
+  void LeaveBlock(BlockId block) { depth_ -= Repeats(block) ? 1 : 0; }
+
+  void Visit(InstId inst) {
+    const MemoryView store(module_, inst);
+    if (depth_ < 2 || (store.op() != Op::kStore && store.op() != Op::kStoreLane)) return;
+    const ValueId value = store.stored();
+    if (IsAliasBreak(module_, value)) return;
+    const ValueId zero = AdditiveIdentity(module_, module_.type_of(value));
+    if (!zero) return;
+    module_.SetPosition(module_.position(inst));
+    b_.Before(inst);
+    const ValueId sum = b_.Emit(Op::kAdd, module_.type_of(value), {value, zero});
+    module_.SetOperand(inst, module_.operands(inst).size() - 1, sum);
+  }
+
+ private:
+  bool Repeats(BlockId block) const {
+    const LoopView loop(module_, module_[block].parent);
+    return loop.op() == Op::kLoop && block != loop.initializer();
+  }
+
+  Module& module_;
+  Builder b_;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace
+
+bool IsAliasBreak(const Module& module, ValueId value) {
+  if (module.op(value) != Op::kAdd) return false;
+  ValueId zero = BinaryView(module, value).rhs();
+  while (module.IsConstant(zero) && module.operands(zero).size() == 1) zero = module.part(zero, 0);
+  if (!module.IsConstant(zero) || !IsScalar(module.type_of(zero))) return false;
+  const bool is_float = module.type_info(zero).kind == TypeKind::kFloat;
+  return module.bits(zero) == (is_float ? std::bit_cast<uint64_t>(-0.0) : 0);
+}
+
+void BreakAliasing(Module& module, const PassOptions& /*options*/) {
+  AliasBreaker breaker(module);
+  for (const FunctionId function : module.functions()) Walk(module, module[function].body, breaker);
+}
+
+}  // namespace loopguard
