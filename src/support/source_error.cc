@@ -17,6 +17,8 @@ namespace {
 
 // The payload is a LineColumn's bytes, then the bare message.
 constexpr char kPayloadUrl[] = "loopguard/Diagnostic";
+// Marks an error that has that payload, and does not name its file yet.
+constexpr char kUnnamedUrl[] = "loopguard/Unnamed";
 
 // How much of a long line is shown on either side of the caret.
 constexpr size_t kContextBytes = 100;
@@ -30,7 +32,8 @@ absl::Status MakeError(absl::StatusCode code, const std::string& text, LineColum
   return status;
 }
 
-absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::string_view message) {
+absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::string_view message,
+                           LineColumn position = {0, 0}) {
   std::string lines;
   for (size_t begin = 0; begin < message.size();) {
     const size_t end = std::min(message.find('\n', begin), message.size());
@@ -38,8 +41,9 @@ absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::str
     lines += EscapeForTerminal(message.substr(begin, end - begin));
     begin = end + 1;
   }
-  return MakeError(code, fmt::format("{}: error: {}", EscapeForTerminal(source.name), lines),
-                   {0, 0}, lines);
+  std::string place = EscapeForTerminal(source.name);
+  if (position.line != 0) place += fmt::format(":{}:{}", position.line, position.column);
+  return MakeError(code, fmt::format("{}: error: {}", place, lines), position, lines);
 }
 
 // Source text as it is shown. Tabs become spaces so that the caret lines up.
@@ -95,7 +99,18 @@ absl::Status FileError(const Source& source, std::string_view message) {
   return MakeFileError(absl::StatusCode::kInvalidArgument, source, message);
 }
 
+absl::Status ErrorAt(uint32_t line, uint32_t column, std::string_view message) {
+  absl::Status status =
+      MakeError(absl::StatusCode::kInvalidArgument, std::string(message), {line, column}, message);
+  status.SetPayload(kUnnamedUrl, absl::Cord());
+  return status;
+}
+
 absl::Status InFile(const Source& source, const absl::Status& status) {
+  if (status.GetPayload(kUnnamedUrl).has_value()) {
+    const Diagnostic error = GetDiagnostic(status);
+    return MakeFileError(status.code(), source, error.message, {error.line, error.column});
+  }
   if (status.ok() || status.GetPayload(kPayloadUrl).has_value()) return status;
   return MakeFileError(status.code(), source, MessageOf(status));
 }

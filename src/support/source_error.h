@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -17,6 +18,10 @@ absl::Status SourceError(const Source& source, size_t offset, std::string_view m
 // "name: error: message", for a binary input or a fault of the whole file. `message` may have
 // several lines.
 absl::Status FileError(const Source& source, std::string_view message);
+
+// An error at a place in a file whose name the caller does not know. InFile adds the name and shows
+// the place. A line of 0 is no place.
+absl::Status ErrorAt(uint32_t line, uint32_t column, std::string_view message);
 
 // `status` as an error of `source`, with its code, unless it is OK or already names its file.
 absl::Status InFile(const Source& source, const absl::Status& status);
