@@ -189,7 +189,8 @@ class Validator {
     }
     if (block == Module::root()) {
       frames_.clear();
-      return module_[block].last == before || Fail(Rule::kLinks, "a block does not end where it says");
+      return module_[block].last == before ||
+             Fail(Rule::kLinks, "a block does not end where it says");
     }
     at_ = before ? before : frames_.back().control;
     return Fail(Rule::kTerminator, "a block does not end in a terminator");
