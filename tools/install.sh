@@ -66,7 +66,7 @@ need_npm() {
 need_build_tools() {
   need_debian cmake ninja-build clang-19 lld-19 g++ pkg-config python3 \
     libabsl-dev libfmt-dev libgtest-dev libgmock-dev libbenchmark-dev \
-    spirv-headers spirv-tools glslang-tools libspirv-cross-c-shared-dev z3
+    spirv-headers spirv-tools glslang-tools libspirv-cross-c-shared-dev libvulkan-dev z3
 }
 
 # Prints the manifest of lavapipe, a software Vulkan driver, for VK_ICD_FILENAMES.
