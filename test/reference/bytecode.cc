@@ -1,0 +1,562 @@
+#include "test/reference/bytecode.h"
+
+#include <bit>
+#include <string>
+#include <utility>
+
+#include "loopguard/ir/views.h"
+#include "loopguard/ir/walker.h"
+
+namespace loopguard::reference {
+namespace {
+
+constexpr uint32_t kMaxCells = 1 << 22;
+
+class Compiler {
+ public:
+  Compiler(const Module& module, const BytecodeOptions& options)
+      : module_(module),
+        types_(module.types()),
+        options_(options),
+        cell_(module.inst_bound()),
+        direct_(module.inst_bound()),
+        targets_(module.inst_bound()),
+        sizes_(types_.bound()) {}
+
+  absl::StatusOr<Bytecode> Run() {
+    if (!MeasureTypes()) return absl::UnimplementedError("a type is too large to interpret");
+    code_.steps.reserve(2 * module_.inst_bound());
+    zero_ = Constant(0);
+    PlaceVariables();
+    code_.functions = IdMap<FunctionId, FunctionCode>(module_.function_bound());
+    for (const FunctionId function : module_.functions()) {
+      code_.functions[function].params = AllocateAll(module_.params(module_[function].body));
+      code_.functions[function].result = Allocate(module_[function].return_type);
+    }
+    Block(Module::root());
+    Emit(Code::kReturn);
+    for (const FunctionId function : module_.functions()) {
+      code_.functions[function].entry = Here();
+      ObserveAll(module_.params(module_[function].body));
+      Block(module_[function].body);
+    }
+    for (Step& step : code_.steps) {
+      if (step.code == Code::kCall) step.out = code_.functions[FunctionId(step.out)].entry;
+      if (step.code >= Code::kJump && step.code < Code::kCall) step.out = labels_[step.out];
+    }
+    if (unknown_ == Op::kNone) return std::move(code_);
+    return absl::UnimplementedError("cannot interpret " + std::string(Spelling(unknown_)));
+  }
+
+ private:
+  // The labels of a control instruction follow each other.
+  enum Label : uint8_t { kEnd, kLeave, kBody, kContinuing, kLabelCount };
+
+  // --- Cells.
+
+  uint32_t PartCount(TypeId type) const {
+    if (types_[type].kind == TypeKind::kStruct) return types_.structure(type).members.size();
+    return types_[type].count != 0 ? types_[type].count : options_.runtime_array_length;
+  }
+  bool IsComposite(TypeId type) const {
+    return types_[type].kind >= TypeKind::kVector && types_[type].kind <= TypeKind::kStruct;
+  }
+  TypeId PartType(TypeId type, uint32_t index) const {
+    const bool is_struct = types_[type].kind == TypeKind::kStruct;
+    return is_struct ? types_.structure(type).members[index].type : types_[type].element;
+  }
+  uint64_t Offset(TypeId type, uint32_t index) const {
+    if (types_[type].kind != TypeKind::kStruct)
+      return uint64_t{index} * sizes_[types_[type].element];
+    uint64_t offset = 0;
+    for (uint32_t at = 0; at < index; ++at) offset += sizes_[PartType(type, at)];
+    return offset;
+  }
+  bool MeasureTypes() {
+    for (const TypeId type : types_.all()) {
+      const uint64_t size = IsComposite(type) ? Offset(type, PartCount(type)) : type != kVoid;
+      if (size > kMaxCells) return false;
+      sizes_[type] = size;
+    }
+    return true;
+  }
+  uint32_t SizeOf(ValueId value) const { return sizes_[module_.type_of(value)]; }
+  uint32_t NextCell() const { return code_.initial_cells.size(); }
+
+  uint32_t Constant(uint64_t bits, Scalar type = {}) {
+    code_.initial_cells.push_back(bits);
+    code_.cell_types.push_back(type);
+    return NextCell() - 1;
+  }
+  // New cells, which hold `constant` or else zero.
+  Cells Allocate(TypeId type, ValueId constant = {}) {
+    const Cells cells = {NextCell(), sizes_[type]};
+    if (IsComposite(type)) {
+      for (uint32_t at = 0; at < PartCount(type); ++at) {
+        Allocate(PartType(type, at), constant ? module_.part(constant, at) : ValueId());
+      }
+    } else if (types_[type].kind == TypeKind::kAtomic) {
+      Allocate(types_[type].element);
+    } else if (IsScalar(type)) {
+      const Scalar scalar = Scalar::Of(types_, type);
+      const uint64_t bits = constant ? module_.bits(constant) : 0;
+      Constant(scalar.is_float ? scalar.EncodeTruncated(std::bit_cast<double>(bits)) : bits,
+               scalar);
+    } else if (type != kVoid) {
+      Constant(0);
+    }
+    return cells;
+  }
+  uint32_t Define(ValueId value) { return cell_[value] = Allocate(module_.type_of(value)).first; }
+  Cells AllocateAll(Values values) {
+    const uint32_t first = NextCell();
+    for (const ValueId value : values) Define(value);
+    return {first, NextCell() - first};
+  }
+
+  // The first cell of an operand.
+  uint32_t Use(ValueId value) {
+    if (module_.op(value) == Op::kUndef) {
+      const Cells cells = Allocate(module_.type_of(value));
+      for (uint32_t at = 0; at < cells.count; ++at) Emit(Code::kChoose, cells.first + at);
+      return cells.first;
+    }
+    if (cell_[value] == 0 && module_.IsConstant(value)) {
+      cell_[value] = Allocate(module_.type_of(value), value).first;
+    }
+    return cell_[value];
+  }
+
+  uint32_t AddRegion(const Region& region) {
+    code_.regions.push_back(region);
+    const auto index = static_cast<uint32_t>(code_.regions.size() - 1);
+    return Constant(std::bit_cast<uint64_t>(Pointer{.cell = region.cells.first, .region = index}));
+  }
+
+  bool IsShared(ValueId var) const {
+    const Type& pointer = module_.type_info(var);
+    if (pointer.space == AddressSpace::kStorage) {
+      return pointer.access != Access::kRead || module_.dialect() == Dialect::kSpirv;
+    }
+    return pointer.space == AddressSpace::kWorkgroup || pointer.space == AddressSpace::kOther;
+  }
+  bool IsOwn(ValueId var) const { return VarView(module_, var).space() <= AddressSpace::kPrivate; }
+  bool StartsUndefined(ValueId var) const {
+    return module_.dialect() == Dialect::kSpirv && IsOwn(var) &&
+           !VarView(module_, var).initializer();
+  }
+
+  void PlaceVariables() {
+    std::vector<ValueId> variables;
+    ForEachInst(module_, [&](InstId inst) {
+      if (module_.op(inst) == Op::kVar) variables.push_back(inst);
+    });
+    code_.storage = IdMap<ValueId, Cells>(module_.inst_bound());
+    const auto place = [&](bool own, bool shared) {
+      for (const ValueId var : variables) {
+        if (IsOwn(var) != own || IsShared(var) != shared) continue;
+        code_.storage[var] = Allocate(VarView(module_, var).stored_type());
+      }
+      return NextCell();
+    };
+    code_.own_end = place(true, false);
+    code_.shared_end = place(false, true);
+    place(false, false);
+    for (const ValueId var : variables) {
+      const Region region = {code_.storage[var], IsShared(var), StartsUndefined(var)};
+      cell_[var] = AddRegion(region);
+      if (!region.shared && !region.undefined) direct_[var] = region.cells.first;
+    }
+  }
+
+  // --- Steps.
+
+  uint32_t Here() const { return code_.steps.size(); }
+  Step& Emit(Code code, uint32_t out = 0, std::array<uint32_t, 4> in = {}) {
+    return code_.steps.emplace_back(Step{.code = code, .out = out, .in = in});
+  }
+  void Copy(uint32_t to, uint32_t from, uint32_t count) {
+    Emit(count == 1 ? Code::kCopy : Code::kCopyMany, to, {from, count});
+  }
+  uint32_t NewLabels(uint32_t count) {
+    labels_.resize(labels_.size() + count);
+    return labels_.size() - count;
+  }
+  void Bind(uint32_t label) { labels_[label] = Here(); }
+
+  void Observe(ValueId value) {
+    if (options_.observe && module_.type_info(value).kind == TypeKind::kInt) {
+      Emit(Code::kObserve, value.index, {cell_[value]});
+    }
+  }
+  void ObserveAll(Values values) {
+    for (const ValueId value : values) Observe(value);
+  }
+
+  // Assigns all of `to` at once, since the arguments may be among them.
+  void Pass(Values arguments, Values to) {
+    if (to.empty()) return;
+    const uint32_t first = NextCell();
+    for (const ValueId argument : arguments) Allocate(module_.type_of(argument));
+    uint32_t next = first;
+    for (const ValueId argument : arguments) {
+      Copy(next, Use(argument), SizeOf(argument));
+      next += SizeOf(argument);
+    }
+    Copy(cell_[to[0]], first, next - first);
+  }
+
+  void Block(BlockId block) {
+    for (const InstId inst : InstsOf(module_, block)) {
+      if (Has(module_.op(inst), kTerminator)) {
+        Terminator(inst);
+      } else if (Has(module_.op(inst), kControl)) {
+        Control(inst);
+      } else {
+        Plain(inst);
+        Observe(inst);
+      }
+    }
+  }
+
+  // --- Control flow.
+
+  void Control(InstId inst) {
+    targets_[inst] = NewLabels(kLabelCount);
+    const Cells results = AllocateAll(module_.results(inst));
+    if (module_.op(inst) == Op::kLoop) {
+      Loop({module_, inst}, results);
+    } else {
+      Branch(inst);
+    }
+    Bind(targets_[inst] + kEnd);
+    ObserveAll(module_.results(inst));
+  }
+
+  void Branch(InstId inst) {
+    const IdRange<BlockId> blocks = module_.blocks(inst);
+    const uint32_t first = NewLabels(blocks.size());
+    const uint32_t selector = Use(module_.operands(inst)[0]);
+    if (module_.op(inst) == Op::kIf) {
+      Emit(Code::kJumpUnless, first + 1, {selector});
+    } else {
+      uint32_t otherwise = 0;
+      for (uint32_t at = 0; at < blocks.size(); ++at) {
+        for (const ValueId value : module_.selectors(blocks[at])) {
+          if (value) Emit(Code::kJumpIfEqual, first + at, {selector, Use(value)});
+          if (!value) otherwise = at;
+        }
+      }
+      Emit(Code::kJump, first + otherwise);
+    }
+    for (uint32_t at = 0; at < blocks.size(); ++at) {
+      Bind(first + at);
+      Block(blocks[at]);
+    }
+  }
+
+  void Loop(const LoopView& loop, Cells results) {
+    const uint32_t labels = targets_[loop.id()];
+    const uint32_t number = code_.loops.size();
+    code_.loops.push_back({loop.id(), AllocateAll(module_.params(loop.body()))});
+    AllocateAll(module_.params(loop.continuing()));
+    open_loops_.push_back(number);
+    Emit(Code::kEnterLoop, number);
+    Block(loop.initializer());
+    Bind(labels + kBody);
+    Emit(Code::kTopOfBody, number);
+    ObserveAll(module_.params(loop.body()));
+    Block(loop.body());
+    Bind(labels + kContinuing);
+    Emit(Code::kTrip, number);
+    ObserveAll(module_.params(loop.continuing()));
+    Block(loop.continuing());
+    open_loops_.pop_back();
+    code_.loops[number].guard_exit = Here();
+    for (uint32_t at = 0; at < results.count; ++at) Copy(results.first + at, zero_, 1);
+    Emit(Code::kJump, labels + kEnd);
+    Bind(labels + kLeave);
+    Emit(Code::kLeaveLoop, number);
+  }
+
+  void Jump(InstId control, Label label, Values arguments, Values to) {
+    Pass(arguments, to);
+    Emit(Code::kJump, targets_[control] + label);
+  }
+
+  void Terminator(InstId inst) {
+    const Values operands = module_.operands(inst);
+    const LoopView loop(module_, JumpView(module_, inst).target());
+    switch (module_.op(inst)) {
+      case Op::kExitIf:
+      case Op::kExitSwitch: return Jump(loop.id(), kEnd, operands, module_.results(loop.id()));
+      case Op::kExitLoop: return Jump(loop.id(), kLeave, operands, loop.results());
+      case Op::kContinue:
+        return Jump(loop.id(), kContinuing, operands, module_.params(loop.continuing()));
+      case Op::kNextIteration: return Jump(loop.id(), kBody, operands, module_.params(loop.body()));
+      case Op::kBreakIf: {
+        const BreakIfView test(module_, inst);
+        const uint32_t stay = NewLabels(1);
+        Emit(Code::kJumpUnless, stay, {Use(test.condition())});
+        Jump(loop.id(), kLeave, test.exit_arguments(), loop.results());
+        Bind(stay);
+        return Jump(loop.id(), kBody, test.next_arguments(), module_.params(loop.body()));
+      }
+      case Op::kReturn: {
+        const Cells result = code_.functions[module_[module_[inst].block].function].result;
+        if (!operands.empty()) Copy(result.first, Use(operands[0]), result.count);
+        for (const uint32_t number : open_loops_) Emit(Code::kLeaveLoop, number);
+        Emit(Code::kReturn);
+        return;
+      }
+      default: Emit(module_.op(inst) == Op::kTerminate ? Code::kTerminate : Code::kUnreachable);
+    }
+  }
+
+  // --- Memory.
+
+  // A pointer's cell, and the pointee's first cell if that is fixed and needs no choices.
+  struct Address {
+    uint32_t pointer = 0;
+    uint32_t direct = 0;
+  };
+
+  Address AddressOf(ValueId pointer) { return {Use(pointer), direct_[pointer]}; }
+
+  Address Index(Address base, TypeId type, Values indices) {
+    for (const ValueId index : indices) {
+      const uint32_t count = PartCount(type);
+      const bool fixed = module_.IsConstant(index) && module_.bits(index) < count;
+      const uint32_t at = fixed ? module_.bits(index) : 0;
+      const auto offset = static_cast<uint32_t>(Offset(type, at));
+      type = PartType(type, at);
+      if (fixed && base.direct != 0) {
+        auto pointer = std::bit_cast<Pointer>(code_.initial_cells[base.pointer]);
+        pointer.cell += offset;
+        base = {Constant(std::bit_cast<uint64_t>(pointer)), pointer.cell};
+        continue;
+      }
+      const uint32_t next = Constant(0);
+      if (fixed) {
+        Emit(Code::kIndex, next, {base.pointer, Constant(offset), offset + 1, 1});
+      } else {
+        Emit(Code::kIndex, next, {base.pointer, Use(index), count, sizes_[type]});
+      }
+      base = {next, 0};
+    }
+    return base;
+  }
+
+  Address Target(const MemoryView& access) {
+    const Address whole = AddressOf(access.pointer());
+    const ValueId lane = access.lane();
+    return lane ? Index(whole, module_.type_info(access.pointer()).element, {&lane, 1}) : whole;
+  }
+  void Load(uint32_t to, Address from, uint32_t count) {
+    if (from.direct != 0) return Copy(to, from.direct, count);
+    Emit(Code::kLoad, to, {from.pointer, count});
+  }
+  void Store(Address to, uint32_t from, uint32_t count) {
+    if (to.direct != 0) return Copy(to.direct, from, count);
+    Emit(Code::kStore, to.pointer, {from, count});
+  }
+
+  void Declare(const VarView& var) {
+    const Cells cells = code_.storage[var.id()];
+    if (var.initializer()) return Copy(cells.first, Use(var.initializer()), cells.count);
+    if (!IsOwn(var.id())) return;
+    const uint32_t content = StartsUndefined(var.id()) ? Constant(kUnset) : zero_;
+    for (uint32_t at = 0; at < cells.count; ++at) Copy(cells.first + at, content, 1);
+  }
+
+  void AccessPart(const AccessView& access) {
+    const Type& base = module_.type_info(access.base());
+    if (base.kind == TypeKind::kPointer) {
+      const Address part = Index(AddressOf(access.base()), base.element, access.indices());
+      cell_[access.id()] = part.pointer;
+      direct_[access.id()] = part.direct;
+      return;
+    }
+    const Cells whole = {Use(access.base()), SizeOf(access.base())};
+    const Address part =
+        Index({AddRegion({whole}), whole.first}, module_.type_of(access.base()), access.indices());
+    Load(Define(access.id()), part, SizeOf(access.id()));
+  }
+
+  // `combine` makes the new value from the old one and the operand.
+  void Atomic(InstId inst, Op combine) {
+    const Values operands = module_.operands(inst);
+    const Address at = AddressOf(operands[0]);
+    const uint32_t old = Define(inst);
+    const uint32_t updated = Allocate(module_.type_of(operands[1])).first;
+    Load(old, at, 1);
+    if (combine == Op::kSelect) {
+      Apply(Op::kEqual, old + 1, {old, Use(operands[1])});
+      Apply(combine, updated, {old, Use(operands[2]), old + 1});
+    } else {
+      Apply(combine, updated, {old, Use(operands[1])});
+    }
+    Store(at, updated, 1);
+  }
+
+  // --- Values.
+
+  void Apply(Op op, uint32_t out, std::array<uint32_t, 4> in, uint8_t flags = 0) {
+    const Scalar type = code_.cell_types[in[0]];
+    if (!CanEvaluate(op, type)) unknown_ = op;
+    if (!options_.honor_flags) flags = 0;
+    if (!options_.signed_wrap && type.is_signed && op != Op::kShiftLeft) flags |= kNoSignedWrap;
+    Code code = Code::kEvaluate;
+    if (flags == 0 && !type.is_float) {
+      if (op == Op::kGreater) std::swap(in[0], in[1]);
+      if (op == Op::kLess || op == Op::kGreater) code = Code::kLess;
+      if (op == Op::kEqual) code = Code::kEqual;
+      if (op == Op::kAdd) code = Code::kAdd;
+      if (op == Op::kSub) code = Code::kSub;
+      if (op == Op::kAnd) code = Code::kAnd;
+      if (op == Op::kOr) code = Code::kOr;
+    }
+    Emit(code, out, in).operation = {op, type, code_.cell_types[out], module_.dialect(), flags};
+  }
+
+  void LaneByLane(InstId inst) {
+    const Op op = module_.op(inst);
+    const Values operands = module_.operands(inst);
+    std::array<uint32_t, 4> in = {};
+    for (size_t at = 0; at < operands.size(); ++at) {
+      const bool by_matrix = op == Op::kMul && !IsScalarOrVector(module_.type_of(operands[at]));
+      if (at == in.size() || by_matrix) return Refuse(inst);
+      in[at] = Use(operands[at]);
+    }
+    if (operands.empty() || SizeOf(inst) == 0) return Refuse(inst);
+    const uint32_t out = Define(inst);
+    for (uint32_t lane = 0; lane < SizeOf(inst); ++lane) {
+      Apply(op, out + lane, in, module_[inst].flags);
+      for (size_t at = 0; at < operands.size(); ++at) in[at] += SizeOf(operands[at]) > 1 ? 1 : 0;
+    }
+  }
+
+  void Reduce(InstId inst, Op op, uint32_t lanes, uint32_t count) {
+    const uint32_t out = Define(inst);
+    Copy(out, lanes, 1);
+    for (uint32_t at = 1; at < count; ++at) Apply(op, out, {out, lanes + at});
+  }
+
+  void Dot(const BinaryView& dot) {
+    const uint32_t lhs = Use(dot.lhs());
+    const uint32_t rhs = Use(dot.rhs());
+    const Cells products = Allocate(module_.type_of(dot.lhs()));
+    for (uint32_t at = 0; at < products.count; ++at) {
+      Apply(Op::kMul, products.first + at, {lhs + at, rhs + at});
+    }
+    Reduce(dot.id(), Op::kAdd, products.first, products.count);
+  }
+
+  // Repeating the operands fills a splat too.
+  void Construct(InstId inst) {
+    const Values parts = module_.operands(inst);
+    const uint32_t out = Define(inst);
+    for (uint32_t filled = 0, at = 0; !parts.empty() && filled < SizeOf(inst); ++at) {
+      const ValueId part = parts[at % parts.size()];
+      Copy(out + filled, Use(part), SizeOf(part));
+      filled += SizeOf(part);
+    }
+  }
+
+  void Swizzle(const SwizzleView& swizzle) {
+    const uint32_t from = Use(swizzle.vector());
+    const uint32_t out = Define(swizzle.id());
+    for (uint32_t at = 0; at < SizeOf(swizzle.id()); ++at)
+      Copy(out + at, from + swizzle.lanes()[at], 1);
+  }
+
+  void Call(const CallView& call) {
+    Pass(call.arguments(), module_.params(module_[call.callee()].body));
+    Emit(Code::kCall, call.callee().index);
+    Copy(Define(call.id()), code_.functions[call.callee()].result.first, SizeOf(call.id()));
+  }
+
+  void Refuse(InstId inst) { unknown_ = module_.op(inst); }
+
+  void Plain(InstId inst) {
+    const Values operands = module_.operands(inst);
+    const MemoryView memory(module_, inst);
+    switch (module_.op(inst)) {
+      case Op::kPhony:
+      case Op::kDiscard:
+      case Op::kForwardProgress:
+      case Op::kStorageBarrier:
+      case Op::kTextureBarrier:
+      case Op::kWorkgroupBarrier: return;
+      case Op::kVar: return Declare({module_, inst});
+      case Op::kOverride:
+        if (operands.empty()) {
+          code_.storage[inst] = {Define(inst), 1};
+          return;
+        }
+        [[fallthrough]];
+      case Op::kLet:
+        cell_[inst] = Use(operands[0]);
+        direct_[inst] = direct_[operands[0]];
+        return;
+      case Op::kBitcast: {
+        if (SizeOf(inst) != SizeOf(operands[0])) return Refuse(inst);
+        const uint32_t from = Use(operands[0]);
+        return Copy(Define(inst), from, SizeOf(inst));
+      }
+      case Op::kAccess: return AccessPart({module_, inst});
+      case Op::kLoad:
+      case Op::kLoadLane:
+      case Op::kAtomicLoad:
+      case Op::kWorkgroupUniformLoad: {
+        const Address from = Target(memory);
+        return Load(Define(inst), from, SizeOf(inst));
+      }
+      case Op::kStore:
+      case Op::kStoreLane:
+      case Op::kAtomicStore: {
+        const Address to = Target(memory);
+        return Store(to, Use(memory.stored()), SizeOf(memory.stored()));
+      }
+      case Op::kAtomicAdd: return Atomic(inst, Op::kAdd);
+      case Op::kAtomicSub: return Atomic(inst, Op::kSub);
+      case Op::kAtomicMin: return Atomic(inst, Op::kMin);
+      case Op::kAtomicMax: return Atomic(inst, Op::kMax);
+      case Op::kAtomicAnd: return Atomic(inst, Op::kAnd);
+      case Op::kAtomicOr: return Atomic(inst, Op::kOr);
+      case Op::kAtomicXor: return Atomic(inst, Op::kXor);
+      case Op::kAtomicCompareExchangeWeak: return Atomic(inst, Op::kSelect);
+      case Op::kArrayLength:
+        cell_[inst] = Constant(options_.runtime_array_length, Scalar::Of(types_, kU32));
+        return;
+      case Op::kCall: return Call({module_, inst});
+      case Op::kConstruct: return Construct(inst);
+      case Op::kSwizzle: return Swizzle({module_, inst});
+      case Op::kAll: return Reduce(inst, Op::kAnd, Use(operands[0]), SizeOf(operands[0]));
+      case Op::kAny: return Reduce(inst, Op::kOr, Use(operands[0]), SizeOf(operands[0]));
+      case Op::kDot: return Dot({module_, inst});
+      default: return LaneByLane(inst);
+    }
+  }
+
+  const Module& module_;
+  const Types& types_;
+  BytecodeOptions options_;
+  Bytecode code_;
+  IdMap<ValueId, uint32_t> cell_;    // 0 until it has any.
+  IdMap<ValueId, uint32_t> direct_;  // Address::direct, for pointers.
+  IdMap<InstId, uint32_t> targets_;  // A control instruction's first label.
+  IdMap<TypeId, uint32_t> sizes_;
+  std::vector<uint32_t> labels_;
+  std::vector<uint32_t> open_loops_;
+  uint32_t zero_ = 0;
+  Op unknown_ = Op::kNone;
+};
+
+}  // namespace
+
+absl::StatusOr<Bytecode> Compile(const Module& module, const BytecodeOptions& options) {
+  return Compiler(module, options).Run();
+}
+
+}  // namespace loopguard::reference

@@ -1,0 +1,167 @@
+#include "test/reference/interpreter.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace loopguard::reference {
+namespace {
+
+// A cycle of trips is also a cycle of every fourth trip, and looking less often is cheaper.
+constexpr uint64_t kTripsPerLook = 4;
+
+uint64_t Indexed(uint64_t base, uint64_t index, Scalar type, uint32_t count, uint32_t stride) {
+  auto pointer = std::bit_cast<Pointer>(base);
+  const bool stray = index >= count || type.Number(index) < 0;
+  pointer.stray |= stray ? 1 : 0;
+  pointer.cell += (stray ? count - 1 : index) * stride;
+  return std::bit_cast<uint64_t>(pointer);
+}
+
+}  // namespace
+
+Interpreter::Interpreter(Bytecode code)
+    : code_(std::move(code)), cells_(code_.initial_cells), loops_(code_.loops.size()) {
+  for (uint32_t at = 0; at < code_.loops.size(); ++at) number_.Set(code_.loops[at].inst, at);
+}
+
+Ending Interpreter::Run(FunctionId function, Adversary& adversary, uint64_t budget) {
+  for (LoopState& loop : loops_) {
+    loop.record = {};
+    loop.active = false;
+  }
+  callers_.clear();
+  Execute(0, adversary, 0);
+  return Execute(code_.functions[function].entry, adversary, budget);
+}
+
+void Interpreter::Load(const Step& step, Adversary& adversary) {
+  const auto from = std::bit_cast<Pointer>(cells_[step.in[0]]);
+  const Region& region = code_.regions[from.region];
+  const bool open = from.stray != 0 || (region.shared && adversary.hostile());
+  for (uint32_t at = 0; at < step.in[1]; ++at) {
+    const uint64_t held = cells_[from.cell + at];
+    const bool unset = region.undefined && held == kUnset;
+    const Scalar type = code_.cell_types[step.out + at];
+    cells_[step.out + at] = open || unset ? adversary.Any(type, unset ? 0 : held) : held;
+  }
+}
+
+void Interpreter::Store(const Step& step, Adversary& adversary) {
+  const auto to = std::bit_cast<Pointer>(cells_[step.out]);
+  const uint32_t count = step.in[1];
+  uint32_t first = to.cell;
+  if (to.stray != 0) {
+    const Cells root = code_.regions[to.region].cells;
+    first = root.first + adversary.Pick(root.count - count + 1, first - root.first);
+  }
+  for (uint32_t at = 0; at < count; ++at) {
+    cells_[first + at] = cells_[step.in[0] + at] & code_.cell_types[first + at].mask();
+  }
+}
+
+// Brent's method. The state is the variables and the body's parameters, since all other values are
+// either fixed while the loop runs or made anew in each trip. Shared memory is no part of it when
+// each load of it is chosen.
+bool Interpreter::Repeats(uint32_t number, bool hostile) {
+  LoopState& loop = loops_[number];
+  const std::span<uint64_t> variables = View({0, hostile ? code_.own_end : code_.shared_end});
+  const std::span<uint64_t> params = View(code_.loops[number].params);
+  if (loop.trips > kTripsPerLook &&
+      std::equal(params.begin(), params.end(), loop.snapshot.data()) &&
+      std::equal(variables.begin(), variables.end(), loop.snapshot.data() + params.size())) {
+    return true;
+  }
+  if (std::has_single_bit(loop.trips)) {
+    loop.snapshot.assign(params.begin(), params.end());
+    loop.snapshot.insert(loop.snapshot.end(), variables.begin(), variables.end());
+  }
+  return false;
+}
+
+void Interpreter::Finish(LoopState& loop) {
+  if (loop.active) loop.record.fewest_trips = std::min(loop.record.fewest_trips, loop.trips);
+  loop.active = false;
+}
+
+Ending Interpreter::Execute(uint32_t entry, Adversary& adversary, uint64_t budget) {
+  uint64_t* const cell = cells_.data();
+  const Step* const steps = code_.steps.data();
+  for (const Step* next = steps + entry;;) {
+    const Step& step = *next++;
+    const auto in = [&](size_t at) { return cell[step.in[at]]; };
+    const Scalar& type = step.operation.type;
+    switch (step.code) {
+      case Code::kEvaluate:
+        cell[step.out] = Evaluate(step.operation, {in(0), in(1), in(2), in(3)}, adversary);
+        break;
+      case Code::kAdd: cell[step.out] = (in(0) + in(1)) & type.mask(); break;
+      case Code::kSub: cell[step.out] = (in(0) - in(1)) & type.mask(); break;
+      case Code::kAnd: cell[step.out] = in(0) & in(1); break;
+      case Code::kOr: cell[step.out] = in(0) | in(1); break;
+      case Code::kEqual: cell[step.out] = in(0) == in(1); break;
+      case Code::kLess:
+        cell[step.out] = (in(0) ^ type.sign_bit()) < (in(1) ^ type.sign_bit());
+        break;
+      case Code::kCopy: cell[step.out] = in(0); break;
+      case Code::kCopyMany: std::copy_n(cell + step.in[0], step.in[1], cell + step.out); break;
+      case Code::kChoose: cell[step.out] = adversary.Any(code_.cell_types[step.out], 0); break;
+      case Code::kIndex:
+        cell[step.out] =
+            Indexed(in(0), in(1), code_.cell_types[step.in[1]], step.in[2], step.in[3]);
+        break;
+      case Code::kLoad: Load(step, adversary); break;
+      case Code::kStore: Store(step, adversary); break;
+      case Code::kObserve: observer_(ValueId(step.out), in(0)); break;
+      case Code::kJump: next = steps + step.out; break;
+      case Code::kJumpUnless:
+        if (in(0) == 0) next = steps + step.out;
+        break;
+      case Code::kJumpIfEqual:
+        if (in(0) == in(1)) next = steps + step.out;
+        break;
+      case Code::kCall:
+        callers_.push_back(next);
+        next = steps + step.out;
+        break;
+      case Code::kReturn:
+        if (callers_.empty()) return Ending::kReturned;
+        next = callers_.back();
+        callers_.pop_back();
+        break;
+      case Code::kTerminate:
+        for (LoopState& loop : loops_) Finish(loop);
+        return Ending::kTerminated;
+      case Code::kUnreachable: return Ending::kUnreachable;
+      case Code::kEnterLoop: {
+        LoopState& loop = loops_[step.out];
+        ++loop.record.entries;
+        loop.active = true;
+        loop.trips = 0;
+        loop.patience = loop.guarded ? adversary.Patience() : UINT64_MAX;
+        break;
+      }
+      case Code::kTopOfBody: {
+        LoopState& loop = loops_[step.out];
+        const bool repeats = loop.trips != 0 && loop.trips % kTripsPerLook == 0 &&
+                             Repeats(step.out, adversary.hostile());
+        loop.record.repeated |= repeats;
+        if (repeats && loop.patience == UINT64_MAX) return Ending::kRepeats;
+        if (repeats || loop.trips >= loop.patience) {
+          loop.active = false;
+          next = steps + code_.loops[step.out].guard_exit;
+        }
+        break;
+      }
+      case Code::kTrip: {
+        LoopState& loop = loops_[step.out];
+        loop.record.most_trips = std::max(loop.record.most_trips, ++loop.trips);
+        if (budget-- == 0) return Ending::kOutOfTrips;
+        break;
+      }
+      case Code::kLeaveLoop: Finish(loops_[step.out]); break;
+    }
+  }
+}
+
+}  // namespace loopguard::reference

@@ -1,0 +1,83 @@
+// Runs one invocation of a shader, and watches its loops.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "test/reference/adversary.h"
+#include "test/reference/bytecode.h"
+
+namespace loopguard::reference {
+
+enum class Ending : uint8_t {
+  kReturned,
+  kTerminated,
+  kUnreachable,
+  // A loop came back to a state that it had been in. The adversary can make the same choices
+  // again, so this proves that the loop can run forever.
+  kRepeats,
+  kOutOfTrips,
+};
+
+// What one loop did in one run. A trip is an entry to the continuing block.
+struct LoopRecord {
+  uint64_t entries = 0;
+  uint64_t most_trips = 0;             // In one entry, finished or not.
+  uint64_t fewest_trips = UINT64_MAX;  // In one entry that finished, with no guard's help.
+  bool repeated = false;
+};
+
+class Interpreter {
+ public:
+  explicit Interpreter(Bytecode code);
+
+  // A module-scope variable or an override without a default, one scalar a cell, for the caller to
+  // fill and read. Runs leave buffers as the shader wrote them.
+  std::span<uint64_t> storage(ValueId global) { return View(code_.storage[global]); }
+  std::span<uint64_t> arguments(FunctionId function) {
+    return View(code_.functions[function].params);
+  }
+  std::span<uint64_t> result(FunctionId function) { return View(code_.functions[function].result); }
+  Scalar TypeOf(const uint64_t& cell) const { return code_.cell_types[&cell - cells_.data()]; }
+
+  // Lets a hostile adversary leave this loop at the top of its body, with zero results, as the
+  // guard that hardening adds would.
+  void Guard(InstId loop) { loops_[number_[loop]].guarded = true; }
+  // Needs BytecodeOptions::observe.
+  void Observe(std::function<void(ValueId, uint64_t)> observer) { observer_ = std::move(observer); }
+
+  // Runs the root block and then `function`. `budget` limits the trips of all loops together, which
+  // bounds the steps.
+  Ending Run(FunctionId function, Adversary& adversary, uint64_t budget);
+
+  // From the last run.
+  const LoopRecord& record(InstId loop) const { return loops_[number_[loop]].record; }
+
+ private:
+  struct LoopState {
+    LoopRecord record;
+    bool guarded = false;
+    bool active = false;
+    uint64_t trips = 0;
+    uint64_t patience = 0;
+    std::vector<uint64_t> snapshot;
+  };
+
+  std::span<uint64_t> View(Cells cells) { return {cells_.data() + cells.first, cells.count}; }
+  Ending Execute(uint32_t entry, Adversary& adversary, uint64_t budget);
+  void Load(const Step& step, Adversary& adversary);
+  void Store(const Step& step, Adversary& adversary);
+  bool Repeats(uint32_t number, bool hostile);
+  static void Finish(LoopState& loop);
+
+  Bytecode code_;
+  std::vector<uint64_t> cells_;
+  std::vector<LoopState> loops_;
+  IdMap<InstId, uint32_t> number_;
+  std::vector<const Step*> callers_;
+  std::function<void(ValueId, uint64_t)> observer_;
+};
+
+}  // namespace loopguard::reference
