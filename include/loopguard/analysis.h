@@ -10,11 +10,22 @@
 #include <variant>
 #include <vector>
 
-#include "loopguard/analysis_options.h"
+#include "loopguard/ir/builder.h"
 #include "loopguard/ir/module.h"
-#include "loopguard/ir/views.h"
 
 namespace loopguard {
+
+struct AnalysisOptions {
+  // False refuses every proof that needs signed arithmetic to wrap.
+  bool signed_wrap = true;
+  // True trusts no call site: any function may be called with any arguments.
+  bool open_module = false;
+  // False gives only the forest and the verdicts, which is all that hardening needs: no trip
+  // counts, induction variables or invariance.
+  bool describe = true;
+  // True fills in LoopInfo::assumptions, by proving again without each of them.
+  bool find_assumptions = false;
+};
 
 // A value that can be computed on entry to a loop, just after its initializer.
 struct EntryExpression {
