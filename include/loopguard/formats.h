@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "loopguard/bindings.h"
 #include "loopguard/ir/module.h"
 #include "loopguard/source.h"
 
@@ -22,6 +24,9 @@ enum class Language : uint32_t {
 struct WriteOptions {
   // MSL and HLSL hold one entry point: this one, or the first if it is empty.
   std::string entry_point = {};
+  // For MSL and HLSL, places that override the rule's. One that names no resource in use is
+  // ignored.
+  std::vector<Binding> bindings = {};
 };
 
 // Whether this build has the reader, or the writer.
@@ -32,7 +37,9 @@ bool CanWrite(Language language);
 absl::StatusOr<Module> ReadModule(const Source& source, Language language);
 
 // Takes a valid module, which some writers lower in place. SPIR-V is in the host's byte order.
+// MSL and HLSL fill `resources`, if given, by group and binding.
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
-                                        const WriteOptions& options = {});
+                                        const WriteOptions& options = {},
+                                        std::vector<Resource>* resources = nullptr);
 
 }  // namespace loopguard

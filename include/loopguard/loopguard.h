@@ -58,7 +58,8 @@ struct LoopReport {
 
 struct Hardened {
   std::string output;
-  std::vector<LoopReport> loops;  // As Analyze gives them for the input.
+  std::vector<LoopReport> loops;    // As Analyze gives them for the input.
+  std::vector<Resource> resources;  // For MSL and HLSL: where to bind what the entry point uses.
 };
 
 // Makes every loop of a shader end.

@@ -34,7 +34,7 @@ namespace {
 
 using Reader = absl::StatusOr<Module> (*)(const Source&);
 using Written = absl::StatusOr<std::string>;
-using Writer = Written (*)(Module&, const WriteOptions&);
+using Writer = Written (*)(Module&, const WriteOptions&, std::vector<Resource>&);
 
 Reader ReaderOf(Language language) {
   switch (language) {
@@ -52,7 +52,8 @@ Reader ReaderOf(Language language) {
 }
 
 #ifdef LOOPGUARD_SPIRV_WRITER
-Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/) {
+Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/,
+                        std::vector<Resource>& /*resources*/) {
   LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WriteSpirv(module));
   return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
 }
@@ -62,11 +63,15 @@ Writer WriterOf(Language language) {
   switch (language) {
 #ifdef LOOPGUARD_IR_PRINTER
     case Language::kIr:
-      return [](Module& module, const WriteOptions&) -> Written { return PrintModule(module); };
+      return [](Module& module, const WriteOptions&, std::vector<Resource>&) -> Written {
+        return PrintModule(module);
+      };
 #endif
 #ifdef LOOPGUARD_WGSL_WRITER
     case Language::kWgsl:
-      return [](Module& module, const WriteOptions&) { return WriteWgsl(module); };
+      return [](Module& module, const WriteOptions&, std::vector<Resource>&) {
+        return WriteWgsl(module);
+      };
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
     case Language::kSpirv: return WriteSpirvBytes;
@@ -109,12 +114,14 @@ absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
 }
 
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
-                                        const WriteOptions& options) {
+                                        const WriteOptions& options,
+                                        std::vector<Resource>* resources) {
   LOOPGUARD_RETURN_IF_ERROR(CheckWriter(language));
   if (language == Language::kWgsl && module.dialect() == Dialect::kSpirv) {
     return absl::UnimplementedError("SPIR-V is not translated to WGSL; that is out of scope");
   }
-  return WriterOf(language)(module, options);
+  std::vector<Resource> unwanted;
+  return WriterOf(language)(module, options, resources != nullptr ? *resources : unwanted);
 }
 
 }  // namespace loopguard

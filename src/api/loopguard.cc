@@ -45,9 +45,10 @@ absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec
   return module;
 }
 
-absl::StatusOr<std::string> Write(const Source& source, Module module, const Options& options) {
+absl::StatusOr<std::string> Write(const Source& source, Module module, const Options& options,
+                                  std::vector<Resource>* resources = nullptr) {
   absl::StatusOr<std::string> output =
-      WriteModule(std::move(module), TargetOf(options), options.writer);
+      WriteModule(std::move(module), TargetOf(options), options.writer, resources);
   if (!output.ok()) return InFile(source, output.status());
   return output;
 }
@@ -76,7 +77,8 @@ absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
     LOOPGUARD_RETURN_IF_ERROR(
         InFile(source, RunPasses(module, std::span(passes).last(1), options.passes)));
   }
-  LOOPGUARD_ASSIGN_OR_RETURN(hardened.output, Write(source, std::move(module), options));
+  LOOPGUARD_ASSIGN_OR_RETURN(hardened.output,
+                             Write(source, std::move(module), options, &hardened.resources));
   return hardened;
 }
 
