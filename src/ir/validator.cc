@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "src/ir/module_internals.h"
 #include "src/ir/printer.h"
 #include "src/ir/recursion.h"
 #include "src/ir/validator_operations.h"

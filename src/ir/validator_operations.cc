@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "src/ir/module_internals.h"
+
 namespace loopguard::validator {
 
 bool OperationChecker::CheckOther(const Inst& inst, Values operands) const {

@@ -1,13 +1,10 @@
-// The rules of a valid module. docs/ir.md states them in full, and test/ir/invalid breaks each.
+// The rules of a valid module. docs/ir.md states them in full, and test/ir/rules breaks each.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
-#include "loopguard/ir/module.h"
-
-namespace loopguard {
-namespace validator {
+namespace loopguard::validator {
 
 enum class Rule : uint8_t {
   kIds,          // Every id and list lies inside its table.
@@ -44,34 +41,4 @@ struct Fault {
   const char* reason = nullptr;
 };
 
-}  // namespace validator
-
-// A module's tables, for checks that must come before its accessors can be trusted.
-struct ModuleInternals {
-  static bool HasList(const Module& module, PoolList list) {
-    return uint64_t{list.offset} + list.count <= module.pool_.size();
-  }
-  static bool HasOperands(const Module& module, const Inst& inst) {
-    return inst.inline_count <= Inst::kInlineOperands ||
-           HasList(module, {inst.slots[0].index, inst.slots[1].index});
-  }
-  static bool HasControl(const Module& module, uint32_t aux) {
-    if (aux >= module.controls_.size()) return false;
-    const Module::Control& control = module.controls_[aux];
-    return control.block_count != 0 && HasList(module, control.results) &&
-           uint64_t{control.first_block.index} + control.block_count <= module.block_bound();
-  }
-  static bool HasAttributes(const Module& module, uint32_t aux) {
-    return aux < module.attributes_.size();
-  }
-  static bool HasWords(const Module& module, uint32_t aux) {
-    return aux < module.words_.size() && module.words_[aux] < module.words_.size() - aux;
-  }
-  static size_t ControlBound(const Module& module) { return module.controls_.size(); }
-
-  // For tests, which break a module in ways that its own methods cannot.
-  static Inst& Edit(Module& module, InstId inst) { return module.insts_[inst]; }
-  static Block& Edit(Module& module, BlockId block) { return module.blocks_[block]; }
-};
-
-}  // namespace loopguard
+}  // namespace loopguard::validator

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "src/ir/floats.h"
+#include "src/ir/module_internals.h"
 
 namespace loopguard::validator {
 namespace {

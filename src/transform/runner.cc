@@ -22,6 +22,10 @@ absl::Status Infallible(Module& module, int32_t /*argument*/, const PassOptions&
 constexpr Pass kPasses[] = {
     {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
      Infallible<BreakAliasing>},
+    {{"substitute-overrides", "", "replace the uses of overrides by the values of --override"},
+     [](Module& module, int32_t /*argument*/, const PassOptions& options) {
+       return SubstituteOverrides(module, options);
+     }},
 };
 
 absl::StatusOr<const Pass*> FindPass(const PassSpec& spec) {
