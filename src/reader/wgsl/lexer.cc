@@ -17,6 +17,7 @@
 #include "src/reader/wgsl/token.h"
 #include "src/support/line_map.h"
 #include "src/support/utf8.h"
+#include "src/support/wgsl_words.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -34,19 +35,6 @@ constexpr std::array<CharClass, 256> kCharClasses = [] {
 
 CharClass ClassOf(char c) { return kCharClasses[static_cast<uint8_t>(c)]; }
 bool IsAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }
-
-struct CodePointRange {
-  char32_t first;
-  char32_t last;
-};
-
-#include "src/reader/wgsl/xid_ranges.inc"
-
-bool Contains(std::span<const CodePointRange> ranges, char32_t c) {
-  const auto range = std::partition_point(ranges.begin(), ranges.end(),
-                                          [c](CodePointRange r) { return r.last < c; });
-  return range != ranges.end() && range->first <= c;
-}
 
 // Skips ASCII above the line breaks, eight bytes at a time while it can.
 const char* SkipPlainText(const char* p) {
@@ -220,7 +208,7 @@ class Lexer {
       while (ClassOf(*p) >= CharClass::kLetter) ++p;
       if (IsAscii(*p)) break;
       const CodePoint c = DecodeUtf8(From(p));
-      if (!Contains(kXidContinue, c.value)) break;
+      if (!IsXidContinue(c.value)) break;
       p += c.size;
     }
     const std::string_view word(text_.data() + Offset(start), static_cast<size_t>(p - start));
@@ -265,7 +253,7 @@ class Lexer {
     const CodePoint c = DecodeUtf8(From(p));
     const bool is_direction_mark = c.value == 0x200e || c.value == 0x200f;
     if (is_direction_mark || LineBreakSize(From(p)) != 0) return p + c.size;
-    if (Contains(kXidStart, c.value)) return Word(p, p + c.size);
+    if (IsXidStart(c.value)) return Word(p, p + c.size);
     if (c.value > ' ' && c.value <= '~') {
       errors_.Fail(Offset(p), "unexpected character '{}'", *p);
     } else {

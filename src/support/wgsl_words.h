@@ -1,0 +1,37 @@
+// What WGSL allows in a name. Its reader and its writer both need to know.
+#pragma once
+
+#include <string_view>
+
+namespace loopguard {
+
+// clang-format off
+inline constexpr std::string_view kReservedWords[] = {
+    "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment",
+    "async", "attribute", "auto", "await", "become", "cast", "catch", "class", "co_await",
+    "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment",
+    "concept", "const_cast", "consteval", "constexpr", "constinit", "crate", "debugger", "decltype",
+    "delete", "demote", "demote_to_helper", "do", "dynamic_cast", "enum", "explicit", "export",
+    "extends", "extern", "external", "fallthrough", "filter", "final", "finally", "friend", "from",
+    "fxgroup", "get", "goto", "groupshared", "highp", "impl", "implements", "import", "inline",
+    "instanceof", "interface", "layout", "lowp", "macro", "macro_rules", "match", "mediump", "meta",
+    "mod", "module", "move", "mut", "mutable", "namespace", "new", "nil", "noexcept", "noinline",
+    "nointerpolation", "non_coherent", "noncoherent", "noperspective", "null", "nullptr", "of",
+    "operator", "package", "packoffset", "partition", "pass", "patch", "pixelfragment", "precise",
+    "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref", "regardless",
+    "register", "reinterpret_cast", "require", "resource", "restrict", "self", "set", "shared",
+    "sizeof", "smooth", "snorm", "static", "static_assert", "static_cast", "std", "subroutine",
+    "super", "target", "template", "this", "thread_local", "throw", "trait", "try", "type",
+    "typedef", "typeid", "typename", "typeof", "union", "unless", "unorm", "unsafe", "unsized",
+    "use", "using", "varying", "virtual", "volatile", "wgsl", "where", "with", "writeonly", "yield",
+};
+// clang-format on
+
+// `word` is not empty.
+bool IsKeywordOrReserved(std::string_view word);
+
+// Unicode's properties for the characters of an identifier, beyond ASCII.
+bool IsXidStart(char32_t c);
+bool IsXidContinue(char32_t c);
+
+}  // namespace loopguard
