@@ -1,0 +1,35 @@
+// Rewrites the IR that has no direct spelling in WGSL, so that the rest of the writer only prints.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "loopguard/ir/module.h"
+
+namespace loopguard::wgsl_writer {
+
+struct Legalized {
+  // Null if the module can be written as it is, as most that were read from WGSL can.
+  std::unique_ptr<Module> rewritten;
+  // The builtins' result structs that the text has to name, and so declares a likeness of.
+  std::vector<TypeId> builtin_structs;
+};
+
+absl::StatusOr<Legalized> Legalize(const Module& module);
+
+// --- The steps.
+
+// Whether `value` is written as a constant or override expression.
+inline bool IsEarly(const Module& module, ValueId value) {
+  return !module[module.DefiningBlock(value)].function && module.op(value) != Op::kVar;
+}
+
+// Whether an early operand of an instruction in a function has to go through a `let`. Otherwise
+// WGSL would evaluate or check the instruction before the shader runs, and might refuse it.
+bool MustDelay(const Module& module, InstId inst, uint32_t operand);
+
+// Turns a function's block parameters, and its results but those of `&&` and `||`, into variables.
+void LowerBlockValues(Module& module);
+
+}  // namespace loopguard::wgsl_writer

@@ -1,0 +1,329 @@
+#include "src/writer/wgsl/plan.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "loopguard/ir/views.h"
+#include "loopguard/ir/walker.h"
+
+namespace loopguard::wgsl_writer {
+namespace {
+
+// How a statement can end, by WGSL's behaviour analysis.
+enum Behaviours : uint8_t {
+  kNext = 1 << 0,
+  kBreaksLoop = 1 << 1,
+  kBreaksSwitch = 1 << 2,
+  kContinues = 1 << 3,
+  kReturns = 1 << 4,
+};
+
+// `unreachable` is written as nothing, since a `return` in its place could cost uniformity.
+uint8_t BehavioursOf(Op terminator) {
+  switch (terminator) {
+    case Op::kExitLoop: return kBreaksLoop;
+    case Op::kExitSwitch: return kBreaksSwitch;
+    case Op::kContinue: return kContinues;
+    case Op::kBreakIf: return kNext | kBreaksLoop;
+    case Op::kReturn: return kReturns;
+    default: return kNext;
+  }
+}
+
+uint8_t Sequence(uint8_t first, uint8_t second) {
+  return (first & kNext) != 0 ? (first & ~kNext) | second : first;
+}
+
+enum Effects : uint8_t { kReadsMemory = 1 << 0, kKeepsItsPlace = 1 << 1 };
+
+uint8_t EffectsOf(Op op) {
+  return (Has(op, kReads) ? kReadsMemory : 0) |
+         (Has(op, kWrites | kConvergent | kControl | kTerminator) ? kKeepsItsPlace : 0);
+}
+
+// Dawn takes 512 levels of operators, and 128 of brackets, of which blocks may use 63.
+constexpr uint32_t kMaxDepth = 240;
+constexpr uint32_t kBracketDepth = 5;
+
+constexpr uint8_t kManyUses = 2;
+
+// The load in `store p, (op (load p), operand)`, or none.
+InstId LoadUpdatedBy(const Module& module, InstId id) {
+  const MemoryView store(module, id);
+  const Rank rank = OperatorOf(module.op(store.stored())).rank;
+  if (!IsBinary(rank) || rank == Rank::kComparison) return {};
+  const MemoryView load(module, BinaryView(module, store.stored()).lhs());
+  const bool matches = load.op() == (store.lane() ? Op::kLoadLane : Op::kLoad) &&
+                       load.pointer() == store.pointer() && load.lane() == store.lane() &&
+                       module[load.id()].block == module[id].block;
+  return matches ? load.id() : InstId();
+}
+
+}  // namespace
+
+// Counts uses, and finds the behaviours of blocks.
+class Plan::UseCounter : public Visitor {
+ public:
+  explicit UseCounter(Plan& plan) : plan_(plan), module_(plan.module_) {}
+
+  void EnterBlock(BlockId block) {
+    const InstId parent = module_[block].parent;
+    if (module_.op(parent) == Op::kLoop && block == LoopView(module_, parent).continuing()) {
+      plan_.facts_[parent].flags |= kInContinuing;
+    }
+    behaviours_.push_back(kNext);
+  }
+
+  void Visit(InstId inst) {
+    const Inst& record = module_[inst];
+    Values operands = module_.operands(inst);
+    if ((record.op == Op::kStore || record.op == Op::kStoreLane) && LoadUpdatedBy(module_, inst)) {
+      plan_.facts_[inst].flags |= kUpdate;
+      operands = operands.last(1);  // The target is written once, for the load.
+    }
+    for (const ValueId operand : operands) Use(operand, record.block);
+    if (Has(record.op, kControl)) plan_.depth_ = std::max(plan_.depth_, ++depth_);
+  }
+
+  void LeaveBlock(BlockId block) {
+    const InstId last = module_[block].last;
+    if (block != Module::root() && (behaviours_.back() & kNext) != 0) {
+      plan_.facts_[last].flags |= kReached;
+    }
+    behaviours_.back() = Sequence(behaviours_.back(), BehavioursOf(module_.op(last)));
+    if (!module_[block].parent) behaviours_.pop_back();
+  }
+
+  void LeaveControl(InstId control) {
+    --depth_;
+    const size_t first = behaviours_.size() - module_.blocks(control).size();
+    const uint8_t whole = Combine(control, std::span(behaviours_).subspan(first));
+    behaviours_.resize(first);
+    behaviours_.back() = Sequence(behaviours_.back(), whole);
+  }
+
+ private:
+  void Use(ValueId value, BlockId block) {
+    const BlockId home = module_.DefiningBlock(value);
+    uint8_t& uses = plan_.facts_[value].uses;
+    // A use in another block counts as many, so nothing moves into a branch or a loop.
+    uses = uses == 0 && (home == block || !home) ? 1 : kManyUses;
+    if (home == block) return;
+    const InstId owner = module_[home].parent;
+    if (plan_.Is(owner, kInContinuing) && home == LoopView(module_, owner).body()) {
+      plan_.facts_[owner].flags |= kContinuingUsesBody;
+    }
+  }
+
+  uint8_t Combine(InstId control, std::span<const uint8_t> blocks) {
+    if (module_.op(control) == Op::kLoop) return CombineLoop(control, blocks);
+    if (IsCompoundStatement(module_, control)) return blocks[0];
+    uint8_t all = 0;
+    for (const uint8_t block : blocks) all |= block;
+    const bool caught = module_.op(control) == Op::kSwitch && (all & kBreaksSwitch) != 0;
+    return caught ? (all & ~kBreaksSwitch) | kNext : all;
+  }
+
+  uint8_t CombineLoop(InstId loop, std::span<const uint8_t> blocks) {
+    const bool continues = (blocks[1] & (kNext | kContinues)) != 0;
+    uint8_t exits = (blocks[1] | (continues ? blocks[2] : 0)) & (kBreaksLoop | kReturns);
+    if (exits == 0) {
+      plan_.facts_[loop].flags |= kLacksExit;
+      exits = kBreaksLoop;
+    }
+    return Sequence(blocks[0], (exits & kReturns) | ((exits & kBreaksLoop) != 0 ? kNext : 0));
+  }
+
+  Plan& plan_;
+  const Module& module_;
+  std::vector<uint8_t> behaviours_;  // Of the open blocks so far, and of their earlier siblings.
+  uint32_t depth_ = 0;
+};
+
+// Nesting a value delays it until its user, and that keeps the order of evaluation if a pure value
+// passes anything, a read passes only reads, and any other passes nothing. A value that no user
+// takes is a `let` where it stands, so what precedes it can then pass it no more.
+class Plan::Nester : public Visitor {
+ public:
+  explicit Nester(Plan& plan) : plan_(plan), module_(plan.module_), facts_(plan.facts_) {}
+
+  void Visit(InstId inst) {
+    const Op op = module_.op(inst);
+    if (Has(op, kControl)) {
+      outer_.push_back(settled_);
+      settled_ = clock_;
+    } else if (op == Op::kLoad && IsHandle(module_.type_info(inst))) {
+      if (facts_[inst].uses != 0) facts_[inst].flags |= kNested;  // It is the variable's name.
+    } else if (plan_.IsUpdate(inst)) {
+      NestUpdate(inst);
+    } else {
+      NestOperands(inst, op);
+      Place(inst, op != Op::kLet && op != Op::kVar);
+    }
+  }
+
+  void LeaveControl(InstId control) {
+    settled_ = outer_.back();
+    outer_.pop_back();
+    const ShortCircuit logical = AsShortCircuit(module_, control);
+    if (logical &&
+        plan_.NextStatement(module_[logical.block].first) == module_[logical.block].last) {
+      NestShortCircuit(control, logical);
+    } else {
+      NestOperands(control, module_.op(control));
+      Place(control, false);
+    }
+  }
+
+ private:
+  void NestOperands(InstId inst, Op op) {
+    const Values operands = module_.operands(inst);
+    const Rank rank = OperatorOf(op).rank;
+    Facts& user = facts_[inst];
+    for (size_t at = operands.size(); at-- > 0;) {
+      const ValueId operand = operands[at];
+      if (!plan_.Is(operand, kCandidate)) continue;
+      // In `a[f()]` the call comes before the load.
+      const bool overtaken = op == Op::kAccess && at == 0 && (user.effects & kKeepsItsPlace) != 0 &&
+                             module_.type_info(operand).kind != TypeKind::kPointer;
+      if (overtaken || !Take(operand)) {
+        Settle(operand);
+        continue;
+      }
+      const Side side = at == 0 ? Side::kLeft : Side::kRight;
+      Absorb(user, operand,
+             op == Op::kAccess && at == 0 ? operands.size() : DepthUnder(rank, side, operand));
+    }
+    user.effects |= EffectsOf(op);
+  }
+
+  void NestUpdate(InstId id) {
+    const MemoryView store(module_, id);
+    const bool taken = plan_.Is(store.stored(), kCandidate) && Take(store.stored());
+    if (!taken || !plan_.IsNested(BinaryView(module_, store.stored()).lhs())) {
+      // The target is written twice after all.
+      facts_[id].flags &= ~kUpdate;
+      for (const ValueId part : {store.pointer(), store.lane()}) {
+        if (!part) continue;
+        facts_[part].uses = kManyUses;
+        if (plan_.Is(part, kCandidate)) SetNested(part, false);
+      }
+    }
+    settled_ = clock_;
+  }
+
+  void NestShortCircuit(InstId control, const ShortCircuit& logical) {
+    const ValueId result = module_.results(control)[0];
+    facts_[control].flags |= kExpression;
+    if (plan_.IsNested(logical.right)) {
+      Absorb(facts_[result], logical.right, DepthUnder(logical.rank, Side::kRight, logical.right));
+    }
+    if (plan_.Is(logical.left, kCandidate)) {
+      if (Take(logical.left)) {
+        Absorb(facts_[result], logical.left, DepthUnder(logical.rank, Side::kLeft, logical.left));
+      } else {
+        Settle(logical.left);
+      }
+    }
+    Place(result, true);
+  }
+
+  uint32_t DepthUnder(Rank parent, Side side, ValueId operand) const {
+    if (facts_[operand].depth < kMaxDepth / 8) return kBracketDepth;  // Too shallow to matter.
+    const Rank rank = plan_.RankOf(operand);
+    if (IsBinary(parent)) return NeedsParentheses(parent, side, rank) ? kBracketDepth : 1;
+    return rank == Rank::kComparison || IsLogical(rank) ? 2 * kBracketDepth : kBracketDepth;
+  }
+
+  void Absorb(Facts& user, ValueId operand, size_t depth) {
+    user.effects |= facts_[operand].effects;
+    user.depth = std::clamp<size_t>(facts_[operand].depth + depth, user.depth, UINT8_MAX);
+  }
+
+  // Nests a candidate into the current instruction, if the order of evaluation allows.
+  bool Take(ValueId value) {
+    const Facts& facts = facts_[value];
+    if (facts.effects != 0) {
+      if (facts.time <= settled_) return false;
+      const bool moves_alone = (facts.effects & kKeepsItsPlace) == 0;
+      if (moves_alone ? LatestFixed() > facts.time : Latest() != value) return false;
+    }
+    SetNested(value, true);
+    return true;
+  }
+
+  void SetNested(ValueId value, bool nested) {
+    const InstId inst = module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value;
+    for (const InstId id : {value, inst}) {
+      facts_[id].flags = nested ? facts_[id].flags | kNested : facts_[id].flags & ~kNested;
+    }
+  }
+
+  void Settle(ValueId value) { settled_ = std::max(settled_, facts_[value].time); }
+
+  // Makes a finished expression a candidate, or else a statement.
+  void Place(ValueId value, bool may_nest) {
+    Facts& facts = facts_[value];
+    const bool fixed = (facts.effects & kKeepsItsPlace) != 0;
+    if (may_nest && facts.uses == 1 && facts.depth <= kMaxDepth && module_.name(value).empty()) {
+      facts.flags |= kCandidate;
+      if (facts.effects == 0) return;
+      facts.time = ++clock_;
+      Latest();
+      waiting_.push_back(value);
+      if (fixed) fixed_.push_back(value);
+    } else if (fixed) {
+      settled_ = clock_;
+    } else if (facts.effects != 0) {
+      settled_ = std::max(settled_, LatestFixed());
+    }
+  }
+
+  // The last candidate with effects that no user has taken.
+  ValueId Latest() { return LastIn(waiting_); }
+  // The time of the last such candidate that keeps its place, or 0.
+  uint32_t LatestFixed() { return facts_[LastIn(fixed_)].time; }
+  ValueId LastIn(std::vector<ValueId>& stack) const {
+    while (!stack.empty() && plan_.IsNested(stack.back())) stack.pop_back();
+    return stack.empty() ? ValueId() : stack.back();
+  }
+
+  Plan& plan_;
+  const Module& module_;
+  IdMap<InstId, Facts>& facts_;
+  uint32_t clock_ = 0;
+  uint32_t settled_ = 0;  // Candidates up to this time can move no more.
+  std::vector<uint32_t> outer_;
+  std::vector<ValueId> waiting_;
+  std::vector<ValueId> fixed_;
+};
+
+Plan::Plan(const Module& module) : module_(module), facts_(module.inst_bound()) {
+  UseCounter counter(*this);
+  Nester nester(*this);
+  Walk(module, Module::root(), counter);
+  // Module scope has no `let`, and its expressions have no effects.
+  ForEachInst(module, Module::root(), [&](InstId inst) {
+    const Op op = module.op(inst);
+    if (op == Op::kVar || op == Op::kOverride || Has(op, kTerminator)) return;
+    facts_[inst].flags |= kNested;
+    if (op == Op::kIf) facts_[module.results(inst)[0]].flags |= kNested;
+  });
+  for (const FunctionId function : module.functions()) {
+    Walk(module, module[function].body, counter);
+    Walk(module, module[function].body, nester);
+  }
+}
+
+Rank Plan::RankOf(ValueId value) const {
+  if (!IsNested(value)) return Rank::kPrimary;
+  const Inst& record = module_[value];
+  if (record.op == Op::kResult) return AsShortCircuit(module_, InstId(record.aux)).rank;
+  if (record.op != Op::kLoad) return OperatorOf(record.op).rank;
+  const ValueId pointer = MemoryView(module_, value).pointer();
+  const Op source = module_.op(pointer);
+  const bool is_reference = source == Op::kVar || (source == Op::kAccess && IsNested(pointer));
+  return is_reference ? Rank::kPrimary : Rank::kUnary;
+}
+
+}  // namespace loopguard::wgsl_writer

@@ -1,0 +1,386 @@
+#include "src/writer/wgsl/statements.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace loopguard::wgsl_writer {
+namespace {
+
+// Dawn takes 127 levels of statements. A loop with braces around its initializer uses three.
+constexpr uint32_t kMaxDepthForExtraScopes = 40;
+
+std::pair<InstId, BlockId> PlaceOf(const ScopedFilter* filter) {
+  return {filter->block ? InstId() : filter->control, filter->block};
+}
+
+bool ByPlace(const ScopedFilter* a, const ScopedFilter* b) { return PlaceOf(a) < PlaceOf(b); }
+
+}  // namespace
+
+void WriteFilter(const DiagnosticFilter& filter, Output& out) {
+  out << "diagnostic(" << Spelling(filter.severity) << ", " << filter.rule << ')';
+}
+
+StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& names,
+                                 ExpressionWriter& expressions, Output& out)
+    : module_(module), plan_(plan), names_(names), expressions_(expressions), out_(out) {
+  for (const ScopedFilter& filter : module.scoped_filters()) filters_.push_back(&filter);
+  std::sort(filters_.begin(), filters_.end(), [](const ScopedFilter* a, const ScopedFilter* b) {
+    return std::pair(PlaceOf(a), a) < std::pair(PlaceOf(b), b);
+  });
+}
+
+void StatementWriter::Body(const Function& function) {
+  for (InstId inst = module_[function.body].first; inst || !frames_.empty();) {
+    inst = inst ? Statement(plan_.NextStatement(inst)) : Advance();
+  }
+  const InstId last = module_[function.body].last;
+  if (module_.op(last) == Op::kUnreachable && function.return_type != kVoid &&
+      plan_.IsReached(last)) {
+    Line() << "return ";
+    expressions_.Zero(function.return_type);
+    out_ << ";\n";
+  }
+}
+
+InstId StatementWriter::Statement(InstId inst) {
+  const Op op = module_.op(inst);
+  const InstId next = module_[inst].next;
+  if (Has(op, kTerminator)) {
+    if (!IsSilent(inst)) Terminator(inst);
+  } else if (Has(op, kControl) && !plan_.IsExpression(inst)) {
+    const Frame frame = {inst, next};
+    if (op == Op::kLoop) return OpenLoop(frame);
+    Line();
+    if (const ShortCircuit logical = AsShortCircuit(module_, inst)) {
+      return OpenShortCircuit(frame, logical);
+    }
+    Filters(inst);
+    return op == Op::kIf ? OpenIf(frame) : OpenSwitch(frame);
+  } else if (frames_.empty() || frames_.back().header.initializer != inst) {
+    Line();
+    Simple(inst);
+    out_ << ";\n";
+  }
+  return next;
+}
+
+InstId StatementWriter::Advance() {
+  const Frame frame = frames_.back();
+  frames_.pop_back();
+  switch (module_.op(frame.control)) {
+    case Op::kIf: return AfterIfBlock(frame);
+    case Op::kSwitch: return AfterCase(frame);
+    default: return AfterLoopBlock(frame);
+  }
+}
+
+// --- Statements without blocks.
+
+void StatementWriter::Simple(InstId inst) {
+  const Op op = module_.op(inst);
+  const ValueId value = op == Op::kIf ? module_.results(inst)[0] : inst;
+  switch (op) {
+    case Op::kVar: return Declaration(inst, "var ", VarView(module_, inst).initializer());
+    case Op::kLet: return Declaration(inst, "let ", UnaryView(module_, inst).operand());
+    case Op::kStore:
+    case Op::kStoreLane: return Assignment(MemoryView(module_, inst));
+    case Op::kDiscard: out_ << "discard"; return;
+    case Op::kPhony: out_ << "_ = "; return expressions_.Value(UnaryView(module_, inst).operand());
+    default: break;
+  }
+  if (IsDeclaration(inst)) return Declaration(value, "let ", value);
+  const bool stands_alone = op == Op::kCall ? !module_[CallView(module_, inst).callee()].must_use
+                                            : Has(op, kBuiltin) && !Has(op, kMustUse);
+  if (!stands_alone) out_ << "_ = ";
+  expressions_.Definition(value);
+}
+
+bool StatementWriter::IsDeclaration(InstId inst) const {
+  const Op op = module_.op(inst);
+  if (op == Op::kVar || op == Op::kLet) return true;
+  const ValueId value = op == Op::kIf && plan_.IsExpression(inst) ? module_.results(inst)[0] : inst;
+  return module_.type_of(value) != kVoid && !IsHandle(module_.type_info(value)) &&
+         (plan_.uses(value) != 0 || !module_.name(value).empty());
+}
+
+// A variable's zero is spelled out, because some implementations clear it on the first trip only.
+void StatementWriter::Declaration(ValueId value, std::string_view keyword, ValueId initializer) {
+  out_ << keyword << names_.Choose(value) << " = ";
+  if (initializer == value) {
+    expressions_.Definition(value);
+  } else if (initializer) {
+    expressions_.Value(initializer);
+  } else {
+    expressions_.Zero(VarView(module_, value).stored_type());
+  }
+  names_.Bind(value);
+}
+
+void StatementWriter::Assignment(const MemoryView& store) {
+  if (!plan_.IsUpdate(store.id())) {
+    expressions_.Reference(store.pointer(), store.lane());
+    out_ << " = ";
+    return expressions_.Value(store.stored());
+  }
+  const BinaryView update(module_, store.stored());
+  const Operator op = OperatorOf(update.op());
+  const TypeId type = module_.type_of(update.id());
+  if (op.rank == Rank::kSum && (type == kI32 || type == kU32) && module_.IsConstant(update.rhs()) &&
+      module_.bits(update.rhs()) == 1) {
+    expressions_.PrimaryReference(store.pointer(), store.lane());
+    out_ << op.token << op.token;
+    return;
+  }
+  expressions_.Reference(store.pointer(), store.lane());
+  out_ << ' ' << op.token << "= ";
+  expressions_.Value(update.rhs());
+}
+
+bool StatementWriter::IsSilent(InstId terminator) const {
+  switch (module_.op(terminator)) {
+    case Op::kUnreachable:
+    case Op::kNextIteration: return true;
+    case Op::kExitIf: return module_.operands(terminator).empty();
+    case Op::kExitSwitch:
+    case Op::kContinue: return module_.Parent(terminator) == JumpView(module_, terminator).target();
+    case Op::kReturn: return !module_.Parent(terminator) && module_.operands(terminator).empty();
+    default: return false;
+  }
+}
+
+void StatementWriter::Terminator(InstId inst) {
+  Line();
+  switch (module_.op(inst)) {
+    case Op::kContinue: out_ << "continue"; break;
+    case Op::kBreakIf: out_ << "break if "; break;
+    case Op::kReturn: module_.operands(inst).empty() ? out_ << "return" : out_ << "return "; break;
+    case Op::kExitIf:
+      out_ << names_.Use(module_.results(JumpView(module_, inst).target())[0]) << " = ";
+      break;
+    default: out_ << "break";
+  }
+  for (const ValueId operand : module_.operands(inst)) expressions_.Value(operand);
+  out_ << ";\n";
+}
+
+// --- `if`.
+
+InstId StatementWriter::OpenIf(Frame frame) {
+  const IfView branch(module_, frame.control);
+  if (IsCompoundStatement(module_, frame.control)) return Enter(frame, branch.true_block());
+  frame.has_else = !IsEmpty(branch.false_block());
+  const bool inverted =
+      frame.has_else && IsEmpty(branch.true_block()) && !ElseIf(branch.false_block());
+  frame.has_else &= !inverted;
+  out_ << "if ";
+  inverted ? expressions_.Negation(branch.condition()) : expressions_.Value(branch.condition());
+  out_ << ' ';
+  return Enter(frame, inverted ? branch.false_block() : branch.true_block());
+}
+
+// For `&&` or `||` whose right operand needs statements.
+InstId StatementWriter::OpenShortCircuit(Frame frame, const ShortCircuit& logical) {
+  const ValueId result = module_.results(frame.control)[0];
+  Declaration(result, "var ", logical.left);
+  out_ << ";\n";
+  Line();
+  Filters(frame.control);
+  logical.rank == Rank::kLogicalAnd ? out_ << "if " : out_ << "if !";
+  out_ << names_.Use(result) << ' ';
+  return Enter(frame, logical.block);
+}
+
+InstId StatementWriter::AfterIfBlock(Frame frame) {
+  CloseBrace();
+  if (!frame.has_else) {
+    out_ << '\n';
+    return frame.resume;
+  }
+  const BlockId otherwise = IfView(module_, frame.control).false_block();
+  out_ << " else ";
+  if (const InstId chained = ElseIf(otherwise)) return OpenIf({chained, frame.resume});
+  frame.has_else = false;
+  return Enter(frame, otherwise);
+}
+
+// The `if` that is all of a false block, or none.
+InstId StatementWriter::ElseIf(BlockId block) const {
+  const InstId first = First(block);
+  const bool chains = module_.op(first) == Op::kIf && module_.results(first).empty() &&
+                      IsSilent(After(first)) && !IsCompoundStatement(module_, first) &&
+                      FiltersOf(first).empty() && FiltersOf({}, block).empty();
+  return chains ? first : InstId();
+}
+
+// --- `switch`.
+
+InstId StatementWriter::OpenSwitch(Frame frame) {
+  const SwitchView choice(module_, frame.control);
+  out_ << "switch ";
+  expressions_.Value(choice.selector());
+  out_ << ' ';
+  OpenBrace();
+  return OpenCase(frame, choice.blocks()[0]);
+}
+
+InstId StatementWriter::OpenCase(Frame frame, BlockId block) {
+  const Values selectors = module_.selectors(block);
+  Line();
+  std::string_view separator = selectors.size() == 1 && !selectors[0] ? "" : "case ";
+  for (const ValueId selector : selectors) {
+    out_ << std::exchange(separator, ", ");
+    selector ? expressions_.Value(selector) : static_cast<void>(out_ << "default");
+  }
+  out_ << ": ";
+  return Enter(frame, block);
+}
+
+InstId StatementWriter::AfterCase(Frame frame) {
+  CloseBrace();
+  out_ << '\n';
+  const IdRange<BlockId> cases = module_.blocks(frame.control);
+  const uint32_t next = frame.block.index - cases[0].index + 1;
+  if (next < cases.size()) return OpenCase(frame, cases[next]);
+  CloseBrace();
+  out_ << '\n';
+  return frame.resume;
+}
+
+// --- Loops. What the header has no room for of the initializer stands before the loop.
+
+InstId StatementWriter::OpenLoop(Frame frame) {
+  const LoopView loop(module_, frame.control);
+  frame.header = HeaderOf(loop);
+  frame.block = loop.initializer();
+  const InstId first = First(loop.initializer());
+  const bool spills = first != frame.header.initializer && !IsSilent(first);
+  const bool filtered = !FiltersOf(loop.id()).empty() || !FiltersOf({}, frame.block).empty();
+  frame.has_own_scope = spills && (filtered || plan_.depth() <= kMaxDepthForExtraScopes);
+  if (frame.has_own_scope) {
+    Line();
+    Filters(loop.id());
+    if (FiltersOf(loop.id()).empty()) Filters({}, frame.block);
+    OpenBrace();
+  }
+  frames_.push_back(frame);
+  return first;
+}
+
+// Whether `inst` is the `if condition {} else { break; }` of a `for` or `while`.
+bool StatementWriter::IsExitTest(InstId inst) const {
+  if (module_.op(inst) != Op::kIf || !FiltersOf(inst).empty()) return false;
+  const IfView branch(module_, inst);
+  const InstId stay = First(branch.true_block());
+  return module_.op(stay) == Op::kExitIf && IsSilent(stay) &&
+         module_.op(First(branch.false_block())) == Op::kExitLoop;
+}
+
+StatementWriter::Header StatementWriter::HeaderOf(const LoopView& loop) const {
+  const auto is_simple = [&](InstId inst) {
+    const Op op = module_.op(inst);
+    return op != Op::kDiscard && (!Has(op, kControl | kTerminator) || plan_.IsExpression(inst));
+  };
+  // A filter on the body covers the test and the step too, which one on a `for`'s body would not.
+  if (!FiltersOf({}, loop.body()).empty() || !FiltersOf({}, loop.continuing()).empty()) return {};
+  Header header;
+  if (const InstId step = First(loop.continuing()); !IsSilent(step)) {
+    if (!is_simple(step) || IsDeclaration(step) || !IsSilent(After(step)) ||
+        plan_.ContinuingUsesBody(loop.id())) {
+      return {};
+    }
+    header.step = step;
+  }
+  if (const InstId test = First(loop.body()); IsExitTest(test)) header.test = test;
+  InstId last = module_[module_[loop.initializer()].last].prev;
+  while (plan_.IsNested(last)) last = module_[last].prev;
+  if (last && is_simple(last)) header.initializer = last;
+  header.usable = header.test || header.initializer;
+  return header.usable ? header : Header();
+}
+
+InstId StatementWriter::OpenLoopBody(Frame frame) {
+  const Header& header = frame.header;
+  const auto test = [&] { expressions_.Value(IfView(module_, header.test).condition()); };
+  Line();
+  if (!frame.has_own_scope) Filters(frame.control);
+  names_.OpenScope();
+  if (!header.usable) {
+    out_ << "loop ";
+  } else if (!header.initializer && !header.step) {
+    out_ << "while ";
+    test();
+    out_ << ' ';
+  } else {
+    out_ << "for (";
+    if (header.initializer) Simple(header.initializer);
+    header.test ? out_ << "; " : out_ << ';';
+    if (header.test) test();
+    header.step ? out_ << "; " : out_ << ';';
+    if (header.step) Simple(header.step);
+    out_ << ") ";
+  }
+  const InstId first = Enter(frame, LoopView(module_, frame.control).body());
+  if (plan_.LacksExit(frame.control)) Line() << "if false { break; }\n";
+  return header.test ? module_[header.test].next : first;
+}
+
+InstId StatementWriter::AfterLoopBlock(Frame frame) {
+  const LoopView loop(module_, frame.control);
+  if (frame.block == loop.initializer()) return OpenLoopBody(frame);
+  if (frame.block == loop.body() && !frame.header.usable && !IsEmpty(loop.continuing())) {
+    Line() << "continuing ";
+    return Enter(frame, loop.continuing());
+  }
+  if (frame.block == loop.continuing()) {
+    CloseBrace();
+    out_ << '\n';
+  }
+  CloseBrace();
+  out_ << '\n';
+  names_.CloseScope();
+  if (frame.has_own_scope) {
+    CloseBrace();
+    out_ << '\n';
+  }
+  return frame.resume;
+}
+
+// --- Braces and filters.
+
+InstId StatementWriter::Enter(Frame frame, BlockId block) {
+  frame.block = block;
+  frames_.push_back(frame);
+  Filters({}, block);
+  OpenBrace();
+  return module_[block].first;
+}
+
+void StatementWriter::OpenBrace() {
+  out_ << "{\n";
+  ++indent_;
+  names_.OpenScope();
+}
+
+void StatementWriter::CloseBrace() {
+  names_.CloseScope();
+  --indent_;
+  Line() << '}';
+}
+
+std::span<const ScopedFilter* const> StatementWriter::FiltersOf(InstId control,
+                                                                BlockId block) const {
+  if (filters_.empty()) return {};
+  const ScopedFilter place = {control, block};
+  const auto [first, last] = std::equal_range(filters_.begin(), filters_.end(), &place, ByPlace);
+  return {first, last};
+}
+
+void StatementWriter::Filters(InstId control, BlockId block) {
+  for (const ScopedFilter* scoped : FiltersOf(control, block)) {
+    WriteFilter(scoped->filter, out_ << '@');
+    out_ << ' ';
+  }
+}
+
+}  // namespace loopguard::wgsl_writer

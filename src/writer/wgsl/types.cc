@@ -1,0 +1,192 @@
+// Spells types. Where an entry point or an override hides one spelling, another is taken.
+#include <array>
+#include <string>
+
+#include "src/writer/wgsl/expressions.h"
+
+namespace loopguard::wgsl_writer {
+namespace {
+
+// Arrays get an alias at each multiple of this depth, which bounds the recursion.
+constexpr uint32_t kAliasDepth = 16;
+
+// Empty for a scalar that WGSL lacks.
+std::string_view ScalarWord(TypeId scalar) {
+  if (scalar == kF32) return "f32";
+  if (scalar == kU32) return "u32";
+  if (scalar == kI32) return "i32";
+  if (scalar == kF16) return "f16";
+  return scalar == kBool ? "bool" : "";
+}
+
+// The two spellings of a vector or matrix: `vec3<f32>` and `vec3f`.
+class NumericWords {
+ public:
+  NumericWords(const Types& types, TypeId id) {
+    const Type& type = types[id];
+    const auto digit = [](uint32_t count) { return static_cast<char>('0' + count); };
+    scalar_ = ScalarOf(type.element);
+    const std::string_view scalar = ScalarWord(scalar_);
+    const char letter = scalar_ == kF16 ? 'h' : scalar.empty() ? '?' : scalar[0];
+    if (type.kind == TypeKind::kVector) {
+      text_ = {'v', 'e', 'c', digit(type.count), letter};
+      size_ = 4;
+    } else {
+      text_ = {'m', 'a', 't', digit(type.count), 'x', digit(LanesOf(type.element)), letter};
+      size_ = 6;
+    }
+    has_short_form_ = scalar_ != kBool && !scalar.empty();
+  }
+
+  TypeId scalar() const { return scalar_; }
+  std::string_view generator() const { return {text_.data(), size_}; }
+  std::string_view short_form() const { return {text_.data(), size_ + 1}; }
+  bool CanBeShort(const Names& names) const {
+    return has_short_form_ && !names.IsHidden(short_form());
+  }
+
+ private:
+  TypeId scalar_;
+  std::array<char, 7> text_ = {};
+  size_t size_ = 0;
+  bool has_short_form_ = false;
+};
+
+bool IsNumericComposite(const Type& type) {
+  return type.kind == TypeKind::kVector || type.kind == TypeKind::kMatrix;
+}
+
+}  // namespace
+
+void ExpressionWriter::NameAliases() {
+  for (const TypeId id : types_.all()) {
+    const Type& type = types_[id];
+    if (type.kind != TypeKind::kArray && type.kind != TypeKind::kBuffer) continue;
+    const Layout& layout = types_.layout(id);
+    const bool is_deep = layout.depth != 0 && layout.depth % kAliasDepth == 0 && !layout.abstract;
+    if (is_deep || plan_.IsNested(type.sized_by)) aliases_.Set(id, names_.NameAlias());
+  }
+}
+
+void ExpressionWriter::DeclareAliases() {
+  for (const TypeId type : IdRange<TypeId>(0, aliases_.size())) {
+    if (!aliases_[type]) continue;
+    out_ << "alias " << names_.Use(aliases_[type]) << " = ";
+    SpellType(type);
+    out_ << ";\n\n";
+  }
+}
+
+bool ExpressionWriter::CanSpell(TypeId id) const {
+  for (; types_[id].kind == TypeKind::kArray && !aliases_.Get(id); id = types_[id].element) {
+    if (names_.IsHidden("array")) return false;
+  }
+  if (IsNumericComposite(types_[id])) {
+    const NumericWords words(types_, id);
+    if (words.CanBeShort(names_)) return true;
+    if (names_.IsHidden(words.generator())) return false;
+    id = words.scalar();
+  }
+  const std::string_view scalar = ScalarWord(id);
+  return scalar.empty() || !names_.IsHidden(scalar);
+}
+
+Suffix ExpressionWriter::Constructor(TypeId type) {
+  if (IsScalar(type) || CanSpell(type)) {
+    TypeName(type);
+    return Suffix::kOmitted;
+  }
+  if (IsNumericComposite(types_[type])) {
+    out_.Predeclared(NumericWords(types_, type).generator());
+  } else {
+    out_.Predeclared("array");
+  }
+  return Suffix::kWritten;
+}
+
+void ExpressionWriter::TypeName(TypeId type) {
+  if (const SymbolId alias = aliases_.Get(type)) {
+    out_ << names_.Use(alias);
+  } else {
+    SpellType(type);
+  }
+}
+
+void ExpressionWriter::SpellType(TypeId id) {
+  const Type& type = types_[id];
+  switch (type.kind) {
+    case TypeKind::kVector:
+    case TypeKind::kMatrix: return Numeric(id);
+    case TypeKind::kStruct: out_ << names_.Use(id); return;
+    case TypeKind::kSampler: out_.Predeclared("sampler"); return;
+    case TypeKind::kComparisonSampler: out_.Predeclared("sampler_comparison"); return;
+    case TypeKind::kTexture: return Texture(id);
+    case TypeKind::kArray:
+      out_.Predeclared("array") << '<';
+      TypeName(type.element);
+      Count(type, ", ");
+      break;
+    case TypeKind::kBuffer:
+      out_.Predeclared("buffer");
+      if (!Count(type, "<")) return;
+      break;
+    case TypeKind::kAtomic:
+      if (IsVector(type.element)) out_.Require(Extension::kAtomicVec2);
+      out_.Predeclared("atomic") << '<';
+      TypeName(type.element);
+      break;
+    case TypeKind::kPointer:
+      out_.Predeclared("ptr") << '<';
+      out_.Predeclared(Spelling(type.space)) << ", ";
+      TypeName(type.element);
+      if (type.space == AddressSpace::kStorage && type.access != Access::kRead) {
+        (out_ << ", ").Predeclared(Spelling(type.access));
+      }
+      break;
+    default:
+      if (ScalarWord(id).empty()) return FailType(id);
+      if (id == kF16) out_.Require(Extension::kHalfFloats);
+      out_.Predeclared(ScalarWord(id));
+      return;
+  }
+  out_ << '>';
+}
+
+void ExpressionWriter::Numeric(TypeId type) {
+  const NumericWords words(types_, type);
+  if (words.scalar() == kF16) out_.Require(Extension::kHalfFloats);
+  if (words.CanBeShort(names_)) {
+    out_.Predeclared(words.short_form());
+  } else {
+    out_.Predeclared(words.generator()) << '<';
+    SpellType(words.scalar());
+    out_ << '>';
+  }
+}
+
+// IR text spells a texture as WGSL does, so this only has to pick out the words.
+void ExpressionWriter::Texture(TypeId type) {
+  const std::string name = types_.Name(type);
+  for (std::string_view rest = name; !rest.empty();) {
+    const size_t word = std::min(rest.find_first_of("<,>"), rest.size());
+    const size_t next = std::min(rest.find_first_not_of("<, >", word), rest.size());
+    out_.Predeclared(rest.substr(0, word)) << rest.substr(word, next - word);
+    rest.remove_prefix(next);
+  }
+}
+
+bool ExpressionWriter::Count(const Type& type, std::string_view prefix) {
+  if (type.sized_by) {
+    out_ << prefix;
+    Operand(type.sized_by, plan_.RankOf(type.sized_by) > Rank::kSum, Suffix::kOmitted);
+  } else if (type.count != 0) {
+    (out_ << prefix).Number(type.count);
+  }
+  return type.sized_by || type.count != 0;
+}
+
+void ExpressionWriter::FailType(TypeId type) {
+  out_.Fail(absl::UnimplementedError("WGSL has no type '" + types_.Name(type) + "'"));
+}
+
+}  // namespace loopguard::wgsl_writer

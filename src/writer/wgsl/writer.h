@@ -1,0 +1,15 @@
+// Writes a module as WGSL. docs/wgsl-output.md says what the output keeps and how it reads.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "loopguard/ir/module.h"
+
+namespace loopguard {
+
+// `module` has passed the validator. What WGSL cannot express, such as the SPIR-V dialect or
+// `forward_progress`, is refused.
+absl::StatusOr<std::string> WriteWgsl(const Module& module);
+
+}  // namespace loopguard
