@@ -16,6 +16,10 @@
 namespace loopguard {
 namespace spirv {
 
+// The origin of a `bitcast` that stands for no instruction: SPIR-V's opcodes choose a signedness
+// where the IR's types do.
+inline constexpr uint32_t kImpliedCast = UINT32_MAX;
+
 // The parts of a binary that come before its functions, in order.
 enum Section : uint8_t {
   kCapabilities,
@@ -67,6 +71,8 @@ struct SpirvContext {
   // By the origin of a control instruction, its selection or loop control unless that is None.
   absl::flat_hash_map<uint32_t, spirv::Words> controls;
   std::vector<spirv::FileRun> files;
+  // Set for a function that is not to be written. No other function calls it.
+  IdMap<FunctionId, uint8_t> omitted;
 
   // The functions as they were read. One without an excerpt is written from its IR.
   spirv::Words code;

@@ -1,8 +1,8 @@
 #include "src/spirv/declarations.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
+
+#include "src/ir/floats.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -13,23 +13,10 @@ Words KeyOf(uint32_t opcode, uint32_t type, WordSpan operands) {
   return key;
 }
 
-// `value` is finite, and exact as an f16.
-uint32_t EncodeHalf(double value) {
-  const uint32_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (value == 0) return sign;
-  const int exponent = std::max(std::ilogb(value), -14);
-  const auto significand = static_cast<uint32_t>(std::ldexp(std::fabs(value), 10 - exponent));
-  // The significand's leading bit, which a subnormal lacks, adds one to the exponent field.
-  return sign | ((static_cast<uint32_t>(exponent + 14) << 10) + significand);
-}
-
 uint64_t EncodeNumber(const Module& module, ValueId constant) {
-  const TypeId type = module.type_of(constant);
-  if (type == kF16) return EncodeHalf(module.float_value(constant));
-  if (type == kF32) {
-    return std::bit_cast<uint32_t>(static_cast<float>(module.float_value(constant)));
-  }
-  return static_cast<uint64_t>(module.int_value(constant));
+  return module.type_info(constant).kind == TypeKind::kFloat
+             ? FloatToBits(module.type_of(constant), module.float_value(constant))
+             : static_cast<uint64_t>(module.int_value(constant));
 }
 
 // Calls `declare` on `top` and on all below it that is not `done`, parts first. It does not
@@ -192,7 +179,7 @@ uint32_t Declarations::DeclareConstant(ValueId value) {
   if (is_null_[value] != 0) {
     // Not every opaque type has a null. A guard asks for one only to fill a result.
     const bool nullable = module_.types().layout(type).constructible;
-    return nullable ? Intern(SpvOpConstantNull, Type(type), {}) : Undef(type);
+    return nullable ? Null(type) : Undef(type);
   }
   // One part too many is enough to have the instruction refused.
   Words parts(std::min(info.count, kMaxInstructionWords));
@@ -205,6 +192,8 @@ uint32_t Declarations::Scalar(TypeId type, uint64_t bits) {
   const size_t count = module_.types()[type].bits == 64 ? 2 : 1;
   return Intern(SpvOpConstant, Type(type), WordSpan(words).first(count));
 }
+
+uint32_t Declarations::Null(TypeId type) { return Intern(SpvOpConstantNull, Type(type), {}); }
 
 uint32_t Declarations::Undef(TypeId type) { return Intern(SpvOpUndef, Type(type), {}); }
 

@@ -32,6 +32,7 @@ class Declarations {
   // A number that the module need not hold, by its encoding.
   uint32_t Scalar(TypeId type, uint64_t bits);
   uint32_t U32(uint32_t value) { return Scalar(kU32, value); }
+  uint32_t Null(TypeId type);
   uint32_t Undef(TypeId type);
 
   // An extended instruction set, such as "GLSL.std.450".

@@ -43,18 +43,18 @@ class Instruction {
   // It is its own iterator.
   Instruction operator*() const { return *this; }
   void operator++() { *this = next(); }
-  bool operator==(const Instruction&) const = default;
+  bool operator!=(const uint32_t* end) const { return first_ != end && size() != 0; }
 
  private:
   const uint32_t* first_;
 };
 
-// For a range-based `for` over words that hold whole instructions.
+// For a range-based `for` over words that hold whole instructions. It stops at one of size 0.
 class Instructions {
  public:
   explicit Instructions(WordSpan words) : words_(words) {}
   Instruction begin() const { return Instruction(words_.data()); }
-  Instruction end() const { return Instruction(words_.data() + words_.size()); }
+  const uint32_t* end() const { return words_.data() + words_.size(); }
 
  private:
   WordSpan words_;

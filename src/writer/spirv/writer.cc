@@ -1,0 +1,94 @@
+#include "src/writer/spirv/writer.h"
+
+#include <fmt/core.h>
+
+#include "src/spirv/context.h"
+#include "src/support/status_macros.h"
+#include "src/writer/spirv/function_writer.h"
+
+namespace loopguard {
+namespace spirv {
+namespace {
+
+bool IsCurrent(const Module& module, const Excerpt& excerpt) {
+  return !excerpt.function || module[excerpt.function].revision == excerpt.revision;
+}
+
+bool IsUnchanged(const Module& module) {
+  uint32_t copied = 0;
+  for (const Excerpt& excerpt : module.spirv()->excerpts) {
+    if (!IsCurrent(module, excerpt) || module.spirv()->omitted.Get(excerpt.function)) return false;
+    if (excerpt.function) ++copied;
+  }
+  return copied == module.functions().size() && !module.spirv()->excerpts.empty();
+}
+
+// Append leaves the size 0 in an instruction that is too long.
+absl::Status CheckSizes(WordSpan words) {
+  size_t at = 0;
+  for (const Instruction inst : Instructions(words)) at += inst.size();
+  if (at == words.size()) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      fmt::format("an instruction with opcode {} would pass SPIR-V's limit of {} words",
+                  words[at] & SpvOpCodeMask, kMaxInstructionWords));
+}
+
+absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context) {
+  WriterState state(module, context);
+  IdMap<FunctionId, uint8_t> done = context.omitted;
+  Words code;
+  for (const Excerpt& excerpt : context.excerpts) {
+    const WordSpan words = WordSpan(context.code).subspan(excerpt.offset, excerpt.size);
+    if (context.omitted.Get(excerpt.function)) {
+      state.ids.Release(excerpt);
+    } else if (IsCurrent(module, excerpt)) {
+      code.insert(code.end(), words.begin(), words.end());
+    } else {
+      state.ids.Release(excerpt);
+      LOOPGUARD_RETURN_IF_ERROR(WriteFunction(state, excerpt.function, words, code));
+    }
+    done.Set(excerpt.function, 1);
+  }
+  for (const FunctionId function : module.functions()) {
+    if (!done.Get(function)) LOOPGUARD_RETURN_IF_ERROR(WriteFunction(state, function, {}, code));
+  }
+  LOOPGUARD_RETURN_IF_ERROR(CheckSizes(code));
+  for (const Words& section : context.sections) LOOPGUARD_RETURN_IF_ERROR(CheckSizes(section));
+  state.ids.MoveAnnotations();
+  if (context.bound > kMaxIdBound) {
+    return absl::ResourceExhaustedError(
+        fmt::format("the output would pass SPIR-V's limit of {} ids", kMaxIdBound));
+  }
+  return code;
+}
+
+Words Assemble(const SpirvContext& context, const Words& code) {
+  Words out = {SpvMagicNumber, context.version, context.generator, context.bound, context.schema};
+  size_t size = out.size() + code.size();
+  for (const Words& section : context.sections) size += section.size();
+  out.reserve(size);
+  for (const Words& section : context.sections) {
+    out.insert(out.end(), section.begin(), section.end());
+  }
+  out.insert(out.end(), code.begin(), code.end());
+  if (context.byte_swapped) {
+    for (uint32_t& word : out) word = SwapBytes(word);
+  }
+  return out;
+}
+
+}  // namespace
+}  // namespace spirv
+
+absl::StatusOr<std::vector<uint32_t>> WriteSpirv(const Module& module) {
+  if (module.spirv() == nullptr) {
+    return absl::UnimplementedError(
+        "this IR cannot be written as SPIR-V: IR text leaves out a binary's declarations");
+  }
+  if (spirv::IsUnchanged(module)) return spirv::Assemble(*module.spirv(), module.spirv()->code);
+  SpirvContext context = *module.spirv();
+  LOOPGUARD_ASSIGN_OR_RETURN(const spirv::Words code, spirv::WriteFunctions(module, context));
+  return spirv::Assemble(context, code);
+}
+
+}  // namespace loopguard
