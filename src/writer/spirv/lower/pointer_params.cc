@@ -1,0 +1,183 @@
+// WGSL passes any pointer to a function. Vulkan takes only whole variables, and none in a buffer.
+// So a callee is copied for each way in which its arguments are derived: the copy names
+// module-scope variables itself, and takes the indices that lead from there. Textures and samplers
+// go the same way, since SPIRV-Cross has to know the variable behind each.
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "src/writer/spirv/lower/passes.h"
+#include "src/writer/spirv/lower/rewriter.h"
+
+namespace loopguard::spirv {
+namespace {
+
+// Copies what a function's body holds to where the builder stands.
+class BodyCopier : public Visitor {
+ public:
+  BodyCopier(Builder& b, IdMap<ValueId, ValueId>& copies)
+      : b_(b), module_(b.module()), copies_(copies) {}
+
+  void EnterBlock(BlockId block) {
+    const InstId control = module_[block].parent;
+    if (!control) return;
+    const BlockId copy =
+        module_.blocks(copies_[control])[block.index - module_.blocks(control)[0].index];
+    b_.AtEnd(copy);
+    if (module_.op(control) == Op::kSwitch) module_.SetSelectors(copy, module_.selectors(block));
+    for (size_t at = 0; at < module_.params(block).size(); ++at) {
+      const ValueId param = module_.params(block)[at];
+      copies_.Set(param, module_.AddParam(copy, module_.type_of(param)));
+    }
+  }
+
+  void Visit(InstId inst) {
+    const Inst record = module_[inst];
+    ValueVector operands;
+    for (const ValueId value : module_.operands(inst)) {
+      operands.push_back(copies_.Get(value) ? copies_[value] : value);
+    }
+    if (!Has(record.op, kControl)) {
+      const uint32_t aux = Has(record.op, kJump) ? copies_[InstId(record.aux)].index : record.aux;
+      copies_.Set(inst, b_.Emit(record.op, record.type, operands, aux));
+      if (!module_.name(inst).empty()) b_.Named(std::string(module_.name(inst)), copies_[inst]);
+      return;
+    }
+    const InstId copy = b_.Insert(module_.NewControl(
+        record.op, operands, module_.blocks(inst).size(), module_[b_.block()].function));
+    copies_.Set(inst, copy);
+    for (size_t at = 0; at < module_.results(inst).size(); ++at) {
+      const ValueId result = module_.results(inst)[at];
+      copies_.Set(result, module_.AddResult(copy, module_.type_of(result)));
+    }
+  }
+
+  void LeaveControl(InstId control) { b_.AtEnd(module_[copies_[control]].block); }
+
+ private:
+  Builder& b_;
+  Module& module_;
+  IdMap<ValueId, ValueId>& copies_;
+};
+
+class Specializer {
+ public:
+  explicit Specializer(Module& module) : b_(module), module_(module) {}
+
+  absl::Status Run() {
+    for (const FunctionId function : module_.functions()) {
+      if (module_[function].stage != Stage::kNone) Reach(function);
+    }
+    while (!pending_.empty() && !b_.exhausted()) {
+      const FunctionId function = pending_.back();
+      pending_.pop_back();
+      ForEachInst(module_, module_[function].body, [&](InstId inst) {
+        if (module_.op(inst) == Op::kCall && !b_.exhausted()) LowerCall(inst);
+      });
+    }
+    return b_.Finish("copying functions for their pointer arguments");
+  }
+
+ private:
+  // How a copy comes by one of the original's parameters.
+  struct Source {
+    bool operator==(const Source&) const = default;
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Source& source) {
+      return Hash::combine(std::move(hash), source.global, source.passed, source.members);
+    }
+
+    ValueId global = {};       // It starts from this variable,
+    TypeId passed = {};        // or else from an argument of this type,
+    ValueVector members = {};  // and takes these indices. Each that is none is an argument too.
+  };
+  using Signature = std::pair<FunctionId, std::vector<Source>>;
+
+  void Reach(FunctionId function) {
+    if (reached_.Get(function) == 0) pending_.push_back(function);
+    reached_.Set(function, 1);
+  }
+
+  bool IsHandle(ValueId value) const {
+    const TypeKind kind = module_.type_info(value).kind;
+    return kind == TypeKind::kTexture || kind == TypeKind::kSampler ||
+           kind == TypeKind::kComparisonSampler;
+  }
+
+  // Adds to `arguments` what the copy needs to rebuild `value`.
+  Source Describe(ValueId value, ValueVector& arguments) {
+    if (IsHandle(value) && b_.op(value) == Op::kLoad) {
+      return {.global = MemoryView(module_, value).pointer()};
+    }
+    const bool is_pointer = module_.type_info(value).kind == TypeKind::kPointer;
+    const AccessPath path = is_pointer ? b_.PathOf(value) : AccessPath{.root = value};
+    Source source;
+    if (is_pointer && module_[path.root].block == Module::root()) {
+      source.global = path.root;
+    } else {
+      source.passed = b_.type_of(path.root);
+      arguments.push_back(path.root);
+    }
+    TypeId type = module_.type_info(path.root).element;
+    for (const ValueId index : path.indices) {
+      const bool is_member = b_.info(type).kind == TypeKind::kStruct;
+      source.members.push_back(is_member ? index : ValueId());
+      if (!is_member) arguments.push_back(index);
+      type = b_.types().Part(type, is_member ? static_cast<uint32_t>(module_.bits(index)) : 0);
+    }
+    return source;
+  }
+
+  void LowerCall(InstId call) {
+    Signature signature = {CallView(module_, call).callee(), {}};
+    ValueVector arguments;
+    bool plain = true;
+    for (const ValueId value : b_.operands(call)) {
+      const Source& source = signature.second.emplace_back(Describe(value, arguments));
+      plain = plain && !source.global && source.members.empty();
+    }
+    if (!plain) {
+      FunctionId& copy = specialized_[signature];
+      if (!copy) copy = Copy(signature);
+      module_.Replace(call, Op::kCall, arguments, copy.index);
+    }
+    Reach(CallView(module_, call).callee());
+  }
+
+  ValueId Rebuild(ValueId param, const Source& source) {
+    AccessPath path = {.root = source.global, .indices = source.members};
+    if (!path.root) path.root = b_.Param(std::string(module_.name(param)), source.passed);
+    for (ValueId& index : path.indices) {
+      if (!index) index = b_.Param("index", kU32);
+    }
+    return IsHandle(param) && source.global ? b_.Load(path.root) : b_.Follow(path);
+  }
+
+  FunctionId Copy(const Signature& signature) {
+    const Function original = module_[signature.first];
+    const FunctionId copy = b_.StartFunction(original.name, original.return_type);
+    for (size_t at = 0; at < signature.second.size(); ++at) {
+      const ValueId param = module_.params(original.body)[at];
+      copies_.Set(param, Rebuild(param, signature.second[at]));
+    }
+    BodyCopier copier(b_, copies_);
+    Walk(module_, original.body, copier);
+    return copy;
+  }
+
+  Rewriter b_;
+  Module& module_;
+  std::vector<FunctionId> pending_;
+  IdMap<FunctionId, uint8_t> reached_;
+  absl::flat_hash_map<Signature, FunctionId> specialized_;
+  IdMap<ValueId, ValueId> copies_;
+};
+
+}  // namespace
+
+absl::Status SpecializePointerParams(Module& module, const LowerOptions& /*options*/) {
+  absl::Status status = Specializer(module).Run();
+  if (status.ok()) RemoveDeadCode(module);
+  return status;
+}
+
+}  // namespace loopguard::spirv
