@@ -26,7 +26,11 @@
 #include "src/writer/wgsl/writer.h"
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
+#include "src/writer/spirv/lower/lower.h"
 #include "src/writer/spirv/writer.h"
+#endif
+#ifdef LOOPGUARD_CROSS_WRITER
+#include "src/writer/cross/writer.h"
 #endif
 
 namespace loopguard {
@@ -54,6 +58,7 @@ Reader ReaderOf(Language language) {
 #ifdef LOOPGUARD_SPIRV_WRITER
 Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/,
                         std::vector<Resource>& /*resources*/) {
+  if (module.spirv() == nullptr) LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module));
   LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WriteSpirv(module));
   return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
 }
@@ -75,6 +80,10 @@ Writer WriterOf(Language language) {
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
     case Language::kSpirv: return WriteSpirvBytes;
+#endif
+#ifdef LOOPGUARD_CROSS_WRITER
+    case Language::kMsl: return WriteMsl;
+    case Language::kHlsl: return WriteHlsl;
 #endif
     default: return nullptr;
   }

@@ -1,0 +1,137 @@
+#include "src/writer/cross/prepare.h"
+
+#include <fmt/core.h>
+
+#include "loopguard/ir/validator.h"
+#include "loopguard/passes.h"
+#include "src/support/status_macros.h"
+#include "src/writer/cross/limits.h"
+#include "src/writer/spirv/lower/rewriter.h"
+#include "src/writer/spirv/writer.h"
+
+namespace loopguard::cross {
+namespace {
+
+using spirv::Rewriter;
+using spirv::ValueVector;
+
+// The type in which `op` wraps. Narrow operands are promoted to int, which only the product of two
+// u16 can overflow.
+TypeId WrappingType(const Type& info, TypeId type, Op op) {
+  if (info.bits >= 32) return ShapedLike(IntType(info.bits, /*is_signed=*/false), type);
+  return ScalarOf(type) == kU16 && op == Op::kMul ? ShapedLike(kI16, type) : type;
+}
+
+void Wrap(Rewriter& b, InstId inst) {
+  const Op op = b.op(inst);
+  const TypeId type = b.type_of(inst);
+  const bool may_overflow = op == Op::kAdd || op == Op::kSub || op == Op::kMul ||
+                            op == Op::kShiftLeft || op == Op::kNegate || op == Op::kAbs;
+  if (!may_overflow || !b.IsInt(type)) return;
+  const TypeId wrapping = WrappingType(b.info(type), type, op);
+  if (wrapping == type) return;
+
+  const ValueVector operands = b.operands(inst);
+  const ValueId first = b.As(wrapping, operands[0]);
+  ValueId result;
+  if (operands.size() == 2) {
+    result = b.Emit(op, wrapping,
+                    {first, op == Op::kShiftLeft ? operands[1] : b.As(wrapping, operands[1])});
+  } else {
+    result = b.Sub(b.Zero(wrapping), first);
+    // Of a number and its negation, the magnitude is the smaller when both are read as unsigned.
+    if (op == Op::kAbs) result = b.Min(first, result);
+  }
+  b.module().Replace(inst, Op::kBitcast, {&result, 1});
+  b.module().SetFlags(inst, 0);
+}
+
+class ContinueHoister : public Visitor {
+ public:
+  explicit ContinueHoister(Module& module) : b_(module), module_(module) {}
+
+  void Visit(InstId inst) {
+    const Op op = module_.op(inst);
+    if (op == Op::kLoop || op == Op::kSwitch) open_.push_back({.control = inst});
+    if (op == Op::kContinue) HoistIfInSwitch(inst);
+  }
+
+  void LeaveControl(InstId control) {
+    if (module_.op(control) == Op::kIf) return;
+    const Breakable left = std::move(open_.back());
+    open_.pop_back();
+    if (!left.flag) return;
+    InstId jump;
+    b_.After(control);
+    b_.If(b_.Load(left.flag), [&] {
+      ValueVector arguments;
+      for (const ValueId var : left.arguments) arguments.push_back(b_.Load(var));
+      jump = b_.Continue(LoopView(module_, left.loop), arguments);
+    });
+    HoistIfInSwitch(jump);
+  }
+
+ private:
+  // A loop or switch that the walk is in. The rest is for a switch with a `continue`.
+  struct Breakable {
+    InstId control;
+    InstId loop = {};
+    ValueId flag = {};
+    ValueVector arguments = {};  // A variable for each value that `continue` carries.
+  };
+
+  void HoistIfInSwitch(InstId jump) {
+    Breakable& inner = open_.back();
+    if (module_.op(inner.control) != Op::kSwitch) return;
+    const ValueVector arguments = b_.operands(jump);
+    if (!inner.flag) {
+      b_.Before(inner.control);
+      inner.loop = JumpView(module_, jump).target();
+      inner.flag = b_.Var("continued", b_.Bool(false));
+      for (const ValueId value : arguments)
+        inner.arguments.push_back(b_.Temporary(b_.type_of(value)));
+    }
+    b_.Before(jump);
+    for (size_t at = 0; at < arguments.size(); ++at) b_.Store(inner.arguments[at], arguments[at]);
+    b_.Store(inner.flag, b_.Bool(true));
+    ValueVector unused;
+    for (size_t at = 0; at < module_.results(inner.control).size(); ++at) {
+      unused.push_back(b_.Zero(b_.type_of(module_.results(inner.control)[at])));
+    }
+    module_.Replace(jump, Op::kExitSwitch, unused, inner.control.index);
+  }
+
+  Rewriter b_;
+  Module& module_;
+  std::vector<Breakable> open_;
+};
+
+}  // namespace
+
+void MakeArithmeticWrap(Module& module) {
+  Rewriter b(module);
+  b.Rewrite([&](InstId inst) {
+    Wrap(b, inst);
+    return ValueId();
+  });
+}
+
+void HoistContinuesFromSwitches(Module& module) {
+  ContinueHoister hoister(module);
+  for (const FunctionId function : module.functions()) Walk(module, module[function].body, hoister);
+}
+
+absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOptions& options) {
+  if (options.consumer == SpirvConsumer::kHlsl) BreakAliasing(module);
+  if (module.spirv() == nullptr) LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module, options));
+  MakeArithmeticWrap(module);
+  HoistContinuesFromSwitches(module);
+  if (const absl::Status valid = Validate(module); !valid.ok()) {
+    return absl::InternalError(
+        fmt::format("preparing for SPIRV-Cross broke the IR: {}", MessageOf(valid)));
+  }
+  LOOPGUARD_RETURN_IF_ERROR(CheckLimits(module));
+  return WriteSpirv(module);
+}
+
+}  // namespace loopguard::cross

@@ -1,0 +1,26 @@
+// Makes the SPIR-V that SPIRV-Cross prints as MSL or HLSL with the same meaning.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "loopguard/ir/module.h"
+#include "src/writer/spirv/lower/lower.h"
+
+namespace loopguard::cross {
+
+// Lowers `module` as far as it needs, runs the passes below, and writes it.
+absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOptions& options);
+
+// Computes in unsigned integers whatever could overflow, which is undefined for signed ones in C++
+// and so in MSL, and in DXC.
+void MakeArithmeticWrap(Module& module);
+
+// Turns each `continue` inside a `switch` into an exit from it and a `continue` after it. FXC
+// refuses the former, and SPIRV-Cross prints a switch of one case as a `do` loop, which would catch
+// it.
+void HoistContinuesFromSwitches(Module& module);
+
+}  // namespace loopguard::cross

@@ -1,0 +1,291 @@
+// The adapter to SPIRV-Cross, and the only file that sees an exception.
+#include "src/writer/cross/writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "spirv_hlsl.hpp"
+#include "spirv_msl.hpp"
+#include "src/support/status_macros.h"
+#include "src/writer/cross/binding_map.h"
+#include "src/writer/cross/prepare.h"
+
+namespace loopguard {
+namespace {
+
+namespace sc = SPIRV_CROSS_NAMESPACE;
+
+Resource AddedResource(AddedBinding binding) {
+  constexpr const char* kNames[] = {"immediate", "buffer-sizes", "workgroup-count", "draw-offsets"};
+  return {.name = kNames[binding], .place = {.group = kAddedGroup, .binding = binding}};
+}
+
+// What both languages need, on top of SPIRV-Cross's compiler for one of them.
+template <typename Compiler>
+class Adapter : public Compiler {
+ public:
+  using Compiler::Compiler;
+
+  // Narrows the module to one entry point, which is called `main`, and lists what that uses.
+  absl::Status Select(std::string_view name, std::vector<Resource>& resources) {
+    const auto entries = this->get_entry_points_and_stages();
+    const sc::EntryPoint* chosen = nullptr;
+    for (const sc::EntryPoint& entry : entries) {
+      const bool is_first = this->get_entry_point(entry.name, entry.execution_model).self ==
+                            this->ir.default_entry_point;
+      if (name.empty() ? is_first : entry.name == name && chosen == nullptr) chosen = &entry;
+    }
+    if (chosen == nullptr) return NoEntryPoint(name);
+    this->set_entry_point(chosen->name, chosen->execution_model);
+    const auto active = this->get_active_interface_variables();
+    this->set_enabled_interface_variables(active);
+    this->update_active_builtins();
+    LOOPGUARD_RETURN_IF_ERROR(List(this->get_shader_resources(active), resources));
+    MakeNamesSafe();
+    this->get_entry_point().name = "main";
+    return absl::OkStatus();
+  }
+
+  // The group and binding by which SPIRV-Cross knows a resource.
+  static std::pair<uint32_t, uint32_t> KeyOf(const Binding& place) {
+    if (place.group != kAddedGroup || place.binding != kImmediateData)
+      return {place.group, place.binding};
+    return {sc::ResourceBindingPushConstantDescriptorSet, sc::ResourceBindingPushConstantBinding};
+  }
+
+ private:
+  absl::Status List(const sc::ShaderResources& found, std::vector<Resource>& resources) {
+    if (!found.acceleration_structures.empty()) {
+      return absl::UnimplementedError("an acceleration structure cannot be written as MSL or HLSL");
+    }
+    const auto add = [&](const sc::SmallVector<sc::Resource>& some, ResourceKind kind) {
+      for (const sc::Resource& one : some) resources.push_back(Describe(one, kind));
+    };
+    add(found.uniform_buffers, ResourceKind::kUniformBuffer);
+    add(found.storage_buffers, ResourceKind::kStorageBuffer);
+    add(found.separate_images, ResourceKind::kTexture);
+    add(found.subpass_inputs, ResourceKind::kTexture);
+    add(found.sampled_images, ResourceKind::kTexture);
+    add(found.sampled_images, ResourceKind::kSampler);
+    add(found.separate_samplers, ResourceKind::kSampler);
+    add(found.storage_images, ResourceKind::kStorageTexture);
+    if (!found.push_constant_buffers.empty()) resources.push_back(AddedResource(kImmediateData));
+    return absl::OkStatus();
+  }
+
+  Resource Describe(const sc::Resource& found, ResourceKind kind) const {
+    if (kind == ResourceKind::kStorageBuffer &&
+        this->get_buffer_block_flags(found.id).get(spv::DecorationNonWritable)) {
+      kind = ResourceKind::kReadOnlyBuffer;
+    }
+    const sc::SPIRType& type = this->get_type(found.type_id);
+    uint64_t count = 1;
+    for (uint32_t at = 0; at < type.array.size(); ++at) {
+      count = std::min<uint64_t>(count * this->to_array_size_literal(type, at), UINT32_MAX);
+    }
+    const std::string& name = this->get_name(found.id);
+    return {.name = name.empty() ? found.name : name,
+            .kind = kind,
+            .place = {.group = this->get_decoration(found.id, spv::DecorationDescriptorSet),
+                      .binding = this->get_decoration(found.id, spv::DecorationBinding)},
+            .count = static_cast<uint32_t>(count)};
+  }
+
+  // A shader may call its own function `min`, and so take over our bounds checks. With a number at
+  // its end, no name is a keyword, a library's function or another name.
+  void MakeNamesSafe() {
+    for (auto& [id, meta] : this->ir.meta) {
+      if (!meta.decoration.alias.empty())
+        meta.decoration.alias = SafeName(meta.decoration.alias, id);
+      for (uint32_t at = 0; at < meta.members.size(); ++at) {
+        std::string& name = meta.members[at].alias;
+        if (!name.empty()) name = SafeName(name, at);
+      }
+    }
+  }
+
+  // Letters and digits of ASCII, joined by single underscores.
+  static std::string SafeName(std::string_view name, uint32_t number) {
+    std::string safe;
+    for (const char c : name.substr(0, name.find('('))) {
+      const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+      if (is_letter || (c >= '0' && c <= '9' && !safe.empty())) {
+        safe += c;
+      } else if (!safe.empty() && safe.back() != '_') {
+        safe += '_';
+      }
+    }
+    if (safe.empty() || safe.starts_with("gl_") || safe.starts_with("spv")) safe.insert(0, "v");
+    return fmt::format("{}{}n{}", safe, safe.back() == '_' ? "" : "_", number);
+  }
+};
+
+class MslCompiler : public Adapter<sc::CompilerMSL> {
+ public:
+  using Adapter::Adapter;
+  static constexpr Language kLanguage = Language::kMsl;
+  static constexpr SpirvConsumer kConsumer = SpirvConsumer::kMsl;
+  static constexpr std::string_view kTitle = "MSL";
+
+  void Configure(std::vector<Resource>& resources) {
+    msl_options.set_msl_version(2, 3);
+    msl_options.check_discarded_frag_stores = true;
+    msl_options.texture_buffer_native = true;
+    LengthFinder finder;
+    traverse_all_reachable_opcodes(get<sc::SPIRFunction>(ir.default_entry_point), finder);
+    if (finder.found) resources.push_back(AddedResource(kBufferSizes));
+  }
+
+  void Bind(std::span<const Resource> resources) {
+    sc::MSLResourceBinding binding;
+    binding.stage = get_execution_model();
+    for (const Resource& resource : resources) {
+      const Binding& place = resource.place;
+      if (place.group == kAddedGroup && place.binding == kBufferSizes) {
+        msl_options.buffer_size_buffer_index = place.slot;
+        continue;
+      }
+      // A combined texture and sampler is two resources in a row, which fill in one record.
+      std::tie(binding.desc_set, binding.binding) = KeyOf(place);
+      binding.count = resource.count;
+      switch (resource.kind) {
+        case ResourceKind::kTexture:
+        case ResourceKind::kStorageTexture: binding.msl_texture = place.slot; break;
+        case ResourceKind::kSampler: binding.msl_sampler = place.slot; break;
+        default: binding.msl_buffer = place.slot;
+      }
+      add_msl_resource_binding(binding);
+    }
+  }
+
+ private:
+  struct LengthFinder : OpcodeHandler {
+    bool handle(spv::Op opcode, const uint32_t* /*args*/, uint32_t /*length*/) override {
+      found = found || opcode == spv::OpArrayLength;
+      return !found;
+    }
+    bool found = false;
+  };
+
+  // `forward_progress` arrives as a volatile store to a function variable, which SPIRV-Cross would
+  // print as a plain one.
+  void emit_instruction(const sc::Instruction& instruction) override {
+    const uint32_t* words = stream(instruction);
+    const bool is_volatile = instruction.op == spv::OpStore && instruction.length > 2 &&
+                             (words[2] & spv::MemoryAccessVolatileMask) != 0;
+    auto* var = is_volatile ? maybe_get<sc::SPIRVariable>(words[0]) : nullptr;
+    if (var == nullptr || var->storage != spv::StorageClassFunction) {
+      CompilerMSL::emit_instruction(instruction);
+      return;
+    }
+    flush_variable_declaration(var->self);
+    const std::string type = type_to_glsl(get_variable_data_type(*var));
+    const std::string name = to_expression(var->self);
+    statement("*(volatile thread ", type, "*)&", name, " = ", to_unpacked_expression(words[1]),
+              ";");
+    register_write(var->self);
+  }
+};
+
+class HlslCompiler : public Adapter<sc::CompilerHLSL> {
+ public:
+  using Adapter::Adapter;
+  static constexpr Language kLanguage = Language::kHlsl;
+  static constexpr SpirvConsumer kConsumer = SpirvConsumer::kHlsl;
+  static constexpr std::string_view kTitle = "HLSL";
+
+  void Configure(std::vector<Resource>& resources) {
+    Options hlsl;
+    hlsl.shader_model = ShaderModel();
+    hlsl.enable_16bit_types = Declares(spv::CapabilityFloat16) || Declares(spv::CapabilityInt16);
+    hlsl.point_size_compat = true;
+    hlsl.support_nonzero_base_vertex_base_instance = true;
+    set_hlsl_options(hlsl);
+    if (const sc::VariableID count = remap_num_workgroups_builtin()) {
+      set_decoration(count, spv::DecorationDescriptorSet, kAddedGroup - 1);
+      set_decoration(count, spv::DecorationBinding, kWorkgroupCount);
+      resources.push_back(AddedResource(kWorkgroupCount));
+    }
+    for (const spv::BuiltIn builtin : {spv::BuiltInVertexIndex, spv::BuiltInInstanceIndex,
+                                       spv::BuiltInBaseVertex, spv::BuiltInBaseInstance}) {
+      if (!has_active_builtin(builtin, spv::StorageClassInput)) continue;
+      resources.push_back(AddedResource(kDrawOffsets));
+      break;
+    }
+  }
+
+  void Bind(std::span<const Resource> resources) {
+    sc::HLSLResourceBinding binding;
+    binding.stage = get_execution_model();
+    for (const Resource& resource : resources) {
+      const Binding& place = resource.place;
+      if (place.group == kAddedGroup && place.binding == kDrawOffsets) {
+        set_hlsl_aux_buffer_binding(sc::HLSL_AUX_BINDING_BASE_VERTEX_INSTANCE, place.slot,
+                                    place.space);
+        continue;
+      }
+      std::tie(binding.desc_set, binding.binding) = KeyOf(place);
+      // SPIRV-Cross reads the set kAddedGroup as that of push constants.
+      if (place.group == kAddedGroup && place.binding == kWorkgroupCount) --binding.desc_set;
+      binding.cbv = binding.srv = binding.uav = binding.sampler = {place.space, place.slot};
+      add_hlsl_resource_binding(binding);
+    }
+  }
+
+ private:
+  bool Declares(spv::Capability capability) const {
+    const auto& declared = get_declared_capabilities();
+    return std::find(declared.begin(), declared.end(), capability) != declared.end();
+  }
+
+  // FXC's, unless the shader needs DXC.
+  uint32_t ShaderModel() const {
+    uint32_t model = 51;
+    for (const spv::Capability capability : get_declared_capabilities()) {
+      const bool is_wave = capability >= spv::CapabilityGroupNonUniform &&
+                           capability <= spv::CapabilityGroupNonUniformQuad;
+      if (is_wave || capability == spv::CapabilityInt64) model = 60;
+    }
+    if (Declares(spv::CapabilityMultiView) || Declares(spv::CapabilityFragmentBarycentricKHR))
+      model = 61;
+    return Declares(spv::CapabilityFloat16) || Declares(spv::CapabilityInt16) ? 62 : model;
+  }
+};
+
+template <typename Compiler>
+absl::StatusOr<std::string> CrossCompile(Module& module, const WriteOptions& options,
+                                         std::vector<Resource>& resources) {
+  LOOPGUARD_ASSIGN_OR_RETURN(std::vector<uint32_t> words,
+                             cross::PrepareSpirv(module, {.consumer = Compiler::kConsumer,
+                                                          .entry_point = options.entry_point}));
+  resources.clear();
+  try {
+    const auto compiler = std::make_unique<Compiler>(std::move(words));
+    LOOPGUARD_RETURN_IF_ERROR(compiler->Select(options.entry_point, resources));
+    compiler->Configure(resources);
+    LOOPGUARD_RETURN_IF_ERROR(
+        cross::PlaceResources(Compiler::kLanguage, options.bindings, resources));
+    compiler->Bind(resources);
+    return compiler->compile();
+  } catch (const std::exception& error) {
+    return absl::UnimplementedError(
+        fmt::format("the shader cannot be written as {}: {}", Compiler::kTitle, error.what()));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> WriteMsl(Module& module, const WriteOptions& options,
+                                     std::vector<Resource>& resources) {
+  return CrossCompile<MslCompiler>(module, options, resources);
+}
+
+absl::StatusOr<std::string> WriteHlsl(Module& module, const WriteOptions& options,
+                                      std::vector<Resource>& resources) {
+  return CrossCompile<HlslCompiler>(module, options, resources);
+}
+
+}  // namespace loopguard

@@ -1,0 +1,20 @@
+// MSL and HLSL, printed by SPIRV-Cross. docs/back-ends.md says what the output needs of its user.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "loopguard/formats.h"
+#include "loopguard/ir/module.h"
+
+namespace loopguard {
+
+// Each takes a valid module of either dialect, lowers it in place, and fills `resources`. No
+// exception leaves them.
+absl::StatusOr<std::string> WriteMsl(Module& module, const WriteOptions& options,
+                                     std::vector<Resource>& resources);
+absl::StatusOr<std::string> WriteHlsl(Module& module, const WriteOptions& options,
+                                      std::vector<Resource>& resources);
+
+}  // namespace loopguard
