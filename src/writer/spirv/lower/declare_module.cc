@@ -99,7 +99,8 @@ class ModuleDeclarer {
     const std::vector<FunctionId> live = LiveFunctions(module_);
     for (const FunctionId function : module_.functions()) {
       if (module_[function].stage != Stage::kNone) DeclareEntryPoint(function);
-      if (!std::binary_search(live.begin(), live.end(), function)) Omit(function);
+      if (!std::binary_search(live.begin(), live.end(), function))
+        context_.omitted.Set(function, 1);
     }
   }
 
@@ -112,11 +113,6 @@ class ModuleDeclarer {
     }
     if (carried.opcode() == SpvOpControlBarrier)
       ordered_memory_ |= module_.bits(carried.operands().back());
-  }
-
-  // A module cannot lose a function, but one may stand for no words.
-  void Omit(FunctionId function) {
-    context_.excerpts.push_back({.function = function, .revision = module_[function].revision});
   }
 
   void DeclareVariable(const VarView& var) {
