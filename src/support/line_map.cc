@@ -1,7 +1,9 @@
 #include "src/support/line_map.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "src/support/byte_vector.h"
 #include "src/support/utf8.h"
 
 namespace loopguard {
@@ -12,46 +14,49 @@ size_t LineBreakSize(std::string_view text) {
   return !text.empty() && text[0] >= '\n' && text[0] <= '\r' ? 1 : 0;
 }
 
-LineMap::LineMap(std::string_view text)
-    : text_(text.substr(ContentStart(text))), skipped_(ContentStart(text)), checkpoints_(1) {}
-
-LineColumn LineMap::At(size_t offset) {
-  offset = std::min(offset - std::min(offset, skipped_), text_.size());
-  const size_t index = offset / kStride;
-  for (size_t next = checkpoints_.size(); next <= index; ++next) {
-    checkpoints_.push_back(Advance(checkpoints_.back(), (next - 1) * kStride, next * kStride));
-  }
-  return Advance(checkpoints_[index], index * kStride, offset);
-}
-
-LineColumn LineMap::Advance(LineColumn position, size_t begin, size_t end) const {
-  const std::string_view span = text_.substr(begin, end - begin);
-
-  // Nearly all text is ASCII with LF alone. This loop has no branch, so it is vectorised.
-  uint8_t unusual = 0;
-  uint16_t breaks = 0;
-  for (const char c : span) {
-    const auto byte = static_cast<uint8_t>(c);
-    unusual |=
-        static_cast<uint8_t>((byte & 0x80) | (static_cast<uint8_t>(byte - '\v') < 3 ? 1 : 0));
-    breaks += byte == '\n' ? 1 : 0;
-  }
-  if (unusual == 0) {
-    if (breaks == 0) return {position.line, position.column + static_cast<uint32_t>(span.size())};
-    return {position.line + breaks, static_cast<uint32_t>(span.size() - span.rfind('\n'))};
-  }
-
-  for (size_t at = begin; at < end; ++at) {
-    const std::string_view rest = text_.substr(at);
-    // CR LF counts at its LF, so a span may end between the two.
-    if (IsContinuationByte(rest[0]) || rest.starts_with("\r\n")) continue;
-    if (LineBreakSize(rest) != 0) {
-      position = {position.line + 1, 1};
-    } else {
-      ++position.column;
+LineMap::LineMap(std::string_view text) : size_(text.size()) {
+  runs_.reserve((text.size() / 24) + 4);
+  auto at = static_cast<uint32_t>(ContentStart(text));
+  runs_.push_back({at, {}});
+  for (; at + sizeof(ByteVector) <= text.size(); at += sizeof(ByteVector)) {
+    for (uint32_t mask = LaneMask(LoadBytes(&text[at]) <= '\r'); mask != 0; mask &= mask - 1) {
+      const uint32_t offset = at + std::countr_zero(mask);
+      if (text[offset] == '\n') {
+        runs_.push_back({offset + 1, {runs_.back().start.line + 1, 1}});
+      } else if (text[offset] != '\t') {
+        AddUnusual(text, offset);
+      }
     }
   }
-  return position;
+  for (; at < text.size(); ++at) {
+    if (static_cast<signed char>(text[at]) <= '\r') AddUnusual(text, at);
+  }
+  runs_.push_back({UINT32_MAX, {}});
+}
+
+void LineMap::AddUnusual(std::string_view text, uint32_t offset) {
+  const Run last = runs_.back();
+  const std::string_view rest = text.substr(offset);
+  // The rest of a line break is already in the last run, and CR LF counts at its LF.
+  if (offset < last.offset || rest.starts_with("\r\n")) return;
+  if (const auto size = static_cast<uint32_t>(LineBreakSize(rest)); size != 0) {
+    runs_.push_back({offset + size, {last.start.line + 1, 1}});
+  } else if (IsContinuationByte(rest[0])) {
+    runs_.push_back({offset + 1, {last.start.line, last.start.column + offset - last.offset}});
+  }
+}
+
+LineColumn LineMap::At(size_t offset) {
+  constexpr size_t kNearby = 8;
+  offset = std::clamp<size_t>(offset, runs_.front().offset, size_);
+  const Run* run = &runs_[latest_];
+  for (size_t steps = 0; steps < kNearby && run[1].offset <= offset; ++steps) ++run;
+  if (offset < run->offset || run[1].offset <= offset) {
+    const auto starts_by = [offset](const Run& other) { return other.offset <= offset; };
+    run = &*std::partition_point(runs_.begin(), runs_.end(), starts_by) - 1;
+  }
+  latest_ = static_cast<size_t>(run - runs_.data());
+  return {run->start.line, run->start.column + static_cast<uint32_t>(offset - run->offset)};
 }
 
 }  // namespace loopguard

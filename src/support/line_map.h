@@ -17,24 +17,29 @@ struct LineColumn {
 // CR, CR LF, U+0085, U+2028 and U+2029.
 size_t LineBreakSize(std::string_view text);
 
-// Turns byte offsets into lines and columns. It reads no further than it is asked about, and
-// queries in any order take amortised constant time, however long the lines are.
+// Turns byte offsets into lines and columns. A query a little after the last takes constant time,
+// and any other takes logarithmic time, however long the lines are.
 class LineMap {
  public:
+  // `text` is shorter than 4 GiB.
   explicit LineMap(std::string_view text);
 
   // An offset past the end stands for the end.
   LineColumn At(size_t offset);
 
  private:
-  static constexpr size_t kStride = 256;
+  // From `offset` up to the next run, each byte is one column of one line.
+  struct Run {
+    uint32_t offset;
+    LineColumn start;
+  };
 
-  // The position of `end`, given that of `begin`.
-  LineColumn Advance(LineColumn position, size_t begin, size_t end) const;
+  // Takes a byte that is a control character or is past ASCII.
+  void AddUnusual(std::string_view text, uint32_t offset);
 
-  std::string_view text_;  // Without the byte-order mark.
-  size_t skipped_;
-  std::vector<LineColumn> checkpoints_;  // The position of each multiple of kStride.
+  std::vector<Run> runs_;  // The last starts past the end.
+  size_t size_;
+  size_t latest_ = 0;  // The run of the last query.
 };
 
 }  // namespace loopguard
