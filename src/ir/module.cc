@@ -45,18 +45,6 @@ PoolList Module::Append(PoolList list, ValueId value) {
   return {list.offset, list.count + 1};
 }
 
-void Module::StoreOperands(Inst& record, Values operands) {
-  if (operands.size() <= Inst::kInlineOperands) {
-    record.inline_count = static_cast<uint8_t>(operands.size());
-    record.slots = {operands.empty() ? ValueId() : operands[0],
-                    operands.size() == 2 ? operands[1] : ValueId()};
-  } else {
-    const PoolList list = Pool(operands);
-    record.inline_count = Inst::kInlineOperands + 1;
-    record.slots = {ValueId(list.offset), ValueId(list.count)};
-  }
-}
-
 FunctionId Module::AddFunction(std::string_view name, TypeId return_type) {
   const BlockId body = blocks_.Add({.function = FunctionId(functions_.size())});
   return functions_.Add({.name = std::string(name), .return_type = return_type, .body = body});
@@ -177,7 +165,13 @@ void Module::Replace(InstId inst, Op op, Values operands, uint32_t aux) {
 
 void Module::Reserve(size_t insts) {
   insts_.reserve(insts);
+  // In the proportions of typical shaders.
   blocks_.reserve(insts / 8);
+  controls_.reserve(insts / 24);
+  pool_.reserve(insts / 3);
+  positions_.reserve(insts / 6);
+  names_.reserve(insts);
+  name_text_.reserve(insts);
 }
 
 void Module::ShrinkToFit() {

@@ -10,8 +10,8 @@ std::string_view Module::name(ValueId value) const {
   const uint32_t offset = names_.Get(value);
   if (offset == 0) return {};
   uint32_t length = 0;
-  std::memcpy(&length, name_text_.data() + offset - sizeof(length), sizeof(length));
-  return {name_text_.data() + offset, length};
+  std::memcpy(&length, name_text_.data() + offset, sizeof(length));
+  return {name_text_.data() + offset - length, length};
 }
 
 void Module::SetName(ValueId value, std::string_view name) {
@@ -19,12 +19,10 @@ void Module::SetName(ValueId value, std::string_view name) {
     if (names_.contains(value)) names_[value] = 0;
     return;
   }
-  // `name` may lie in name_text_, which append allows only once. So the length goes in afterwards.
-  const size_t start = name_text_.size();
   const auto length = std::bit_cast<std::array<char, 4>>(static_cast<uint32_t>(name.size()));
-  name_text_.append(name);
-  name_text_.insert(start, length.data(), length.size());
-  names_.Set(value, static_cast<uint32_t>(start + length.size()));
+  name_text_.append(name);  // First, since `name` may lie in name_text_.
+  names_.Set(value, static_cast<uint32_t>(name_text_.size()));
+  name_text_.append(length.data(), length.size());
 }
 
 void Module::SetAttributes(ValueId value, const Attributes& attributes) {

@@ -207,6 +207,8 @@ class Module {
   FunctionId AddFunction(std::string_view name, TypeId return_type);
   // Makes an instruction that is in no block yet.
   InstId NewInst(Op op, TypeId type, Values operands, uint32_t aux = 0);
+  // NewInst and then Insert at the end of `block`, in one step.
+  InstId AppendInst(BlockId block, Op op, TypeId type, Values operands, uint32_t aux = 0);
   // Makes a control instruction with that many empty blocks, for use in `function`.
   InstId NewControl(Op op, Values operands, uint32_t block_count, FunctionId function);
   ValueId AddParam(BlockId block, TypeId type);
@@ -297,7 +299,8 @@ class Module {
   std::vector<ValueId> pool_;
   InternTable<ValueId> constants_;
   IdMap<TypeId, ValueId> zeros_;
-  IdMap<ValueId, uint32_t> names_;  // Offsets into name_text_, where a length precedes each name.
+  IdMap<ValueId, uint32_t>
+      names_;  // Offsets into name_text_, of the length that follows each name.
   std::string name_text_;
   std::vector<Attributes> attributes_;
   std::vector<PositionRun> positions_;
@@ -307,5 +310,31 @@ class Module {
   std::vector<ScopedFilter> scoped_filters_;
   std::shared_ptr<const SpirvContext> spirv_;
 };
+
+[[gnu::always_inline]] inline void Module::StoreOperands(Inst& record, Values operands) {
+  if (operands.size() <= Inst::kInlineOperands) {
+    record.inline_count = static_cast<uint8_t>(operands.size());
+    record.slots = {operands.empty() ? ValueId() : operands[0],
+                    operands.size() == 2 ? operands[1] : ValueId()};
+  } else {
+    const PoolList list = Pool(operands);
+    record.inline_count = Inst::kInlineOperands + 1;
+    record.slots = {ValueId(list.offset), ValueId(list.count)};
+  }
+}
+
+// Inline, since a front end spends much of its time here and mostly knows the number of operands.
+[[gnu::always_inline]] inline InstId Module::AppendInst(BlockId block, Op op, TypeId type,
+                                                        Values operands, uint32_t aux) {
+  Block& owner = blocks_[block];
+  Inst record = {.op = op, .type = type, .block = block, .prev = owner.last, .aux = aux};
+  StoreOperands(record, operands);
+  const InstId inst(insts_.size());
+  (owner.last ? insts_[owner.last].next : owner.first) = inst;
+  owner.last = inst;
+  ++functions_[owner.function].revision;
+  insts_.Add(record);
+  return inst;
+}
 
 }  // namespace loopguard
