@@ -156,10 +156,11 @@ Operand Accessor::Constant(uint32_t index) const {
 
 void Accessor::EmitAccess(Operand& operand) {
   const TypeId type = operand.kind == Kind::kReference
-                          ? c_.types.Pointer(operand.space, PointeeOf(operand), operand.access)
+                          ? c_.PointerTo(operand.space, PointeeOf(operand), operand.access)
                           : operand.type;
-  operand.value = c_.code.Emit(Op::kAccess, type, Values(pending_).last(operand.pending));
-  pending_.resize(pending_.size() - operand.pending);
+  operand.value =
+      c_.code.Emit(Op::kAccess, type, Values(pending_.end() - operand.pending, operand.pending));
+  pending_.pop_back(operand.pending);
   operand.pending = 0;
 }
 
@@ -172,7 +173,7 @@ bool Accessor::AddressOf(Operand& reference) {
                    reference.vector_size != 0 ? "a vector's component" : "a texture or a sampler");
   }
   Flush(reference);
-  const TypeId type = c_.types.Pointer(reference.space, reference.type, reference.access);
+  const TypeId type = c_.PointerTo(reference.space, reference.type, reference.access);
   reference = Operand::Value(type, reference.value, Phase::kRuntime, reference.offset);
   return true;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/operand.h"
@@ -44,7 +43,7 @@ class Accessor {
 
   Context& c_;
   // The base and the indices of each chain under way, innermost last.
-  std::vector<ValueId> pending_;
+  FlatArray<ValueId> pending_;
 };
 
 }  // namespace loopguard::wgsl

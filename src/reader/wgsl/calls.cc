@@ -1,5 +1,6 @@
 #include "src/reader/wgsl/calls.h"
 
+#include <algorithm>
 #include <array>
 
 #include "src/ir/type_rules.h"
@@ -10,10 +11,10 @@
 namespace loopguard::wgsl {
 namespace {
 
-Op OperatorOp(TokenKind token, bool is_unary) {
+Op OperatorOp(TokenKind token) {
   switch (token) {
     case TokenKind::kPlus: return Op::kAdd;
-    case TokenKind::kMinus: return is_unary ? Op::kNegate : Op::kSub;
+    case TokenKind::kMinus: return Op::kSub;
     case TokenKind::kStar: return Op::kMul;
     case TokenKind::kSlash: return Op::kDiv;
     case TokenKind::kPercent: return Op::kMod;
@@ -49,6 +50,23 @@ TypeId Overload(Context& c, Op op, std::span<Operand> arguments) {
     if (arguments[at].type != types[at] && !ConvertAbstract(c, arguments[at], types[at])) return {};
   }
   return result;
+}
+
+// For operands that are not both constant. A source has room for far fewer than 2^24 types.
+const OperatorOverload& RuntimeOverload(Context& c, Op op, TypeId left, TypeId right) {
+  const uint64_t key =
+      static_cast<uint64_t>(op) | uint64_t{left.index} << 16 | uint64_t{right.index} << 40;
+  OperatorOverload& entry = c.operators[(key * 0x9e3779b97f4a7c15 >> 58) % c.operators.size()];
+  if (entry.key != key) {
+    entry = {.key = key, .parameters = {left, right}};
+    entry.result = ResolveOverload(c.types, op, entry.parameters);
+  }
+  return entry;
+}
+
+[[gnu::noinline]] bool FailOperator(Context& c, TokenKind token, std::span<const Operand> operands,
+                                    uint32_t offset) {
+  return c.Fail(offset, "no operator '{}' takes ({})", TokenText(token), TypesText(c, operands));
 }
 
 TypeId BitcastType(Context& c, TypeId to, std::span<Operand> arguments) {
@@ -89,7 +107,8 @@ bool CallBuiltin(Context& c, Operand& callee, std::span<Operand> arguments) {
   }
   if (!type) {
     return c.Fail(callee.offset, "no overload of '{}{}' takes ({})", Spelling(op),
-                  callee.type ? "<" + TypeText(c, callee.type) + ">" : "", TypesText(c, arguments));
+                  callee.type ? fmt::format("<{}>", TypeText(c, callee.type)) : "",
+                  TypesText(c, arguments));
   }
   if (!CheckArguments(c, op, arguments)) return false;
   if (!Apply(c, {op, type, callee.offset}, arguments, callee)) return false;
@@ -124,6 +143,7 @@ bool CallFunction(Context& c, Operand& callee, std::span<Operand> arguments) {
     if (!Convert(c, arguments[at], type)) return false;
   }
   Apply(c, {Op::kCall, function.return_type, callee.offset, id.index}, arguments, callee);
+  if (callee.value) c.calls.push_back({callee.value, callee.offset});
   callee.must_use = function.must_use;
   return true;
 }
@@ -149,13 +169,33 @@ bool Call(Context& c, Operand& callee, std::span<Operand> arguments) {
   return true;
 }
 
-bool ApplyOperator(Context& c, TokenKind token, std::span<Operand> arguments, uint32_t offset) {
-  const Op op = OperatorOp(token, arguments.size() == 1);
-  const TypeId type = Overload(c, op, arguments);
-  if (!type) {
-    return c.Fail(offset, "no operator '{}' takes ({})", TokenText(token), TypesText(c, arguments));
+bool ApplyUnary(Context& c, TokenKind token, Operand& operand, uint32_t offset) {
+  const Op op = token == TokenKind::kMinus ? Op::kNegate : OperatorOp(token);
+  const TypeId type = Overload(c, op, {&operand, 1});
+  return type ? Apply(c, {op, type, offset}, {&operand, 1}, operand)
+              : FailOperator(c, token, {&operand, 1}, offset);
+}
+
+bool ApplyBinary(Context& c, TokenKind token, std::span<Operand, 2> operands, uint32_t offset) {
+  const Op op = OperatorOp(token);
+  Operand& left = operands[0];
+  Operand& right = operands[1];
+  if (left.is_constant() && right.is_constant()) {
+    const TypeId type = Overload(c, op, operands);
+    return type ? Apply(c, {op, type, offset}, operands, left)
+                : FailOperator(c, token, operands, offset);
   }
-  return CheckArguments(c, op, arguments) && Apply(c, {op, type, offset}, arguments, arguments[0]);
+  const OperatorOverload& overload = RuntimeOverload(c, op, left.type, right.type);
+  if (!overload.result) return FailOperator(c, token, operands, offset);
+  for (size_t at = 0; at < operands.size(); ++at) {
+    const TypeId type = overload.parameters[at];
+    if (operands[at].type != type && !ConvertAbstract(c, operands[at], type)) return false;
+  }
+  if (right.is_constant() && !CheckArguments(c, op, operands)) return false;
+  left.value = c.code.Emit(op, overload.result, {left.value, right.value});
+  left.type = overload.result;
+  left.phase = std::max(left.phase, right.phase);
+  return true;
 }
 
 }  // namespace loopguard::wgsl

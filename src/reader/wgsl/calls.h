@@ -13,8 +13,8 @@ namespace loopguard::wgsl {
 // Replaces `callee` by the result.
 bool Call(Context& c, Operand& callee, std::span<Operand> arguments);
 
-// A unary or binary operator at `offset`, other than && and ||. Replaces the first argument by the
-// result.
-bool ApplyOperator(Context& c, TokenKind token, std::span<Operand> arguments, uint32_t offset);
+// The operator at `offset`, other than && and ||. These replace the first operand by the result.
+bool ApplyUnary(Context& c, TokenKind token, Operand& operand, uint32_t offset);
+bool ApplyBinary(Context& c, TokenKind token, std::span<Operand, 2> operands, uint32_t offset);
 
 }  // namespace loopguard::wgsl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,19 @@
 #include "src/support/line_map.h"
 
 namespace loopguard::wgsl {
+
+// A shader applies its operators to few types, so each overload is resolved about once.
+struct OperatorOverload {
+  uint64_t key = 0;
+  TypeId result;
+  std::array<TypeId, 2> parameters;
+};
+using OperatorCache = std::array<OperatorOverload, 64>;
+
+struct CallSite {
+  InstId inst;
+  uint32_t offset;
+};
 
 // What all parts of the translation from syntax to IR share. Names are resolved, types checked,
 // constants folded and instructions made in one pass. A part that fails records an error, and
@@ -45,6 +59,16 @@ struct Context {
     module.SetPosition({at.line, at.column});
   }
 
+  // Types::Pointer, which the last one made to the same pointee usually spares.
+  TypeId PointerTo(AddressSpace space, TypeId pointee, Access access) {
+    TypeId& latest = pointers[pointee.index % pointers.size()];
+    const Type& type = types[latest];
+    if (type.element != pointee || type.space != space || type.access != access) {
+      latest = types.Pointer(space, pointee, access);
+    }
+    return latest;
+  }
+
   bool Require(Extension extension, uint32_t offset) {
     return extensions.Has(extension) ||
            Fail(offset, "this needs 'enable {};'", ExtensionName(extension));
@@ -58,12 +82,16 @@ struct Context {
   Emitter code;
   Scope scope;
   UseGraph uses;
+  FlatArray<CallSite> calls;  // The reachable calls of declared functions.
   Extensions extensions;
 
   bool in_function = false;
   // Set to the right of a constant that settles && or ||. Such code has types but no values.
   bool unevaluated = false;
 
+  OperatorCache operators;
+  std::array<TypeId, 64> pointers;
+  FlatArray<ValueId> operands;  // Room for those of one instruction.
   // The index of each member of each declared structure.
   absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;
   // Abstract arrays as other types, so that each use of a large one does not convert it anew.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "src/reader/wgsl/aliasing.h"
 #include "src/reader/wgsl/attribute_reader.h"
 #include "src/reader/wgsl/evaluator.h"
 #include "src/reader/wgsl/predeclared.h"
@@ -21,7 +22,8 @@ namespace {
 // Then come all signatures, so that the bodies can be read in the order of the source.
 class DeclarationReader {
  public:
-  explicit DeclarationReader(Context& c) : c_(c), decls_(c.syntax.decls), evaluator_(c) {}
+  explicit DeclarationReader(Context& c)
+      : c_(c), decls_(c.syntax.decls.begin(), c.syntax.decls.end()), evaluator_(c) {}
 
   bool Run() {
     if (!BindNames()) return false;
@@ -39,8 +41,10 @@ class DeclarationReader {
       c_.uses.Start(index);
       if (!ReadBody(c_, evaluator_, decl, FunctionId(Meaning(decl).id))) return false;
     }
-    KeepStaticUses(c_, SortByUse(c_, c_.uses));
-    return c_.errors.ok();
+    const std::vector<uint32_t> order = SortByUse(c_, c_.uses);
+    if (!c_.errors.ok() || !CheckAliasing(c_, order)) return false;
+    KeepStaticUses(c_, order);
+    return true;
   }
 
  private:

@@ -17,13 +17,17 @@ class Emitter {
   bool reachable() const { return static_cast<bool>(block_); }
   void MoveTo(BlockId block) { block_ = block; }
 
-  InstId Emit(Op op, TypeId type, ValueList operands = {}, uint32_t aux = 0) {
-    return block_ ? Append(module_.NewInst(op, type, operands.span(), aux)) : InstId();
+  [[gnu::always_inline]] InstId Emit(Op op, TypeId type, ValueList operands = {},
+                                     uint32_t aux = 0) {
+    return block_ ? module_.AppendInst(block_, op, type, operands.span(), aux) : InstId();
   }
 
   InstId Control(Op op, ValueList operands, uint32_t blocks) {
     if (!block_) return {};
-    return Append(module_.NewControl(op, operands.span(), blocks, module_[block_].function));
+    const InstId control =
+        module_.NewControl(op, operands.span(), blocks, module_[block_].function);
+    module_.Insert(block_, {}, control);
+    return control;
   }
 
   BlockId BlockOf(InstId control, uint32_t index) const {
@@ -40,11 +44,6 @@ class Emitter {
   }
 
  private:
-  InstId Append(InstId inst) {
-    module_.Insert(block_, {}, inst);
-    return inst;
-  }
-
   Module& module_;
   BlockId block_ = Module::root();
 };

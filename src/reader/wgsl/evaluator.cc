@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "src/reader/wgsl/calls.h"
 #include "src/reader/wgsl/predeclared.h"
@@ -15,11 +16,11 @@ std::span<Operand> Evaluator::All(Expr expr) {
     if (!Step(node)) return {};
     if (node.use == Use::kAsIs) continue;
     Operand& result = stack_.back();
-    const bool is_data =
-        result.kind == Operand::Kind::kValue || result.kind == Operand::Kind::kReference;
-    if ((is_data || node.use == Use::kValue) && !accessor_.ToValue(result)) return {};
+    const bool may_stay =
+        node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
+    if (!may_stay && !accessor_.ToValue(result)) return {};
   }
-  return stack_;
+  return {stack_.begin(), stack_.end()};
 }
 
 TypeId Evaluator::Type(Expr expr) {
@@ -27,7 +28,7 @@ TypeId Evaluator::Type(Expr expr) {
   return operand != nullptr ? AsType(c_, *operand) : TypeId();
 }
 
-bool Evaluator::Step(const Node& node) {
+inline bool Evaluator::Step(const Node& node) {
   bool ok = true;
   switch (node.kind) {
     case NodeKind::kNumber: return Literal(node);
@@ -39,17 +40,17 @@ bool Evaluator::Step(const Node& node) {
     case NodeKind::kWord: break;
     case NodeKind::kCall:
       ok = Call(c_, Top(node.payload + 1).front(), Top(node.payload));
-      Pop(node.payload);
+      stack_.pop_back(node.payload);
       break;
     case NodeKind::kMember: return accessor_.Member(stack_.back(), {node.payload, node.offset});
     case NodeKind::kIndex:
       ok = accessor_.Index(Top(2).front(), stack_.back());
-      Pop(1);
+      stack_.pop_back();
       break;
     case NodeKind::kUnary: return Unary(node);
     case NodeKind::kBinary:
-      ok = ApplyOperator(c_, node.op, Top(2), node.offset);
-      Pop(1);
+      ok = ApplyBinary(c_, node.op, Top(2).first<2>(), node.offset);
+      stack_.pop_back();
       break;
     case NodeKind::kLogicalLeft: return BeginRightSide(node);
     case NodeKind::kLogicalRight: return EndRightSide(node);
@@ -63,54 +64,58 @@ bool Evaluator::Step(const Node& node) {
   return ok;
 }
 
-bool Evaluator::Literal(const Node& node) {
-  static constexpr TypeId kTypes[] = {kAbstractInt, kI32, kU32, kAbstractFloat, kF32, kF16};
+inline bool Evaluator::Literal(const Node& node) {
   const Number& number = c_.syntax.numbers[node.payload];
-  const TypeId type = kTypes[static_cast<size_t>(number.type)];
-  if (IsInteger(type)) {
-    if ((type == kI32 && number.integer > INT32_MAX) ||
-        (type == kU32 && number.integer > UINT32_MAX)) {
-      return c_.Fail(node.offset, "{} does not fit in {}", number.integer, TypeText(c_, type));
-    }
-    const ValueId value = c_.module.Int(type, static_cast<uint64_t>(number.integer));
-    stack_.push_back(Operand::Value(type, value, Phase::kConstant, node.offset));
-    return true;
-  }
-  const ValueId exact = c_.module.Float(kAbstractFloat, number.real);
-  stack_.push_back(Operand::Value(kAbstractFloat, exact, Phase::kConstant, node.offset));
-  if (type == kAbstractFloat) return true;
-  if (type == kF16 && !c_.Require(Extension::kF16, node.offset)) return false;
-  if (!ConvertAbstract(c_, stack_.back(), type)) return false;
-  return !number.is_hex || c_.unevaluated ||
-         c_.module.float_value(stack_.back().value) == number.real ||
-         c_.Fail(node.offset, "{} cannot hold this hexadecimal number exactly", TypeText(c_, type));
+  const TypeId abstract = number.is_float() ? kAbstractFloat : kAbstractInt;
+  Operand& literal = stack_.push_back(Operand::Value(abstract, {}, Phase::kConstant, node.offset));
+  literal.id = node.payload;
+  return !number.has_suffix() || ApplySuffix(literal, number);
 }
 
-bool Evaluator::Lookup(const Node& node) {
-  const Name name = {node.payload, node.offset};
-  Binding& binding = c_.scope[name.symbol];
+bool Evaluator::ApplySuffix(Operand& literal, const Number& number) {
+  static constexpr TypeId kTypes[] = {kAbstractInt, kI32, kU32, kAbstractFloat, kF32, kF16};
+  const TypeId type = kTypes[static_cast<size_t>(number.type)];
+  if (type == kF16 && !c_.Require(Extension::kF16, literal.offset)) return false;
+  // A literal is malformed whether or not it is evaluated.
+  const bool unevaluated = std::exchange(c_.unevaluated, false);
+  if (!ConvertAbstract(c_, literal, type)) return false;
+  c_.unevaluated = unevaluated;
+  return !number.is_hex || !number.is_float() || c_.module.bits(literal.value) == number.bits ||
+         c_.Fail(literal.offset, "{} cannot hold this hexadecimal number exactly",
+                 TypeText(c_, type));
+}
+
+inline bool Evaluator::Lookup(const Node& node) {
+  Binding& binding = c_.scope[node.payload];
+  if (binding.needs_care && !Resolve({node.payload, node.offset}, binding)) return false;
+  stack_.push_back(binding.meaning).offset = node.offset;
+  return node.count == 0 || EndTemplate(node.count);
+}
+
+bool Evaluator::Resolve(Name name, Binding& binding) {
   const Operand::Kind kind = binding.meaning.kind;
-  if (binding.decl != Binding::kNoDecl) {
-    if (c_.in_function) {
-      c_.uses.Add({binding.decl, name.offset, c_.code.reachable()});
-    } else if (kind == Operand::Kind::kReference || kind == Operand::Kind::kFunction) {
-      return c_.Fail(name.offset, "'{}' can be used only inside a function", c_.Text(name));
-    }
-  } else if (kind == Operand::Kind::kUnbound) {
-    if (!LookUpPredeclared(c_, name, binding.meaning)) return false;
-  } else if (kind == Operand::Kind::kSkipped) {
+  if (kind == Operand::Kind::kSkipped) {
     return c_.Fail(name.offset, "a 'continue' skips the declaration of '{}'", c_.Text(name));
   }
-  if (node.count == 0) {
-    stack_.push_back(binding.meaning);
-    stack_.back().offset = name.offset;
+  if (kind == Operand::Kind::kUnbound) {
+    binding.needs_care = false;
+    return LookUpPredeclared(c_, name, binding.meaning);
+  }
+  if (c_.in_function) {
+    c_.uses.Add({binding.decl, name.offset, c_.code.reachable()});
     return true;
   }
-  Operand result = binding.meaning;
-  result.offset = name.offset;
-  const bool ok = Instantiate(c_, result, Top(node.count));
-  Pop(node.count - 1);
-  stack_.back() = result;
+  return (kind != Operand::Kind::kReference && kind != Operand::Kind::kFunction) ||
+         c_.Fail(name.offset, "'{}' can be used only inside a function", c_.Text(name));
+}
+
+// The stack ends in `count` template arguments and then their name.
+bool Evaluator::EndTemplate(uint32_t count) {
+  Operand& name = stack_.back();
+  const std::span<Operand> arguments = Top(count + 1).first(count);
+  const bool ok = Instantiate(c_, name, arguments);
+  arguments.front() = name;
+  stack_.pop_back(count);
   Restore();
   return ok;
 }
@@ -120,7 +125,7 @@ bool Evaluator::Unary(const Node& node) {
   operand.offset = node.offset;
   if (node.op == TokenKind::kAnd) return accessor_.AddressOf(operand);
   if (node.op == TokenKind::kStar) return accessor_.Dereference(operand);
-  return ApplyOperator(c_, node.op, Top(1), node.offset);
+  return ApplyUnary(c_, node.op, operand, node.offset);
 }
 
 bool Evaluator::BeginRightSide(const Node& node) {
@@ -142,7 +147,7 @@ bool Evaluator::BeginRightSide(const Node& node) {
 
 bool Evaluator::EndRightSide(const Node& node) {
   Operand right = stack_.back();
-  Pop(1);
+  stack_.pop_back();
   if (!Convert(c_, right, kBool)) return false;
   Operand& left = stack_.back();
   if (left.is_constant()) {

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "src/reader/wgsl/accessor.h"
 #include "src/reader/wgsl/context.h"
@@ -35,22 +34,22 @@ class Evaluator {
 
   bool Step(const Node& node);
   bool Literal(const Node& node);
+  bool ApplySuffix(Operand& literal, const Number& number);
   bool Lookup(const Node& node);
+  bool Resolve(Name name, Binding& binding);
+  bool EndTemplate(uint32_t count);
   bool Unary(const Node& node);
   bool BeginRightSide(const Node& node);
   bool EndRightSide(const Node& node);
   void Suspend() { suspended_.push_back({c_.code.block(), c_.unevaluated}); }
   Resume Restore();
 
-  std::span<Operand> Top(size_t count) { return std::span(stack_).last(count); }
-  void Pop(size_t count) {
-    stack_.erase(stack_.end() - static_cast<ptrdiff_t>(count), stack_.end());
-  }
+  std::span<Operand> Top(size_t count) { return {stack_.end() - count, count}; }
 
   Context& c_;
   Accessor accessor_;
-  std::vector<Operand> stack_;
-  std::vector<Resume> suspended_;
+  FlatArray<Operand> stack_;
+  FlatArray<Resume> suspended_;
 };
 
 }  // namespace loopguard::wgsl

@@ -1,5 +1,8 @@
 #include "src/reader/wgsl/expression_parser.h"
 
+#include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "src/reader/wgsl/limits.h"
@@ -14,7 +17,7 @@ constexpr uint32_t kMaxTemplateArguments = 3;
 
 enum Precedence : uint8_t { kNone, kLogical, kRelational, kShift, kSum, kProduct, kBitwise };
 
-constexpr Precedence PrecedenceOf(TokenKind op) {
+constexpr Precedence RankOperator(TokenKind op) {
   using enum TokenKind;
   switch (op) {
     case kAndAnd:
@@ -40,6 +43,16 @@ constexpr Precedence PrecedenceOf(TokenKind op) {
   }
 }
 
+constexpr auto kPrecedences = [] {
+  std::array<Precedence, UINT8_MAX + 1> table{};
+  for (size_t kind = 0; kind < table.size(); ++kind) {
+    table[kind] = RankOperator(static_cast<TokenKind>(kind));
+  }
+  return table;
+}();
+
+Precedence PrecedenceOf(TokenKind op) { return kPrecedences[static_cast<uint8_t>(op)]; }
+
 // WGSL's precedence is a partial order: whether `a left b right c` needs no parentheses.
 bool CanMix(TokenKind left, TokenKind right) {
   const Precedence a = PrecedenceOf(left);
@@ -50,6 +63,27 @@ bool CanMix(TokenKind left, TokenKind right) {
 }
 
 }  // namespace
+
+// Most operands are one token, and those need no call.
+[[gnu::always_inline]] inline void ExpressionParser::Unary() {
+  const bool is_name =
+      in_.At(kIdentifier) && in_.second_kind() != kLeftParen && in_.second_kind() != kTemplateStart;
+  if (is_name || in_.At(kNumber)) {
+    const Token token = in_.Take();
+    const NodeKind kind = is_name ? NodeKind::kName : NodeKind::kNumber;
+    nodes_.push_back({.kind = kind, .offset = token.offset, .payload = token.payload});
+  } else {
+    Compound();
+  }
+  if (in_.At(kPeriod) || in_.At(kLeftBracket)) Accesses();
+}
+
+// Parses operands joined by operators no weaker than `weakest`. `previous` is the operator before
+// the first operand, if any.
+[[gnu::always_inline]] inline void ExpressionParser::Binary(int weakest, TokenKind previous) {
+  Unary();
+  if (PrecedenceOf(in_.kind()) >= weakest) Operators(weakest, previous);
+}
 
 Expr ExpressionParser::Value() {
   const uint32_t begin = position();
@@ -82,18 +116,16 @@ void ExpressionParser::Word() {
 uint32_t ExpressionParser::List(TokenKind close) {
   uint32_t count = 0;
   do {
-    if (!Value().empty() && close == kTemplateEnd) nodes_.back().use = Use::kTemplateArgument;
+    Binary(kLogical, kEnd);
+    nodes_.back().use = close == kTemplateEnd ? Use::kTemplateArgument : Use::kValue;
     ++count;
   } while (in_.Accept(kComma) && in_.Before(close));
   in_.Expect(close);
   return count;
 }
 
-// Parses operands joined by operators no weaker than `weakest`. `previous` is the operator before
-// the first operand, if any.
-void ExpressionParser::Binary(int weakest, TokenKind previous) {
-  Unary();
-  while (PrecedenceOf(in_.kind()) >= weakest) {
+void ExpressionParser::Operators(int weakest, TokenKind previous) {
+  do {
     const TokenKind op = in_.At(kMinusMinus) ? kMinus : in_.kind();
     const uint32_t offset = in_.offset();
     if (previous != kEnd && !CanMix(previous, op)) {
@@ -101,7 +133,7 @@ void ExpressionParser::Binary(int weakest, TokenKind previous) {
                TokenText(op));
       return;
     }
-    op == kMinus ? in_.TakeMinus() : in_.Expect(op);
+    in_.TakeOperator();
     const bool is_logical = PrecedenceOf(op) == kLogical;
     UseAsValue();
     if (is_logical) nodes_.push_back({.kind = NodeKind::kLogicalLeft, .op = op, .offset = offset});
@@ -110,31 +142,12 @@ void ExpressionParser::Binary(int weakest, TokenKind previous) {
     const NodeKind kind = is_logical ? NodeKind::kLogicalRight : NodeKind::kBinary;
     nodes_.push_back({.kind = kind, .op = op, .offset = offset});
     previous = op;
-  }
+  } while (PrecedenceOf(in_.kind()) >= weakest);
 }
 
-void ExpressionParser::Unary() {
-  const TokenKind op = in_.At(kMinusMinus) ? kMinus : in_.kind();
+void ExpressionParser::Compound() {
   const uint32_t offset = in_.offset();
-  if (depth_ == kMaxExpressionDepth) {
-    in_.Fail(offset, "expressions nest deeper than the limit of {}", kMaxExpressionDepth);
-    return;
-  }
-  ++depth_;
-  if (op == kMinus || op == kBang || op == kTilde || op == kStar || op == kAnd) {
-    op == kMinus ? in_.TakeMinus() : in_.Expect(op);
-    Unary();
-    if (op != kAnd) UseAsValue();
-    nodes_.push_back({.kind = NodeKind::kUnary, .op = op, .offset = offset});
-  } else {
-    Primary();
-    Accesses();
-  }
-  --depth_;
-}
-
-void ExpressionParser::Primary() {
-  const uint32_t offset = in_.offset();
+  if (!Descend()) return;
   switch (in_.kind()) {
     case kIdentifier:
       TemplatedName();
@@ -142,25 +155,43 @@ void ExpressionParser::Primary() {
         const uint32_t count = in_.Accept(kRightParen) ? 0 : List(kRightParen);
         nodes_.push_back({.kind = NodeKind::kCall, .offset = offset, .payload = count});
       }
-      return;
-    case kNumber:
-      nodes_.push_back(
-          {.kind = NodeKind::kNumber, .offset = offset, .payload = in_.Take().payload});
-      return;
+      break;
     case kTrue:
     case kFalse:
       nodes_.push_back({.kind = NodeKind::kBool, .op = in_.Take().kind, .offset = offset});
-      return;
+      break;
     case kLeftParen:
       in_.Take();
       Binary(kLogical, kEnd);
       in_.Expect(kRightParen);
-      return;
+      break;
+    case kMinusMinus: Prefixed(kMinus, offset); break;
+    case kMinus:
+    case kBang:
+    case kTilde:
+    case kStar:
+    case kAnd: Prefixed(in_.kind(), offset); break;
     default: in_.FailExpecting("an expression");
   }
+  --depth_;
 }
 
-void ExpressionParser::TemplatedName() {
+inline void ExpressionParser::Prefixed(TokenKind op, uint32_t offset) {
+  in_.TakeOperator();
+  Unary();
+  Node& operand = nodes_.back();
+  if (op == kMinus && operand.kind == NodeKind::kNumber && numbers_[operand.payload].is_float()) {
+    // Rounding and range do not depend on a float's sign, so the literal may as well have it.
+    Number& number = numbers_[operand.payload];
+    number.bits = std::bit_cast<uint64_t>(-number.real());
+    operand.offset = offset;
+    return;
+  }
+  if (op != kAnd) UseAsValue();
+  nodes_.push_back({.kind = NodeKind::kUnary, .op = op, .offset = offset});
+}
+
+inline void ExpressionParser::TemplatedName() {
   const Token name = in_.Take();
   uint32_t count = 0;
   if (in_.Accept(kTemplateStart)) {
@@ -181,7 +212,10 @@ void ExpressionParser::Accesses() {
       nodes_.push_back({.kind = NodeKind::kMember, .offset = name.offset, .payload = name.symbol});
     } else if (in_.At(kLeftBracket)) {
       const uint32_t offset = in_.Take().offset;
-      Value();
+      if (!Descend()) return;
+      Binary(kLogical, kEnd);
+      UseAsValue();
+      --depth_;
       in_.Expect(kRightBracket);
       nodes_.push_back({.kind = NodeKind::kIndex, .offset = offset});
     } else {
@@ -190,8 +224,10 @@ void ExpressionParser::Accesses() {
   }
 }
 
-void ExpressionParser::UseAsValue() {
-  if (!nodes_.empty()) nodes_.back().use = Use::kValue;
+inline bool ExpressionParser::Descend() {
+  if (++depth_ <= kMaxExpressionDepth) return true;
+  in_.Fail(in_.offset(), "expressions nest deeper than the limit of {}", kMaxExpressionDepth);
+  return false;
 }
 
 }  // namespace loopguard::wgsl

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
@@ -12,7 +11,11 @@ namespace loopguard::wgsl {
 // Parses expressions, types among them, and appends their nodes in postfix order.
 class ExpressionParser {
  public:
-  ExpressionParser(TokenCursor& in, std::vector<Node>& nodes) : in_(in), nodes_(nodes) {}
+  ExpressionParser(TokenCursor& in, Syntax& out)
+      : in_(in), nodes_(out.nodes), numbers_(out.numbers) {
+    // An operand with an error adds no node, and this one then stands in for it.
+    nodes_.push_back({.kind = NodeKind::kWord});
+  }
 
   // An expression that is used for its value.
   Expr Value();
@@ -25,20 +28,24 @@ class ExpressionParser {
   uint32_t List(TokenKind close);
 
   // The index of the next node.
-  uint32_t position() const { return static_cast<uint32_t>(nodes_.size()); }
+  uint32_t position() const { return nodes_.size(); }
 
  private:
   using enum TokenKind;
 
   void Binary(int weakest, TokenKind previous);
+  void Operators(int weakest, TokenKind previous);
   void Unary();
-  void Primary();
+  void Compound();
+  void Prefixed(TokenKind op, uint32_t offset);
   void TemplatedName();
   void Accesses();
-  void UseAsValue();
+  bool Descend();
+  void UseAsValue() { nodes_.back().use = Use::kValue; }
 
   TokenCursor& in_;
-  std::vector<Node>& nodes_;
+  FlatArray<Node>& nodes_;
+  FlatArray<Number>& numbers_;
   uint32_t depth_ = 0;
 };
 

@@ -1,20 +1,19 @@
 #include "src/reader/wgsl/lexer.h"
 
-#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/number.h"
+#include "src/reader/wgsl/symbol_table.h"
 #include "src/reader/wgsl/token.h"
+#include "src/support/byte_vector.h"
 #include "src/support/line_map.h"
 #include "src/support/utf8.h"
 #include "src/support/wgsl_words.h"
@@ -22,11 +21,10 @@
 namespace loopguard::wgsl {
 namespace {
 
-enum class CharClass : uint8_t { kOther, kBlank, kLetter, kDigit };
+enum class CharClass : uint8_t { kOther, kLetter, kDigit };
 
 constexpr std::array<CharClass, 256> kCharClasses = [] {
   std::array<CharClass, 256> table{};
-  for (const char c : std::string_view(" \t\n\v\f\r")) table[c] = CharClass::kBlank;
   for (size_t c = '0'; c <= '9'; ++c) table[c] = CharClass::kDigit;
   for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = CharClass::kLetter;
   table['_'] = CharClass::kLetter;
@@ -36,16 +34,17 @@ constexpr std::array<CharClass, 256> kCharClasses = [] {
 CharClass ClassOf(char c) { return kCharClasses[static_cast<uint8_t>(c)]; }
 bool IsAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }
 
-// Skips ASCII above the line breaks, eight bytes at a time while it can.
+// Skips ASCII above the line breaks.
 const char* SkipPlainText(const char* p) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  for (;; p += sizeof(uint64_t)) {
-    uint64_t bytes = 0;
-    std::memcpy(&bytes, p, sizeof bytes);
-    if (((bytes - kOnes * ('\r' + 1)) | bytes) & kOnes * 0x80) break;
+  for (;; p += sizeof(ByteVector)) {
+    if (const uint32_t stops = LaneMask(LoadBytes(p) <= '\r')) return p + std::countr_zero(stops);
   }
-  while (static_cast<signed char>(*p) > '\r') ++p;
-  return p;
+}
+
+// How many ASCII letters, digits and underscores `bytes` starts with.
+size_t CountWordBytes(ByteVector bytes) {
+  return std::countr_one(
+      LaneMask(InRange(bytes | 0x20, 'a', 'z') | InRange(bytes, '0', '9') | (bytes == '_')));
 }
 
 // Finds template lists as the specification's "template list discovery" does: a `<` after a name
@@ -78,7 +77,7 @@ class TemplateFinder {
     int32_t depth;
   };
 
-  std::vector<Candidate> pending_;
+  FlatArray<Candidate> pending_;
   int32_t depth_ = 0;
 };
 
@@ -88,15 +87,15 @@ class Lexer {
   Lexer(std::string_view text, Errors& errors) : text_(text), errors_(errors) {
     padded_.reserve(text.size() + kPadding);
     padded_.append(text).append(kPadding, '\0');
-    out_.tokens.reserve(text.size() / 3 + 1);
-    words_.reserve(128);
+    out_.tokens.reserve((text.size() / 2) + 1);
+    out_.numbers.reserve((text.size() / 8) + 1);
   }
 
-  Tokens Run() && {
+  [[gnu::flatten]] Tokens Run() && {
     const char* p = padded_.data() + ContentStart(text_);
     while (p != nullptr) {
-      while (ClassOf(*p) == CharClass::kBlank) ++p;
-      p = ClassOf(*p) == CharClass::kLetter ? Word(p, p + 1) : NonWord(p);
+      if (*p == ' ') ++p;
+      p = ClassOf(*p) == CharClass::kLetter ? Word(p) : NonWord(p);
     }
     out_.tokens.push_back({kEnd, static_cast<uint32_t>(text_.size()), 0});
     return std::move(out_);
@@ -106,12 +105,7 @@ class Lexer {
   using enum TokenKind;
 
   // Null bytes after the text let every scan look ahead without a bounds check.
-  static constexpr size_t kPadding = 16;
-
-  struct WordInfo {
-    TokenKind kind;
-    Symbol symbol;
-  };
+  static constexpr size_t kPadding = sizeof(ByteVector) + 1;
 
   uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - padded_.data()); }
   std::string_view From(const char* p) const { return text_.substr(Offset(p)); }
@@ -121,7 +115,8 @@ class Lexer {
     return nullptr;
   }
 
-  const char* Add(TokenKind kind, const char* p, size_t size = 1, uint32_t payload = 0) {
+  [[gnu::always_inline]] const char* Add(TokenKind kind, const char* p, size_t size = 1,
+                                         uint32_t payload = 0) {
     out_.tokens.push_back({kind, Offset(p), payload});
     return p + size;
   }
@@ -138,6 +133,10 @@ class Lexer {
 
   const char* NonWord(const char* p) {
     switch (*p) {
+      case ' ':
+      case '\t':
+      case '\n':
+      case '\r': return p + 1 + std::countr_one(LaneMask(LoadBytes(p + 1) == ' '));
       case '(': templates_.EnterBracket(); return Add(kLeftParen, p);
       case '[': templates_.EnterBracket(); return Add(kLeftBracket, p);
       case ')': templates_.LeaveBracket(); return Add(kRightParen, p);
@@ -196,14 +195,21 @@ class Lexer {
   }
 
   const char* Literal(const char* p) {
-    const ScannedNumber scanned = ScanNumber(p);
-    if (!scanned.error.empty()) return Fail(p, scanned.error);
-    out_.numbers.push_back(scanned.number);
-    return Add(kNumber, p, scanned.size, static_cast<uint32_t>(out_.numbers.size() - 1));
+    Add(kNumber, p, 0, out_.numbers.size());
+    const char* const end = ScanNumber(p, out_.numbers.push_back({}), number_error_);
+    return end != nullptr ? end : Fail(p, number_error_);
   }
 
-  // `p` is past the word's first code point.
-  const char* Word(const char* start, const char* p) {
+  const char* Word(const char* p) {
+    const ByteVector bytes = LoadBytes(p);
+    const size_t size = CountWordBytes(bytes);
+    if (size == sizeof bytes || !IsAscii(p[size])) return LongWord(p, p + size);
+    const auto& entry = symbols_.InternShort({text_.data() + Offset(p), size}, bytes);
+    return Add(entry.kind, p, size, entry.symbol);
+  }
+
+  // A word that may be long or go past ASCII. It runs at least up to `p`.
+  [[gnu::noinline]] const char* LongWord(const char* start, const char* p) {
     while (true) {
       while (ClassOf(*p) >= CharClass::kLetter) ++p;
       if (IsAscii(*p)) break;
@@ -211,14 +217,11 @@ class Lexer {
       if (!IsXidContinue(c.value)) break;
       p += c.size;
     }
-    const std::string_view word(text_.data() + Offset(start), static_cast<size_t>(p - start));
-    const auto [entry, is_new] = words_.try_emplace(word);
-    if (is_new) {
-      if (word.starts_with("__")) return Fail(start, "a name cannot start with two underscores");
-      entry->second = {ClassifyWord(word), static_cast<Symbol>(out_.symbols.size())};
-      out_.symbols.push_back(word);
-    }
-    return Add(entry->second.kind, start, word.size(), entry->second.symbol);
+    const std::string_view word = From(start).substr(0, static_cast<size_t>(p - start));
+    const auto& entry = word.size() < sizeof(ByteVector)
+                            ? symbols_.InternShort(word, LoadBytes(start))
+                            : symbols_.InternLong(word);
+    return Add(entry.kind, start, word.size(), entry.symbol);
   }
 
   const char* LineComment(const char* p) const {
@@ -228,7 +231,7 @@ class Lexer {
     }
   }
 
-  const char* BlockComment(const char* const start) {
+  [[gnu::noinline]] const char* BlockComment(const char* const start) {
     size_t depth = 0;
     const char* p = start;
     do {
@@ -247,13 +250,13 @@ class Lexer {
   }
 
   // The end of the text, a code point past ASCII, or a character that starts no token.
-  const char* Unusual(const char* p) {
+  [[gnu::noinline]] const char* Unusual(const char* p) {
     if (*p == '\0') return nullptr;
     if (*p == '#') return Directive(p);
     const CodePoint c = DecodeUtf8(From(p));
     const bool is_direction_mark = c.value == 0x200e || c.value == 0x200f;
     if (is_direction_mark || LineBreakSize(From(p)) != 0) return p + c.size;
-    if (IsXidStart(c.value)) return Word(p, p + c.size);
+    if (IsXidStart(c.value)) return LongWord(p, p + c.size);
     if (c.value > ' ' && c.value <= '~') {
       errors_.Fail(Offset(p), "unexpected character '{}'", *p);
     } else {
@@ -275,7 +278,8 @@ class Lexer {
   std::string padded_;
   Tokens out_;
   TemplateFinder templates_;
-  absl::flat_hash_map<std::string_view, WordInfo> words_;
+  SymbolTable symbols_{out_.symbols};
+  std::string_view number_error_;
 };
 
 }  // namespace

@@ -12,4 +12,7 @@ inline constexpr uint32_t kMaxExpressionDepth = 300;
 // This spares the code that consumes our output.
 inline constexpr uint32_t kMaxTypeDepth = 300;
 
+// Module variables that are passed by pointer. This keeps the time of the alias analysis linear.
+inline constexpr uint32_t kMaxPassedGlobals = 16384;
+
 }  // namespace loopguard::wgsl

@@ -1,7 +1,8 @@
 #include "src/reader/wgsl/number.h"
 
+#include <bit>
 #include <charconv>
-#include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <system_error>
 
@@ -27,39 +28,42 @@ const char* SkipExponent(const char* p, bool hex) {
   return IsDigit(*digits) ? SkipDigits(digits, false) : p;
 }
 
-void ReadInteger(const char* digits, const char* end, ScannedNumber& result) {
-  Number& number = result.number;
-  if (*end == 'i' || *end == 'u') {
-    number.type = *end == 'i' ? Number::Type::kI32 : Number::Type::kU32;
-    ++result.size;
-  }
+Number::Type IntegerType(char suffix) {
+  if (suffix == 'u') return Number::Type::kU32;
+  return suffix == 'i' ? Number::Type::kI32 : Number::Type::kAbstractInt;
+}
+
+Number::Type FloatType(char suffix) {
+  if (suffix == 'f') return Number::Type::kF32;
+  return suffix == 'h' ? Number::Type::kF16 : Number::Type::kAbstractFloat;
+}
+
+const char* SkipSuffix(const char* end, const Number& number) {
+  return number.has_suffix() ? end + 1 : end;
+}
+
+std::string_view ReadInteger(const char* digits, const char* end, Number& number) {
   if (!number.is_hex && *digits == '0' && end - digits > 1) {
-    result.error = "an integer literal cannot start with 0";
-    return;
+    return "an integer literal cannot start with 0";
   }
-  const auto parsed = number.is_hex ? std::from_chars(digits, end, number.integer, 16)
-                                    : std::from_chars(digits, end, number.integer);
-  if (parsed.ec != std::errc()) result.error = "this integer does not fit in 64 bits";
+  int64_t value = 0;
+  const auto parsed = std::from_chars(digits, end, value, number.is_hex ? 16 : 10);
+  number.bits = static_cast<uint64_t>(value);
+  return parsed.ec == std::errc() ? "" : "this integer does not fit in 64 bits";
 }
 
-void ReadFloat(const char* digits, const char* end, bool has_suffix, ScannedNumber& result) {
-  Number& number = result.number;
-  number.type = Number::Type::kAbstractFloat;
-  if (has_suffix) {
-    number.type = *end == 'f' ? Number::Type::kF32 : Number::Type::kF16;
-    ++result.size;
-  }
+std::string_view ReadFloat(const char* digits, const char* end, Number& number) {
+  double value = 0;
   const auto format = number.is_hex ? absl::chars_format::hex : absl::chars_format::general;
-  const auto parsed = absl::from_chars(digits, end, number.real, format);
+  const auto parsed = absl::from_chars(digits, end, value, format);
+  number.bits = std::bit_cast<uint64_t>(value);
   // An underflow is reported too, but it rounds to zero as WGSL asks.
-  if (parsed.ptr != end || (parsed.ec != std::errc() && std::abs(number.real) > 1)) {
-    result.error = "this number is too large for a 64-bit float";
-  }
+  const bool fits = parsed.ptr == end && (parsed.ec == std::errc() || value < 1);
+  return fits ? "" : "this number is out of the range of a 64-bit float";
 }
 
-}  // namespace
-
-ScannedNumber ScanNumber(const char* start) {
+[[gnu::noinline]] const char* ScanAnyNumber(const char* start, Number& number,
+                                            std::string_view& error) {
   const bool hex =
       start[0] == '0' && Lower(start[1]) == 'x' && IsDigit(start[start[2] == '.' ? 3 : 2], true);
   const char* const digits = hex ? start + 2 : start;
@@ -68,17 +72,47 @@ ScannedNumber ScanNumber(const char* start) {
       *integer_end == '.' ? SkipDigits(integer_end + 1, hex) : integer_end;
   const char* const end = SkipExponent(fraction_end, hex);
   // A hexadecimal float takes a suffix only after an exponent, where `f` is no digit.
-  const bool has_float_suffix = (*end == 'f' || *end == 'h') && (!hex || end != fraction_end);
-
-  ScannedNumber result;
-  result.number.is_hex = hex;
-  result.size = static_cast<uint32_t>(end - start);
-  if (end == integer_end && !has_float_suffix) {
-    ReadInteger(digits, end, result);
-  } else {
-    ReadFloat(digits, end, has_float_suffix, result);
+  number.type = FloatType(hex && end == fraction_end ? '\0' : *end);
+  if (end == integer_end && number.type == Number::Type::kAbstractFloat) {
+    number.type = IntegerType(*end);
   }
-  return result;
+  number.is_hex = hex;
+  error = number.is_float() ? ReadFloat(digits, end, number) : ReadInteger(digits, end, number);
+  return error.empty() ? SkipSuffix(end, number) : nullptr;
+}
+
+const char* AddDigits(const char* p, uint64_t& value) {
+  for (uint64_t digit = 0; (digit = static_cast<uint8_t>(*p) - uint64_t{'0'}) <= 9; ++p) {
+    value = (value * 10) + digit;
+  }
+  return p;
+}
+
+}  // namespace
+
+// Nearly all literals are a few decimal digits. A double holds those, and the power of ten,
+// exactly, so that one division rounds as it should.
+const char* ScanNumber(const char* start, Number& number, std::string_view& error) {
+  static constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  constexpr ptrdiff_t kLongest = 15;
+  uint64_t digits = 0;
+  const char* const point = AddDigits(start, digits);
+  if (*point == '.') {
+    const char* const end = AddDigits(point + 1, digits);
+    if (end - start > kLongest || Lower(*end) == 'e') return ScanAnyNumber(start, number, error);
+    const auto whole = static_cast<double>(static_cast<int64_t>(digits));
+    number.bits = std::bit_cast<uint64_t>(whole / kPowersOfTen[end - point - 1]);
+    number.type = FloatType(*end);
+    return SkipSuffix(end, number);
+  }
+  const bool goes_on = *point != 'u' && Lower(*point) >= 'a' && Lower(*point) <= 'z';
+  if (goes_on || point - start > (*start == '0' ? 1 : kLongest)) {
+    return ScanAnyNumber(start, number, error);
+  }
+  number.bits = digits;
+  number.type = IntegerType(*point);
+  return SkipSuffix(point, number);
 }
 
 }  // namespace loopguard::wgsl

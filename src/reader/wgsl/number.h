@@ -7,14 +7,8 @@
 
 namespace loopguard::wgsl {
 
-struct ScannedNumber {
-  Number number;
-  uint32_t size = 0;
-  std::string_view error;  // Empty if the literal is well formed.
-};
-
-// Reads the longest numeric literal at `start`, which is a digit or a period before a digit.
-// The text ends in a null character.
-ScannedNumber ScanNumber(const char* start);
+// Reads the longest numeric literal at `start`, which is a digit or a period before a digit, in
+// text that ends in a null character. Returns its end; or null, and sets `error`.
+const char* ScanNumber(const char* start, Number& number, std::string_view& error);
 
 }  // namespace loopguard::wgsl

@@ -38,6 +38,9 @@ struct Operand {
   }
 
   bool is_constant() const { return phase == Phase::kConstant; }
+  // Nearly every abstract literal is converted at once, so it becomes a constant only then. Until
+  // that time `id` is the index of its Number.
+  bool is_literal() const { return !value && is_constant(); }
 
   Kind kind = Kind::kUnbound;
   Phase phase = Phase::kRuntime;

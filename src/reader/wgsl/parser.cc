@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/expression_parser.h"
@@ -15,19 +14,14 @@
 namespace loopguard::wgsl {
 namespace {
 
-template <typename T>
-uint32_t Size(const std::vector<T>& items) {
-  return static_cast<uint32_t>(items.size());
-}
-
 class Parser {
  public:
   Parser(Tokens& tokens, Syntax& out, Errors& errors)
-      : out_(out), in_(tokens.tokens, out.symbols, errors), expr_(in_, out.nodes) {}
+      : out_(out), in_(tokens.tokens, out.symbols, errors), expr_(in_, out) {}
 
   void TranslationUnit() {
     while (Directive()) in_.Expect(kSemicolon);
-    out_.diagnostics = {0, Size(out_.attributes)};
+    out_.diagnostics = {0, out_.attributes.size()};
     while (!in_.At(kEnd)) {
       if (!in_.Accept(kSemicolon)) Declaration();
     }
@@ -44,7 +38,7 @@ class Parser {
       return true;
     }
     if (!in_.At(kEnable) && !in_.At(kRequires)) return false;
-    std::vector<Name>& names = in_.Take().kind == kEnable ? out_.enables : out_.requirements;
+    FlatArray<Name>& names = in_.Take().kind == kEnable ? out_.enables : out_.requirements;
     do {
       names.push_back(in_.ExpectName());
     } while (in_.Accept(kComma) && in_.Before(kSemicolon));
@@ -64,10 +58,12 @@ class Parser {
     out_.attributes.push_back({{keyword.payload, keyword.offset}, 2, {begin, expr_.position()}});
   }
 
-  Range Attributes() {
-    const uint32_t begin = Size(out_.attributes);
+  Range Attributes() { return in_.At(kAt) ? AttributeList() : Range(); }
+
+  Range AttributeList() {
+    const uint32_t begin = out_.attributes.size();
     while (in_.Accept(kAt)) OneAttribute();
-    return {begin, Size(out_.attributes)};
+    return {begin, out_.attributes.size()};
   }
 
   void OneAttribute() {
@@ -154,7 +150,7 @@ class Parser {
 
   // Parameters or members, and then `close`.
   Range TypedNames(TokenKind close) {
-    const uint32_t begin = Size(out_.variables);
+    const uint32_t begin = out_.variables.size();
     while (in_.Before(close)) {
       Variable variable;
       variable.attributes = Attributes();
@@ -165,7 +161,7 @@ class Parser {
       if (!in_.Accept(kComma)) break;
     }
     in_.Expect(close);
-    return {begin, Size(out_.variables)};
+    return {begin, out_.variables.size()};
   }
 
   Variable VariableDeclaration() {
@@ -188,13 +184,13 @@ class Parser {
   // Statements. Children may move the array, so a statement that has some is named by its index.
 
   uint32_t Open(StmtKind kind, Range attributes = {}) {
-    const uint32_t index = Size(out_.stmts);
+    const uint32_t index = out_.stmts.size();
     out_.stmts.push_back(
         {.kind = kind, .offset = in_.offset(), .end = index + 1, .attributes = attributes});
     return index;
   }
 
-  void Close(uint32_t stmt) { out_.stmts[stmt].end = Size(out_.stmts); }
+  void Close(uint32_t stmt) { out_.stmts[stmt].end = out_.stmts.size(); }
 
   // Adds a statement without children, and takes its keyword.
   Stmt& Leaf(StmtKind kind) {
@@ -215,9 +211,9 @@ class Parser {
         Block(Attributes(), StmtKind::kContinuing);
         break;
       }
-      const uint32_t stmt = Size(out_.stmts);
+      const uint32_t stmt = out_.stmts.size();
       Statement();
-      if (stmt < Size(out_.stmts) && out_.stmts[stmt].kind == StmtKind::kBreakIf) {
+      if (stmt < out_.stmts.size() && out_.stmts[stmt].kind == StmtKind::kBreakIf) {
         CheckBreakIfEnds(is_continuing, stmt);
       }
     }
@@ -281,7 +277,7 @@ class Parser {
     if (!in_.At(kVar) && !in_.At(kLet) && !in_.At(kConst)) return Update();
     Stmt& stmt = out_.stmts[Open(StmtKind::kDeclaration)];
     stmt.op = in_.kind();
-    stmt.variable = Size(out_.variables);
+    stmt.variable = out_.variables.size();
     out_.variables.push_back(VariableDeclaration());
   }
 
@@ -400,13 +396,13 @@ class Parser {
 }  // namespace
 
 Syntax Parse(Tokens tokens, Errors& errors) {
-  Syntax syntax;
-  syntax.symbols = std::move(tokens.symbols);
-  syntax.numbers = std::move(tokens.numbers);
+  Syntax syntax = {.symbols = std::move(tokens.symbols), .numbers = std::move(tokens.numbers)};
   // Typical shares, so that most shaders never move an array.
   syntax.nodes.reserve(tokens.tokens.size() * 2 / 3);
   syntax.stmts.reserve(tokens.tokens.size() / 8);
   syntax.variables.reserve(tokens.tokens.size() / 12);
+  syntax.attributes.reserve(32);
+  syntax.decls.reserve(32);
   Parser(tokens, syntax, errors).TranslationUnit();
   return syntax;
 }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "src/reader/wgsl/operand.h"
@@ -15,7 +14,9 @@ struct Binding {
 
   Operand meaning;
   uint32_t decl = kNoDecl;  // Its index, if it is declared at module scope.
-  uint32_t depth = 0;       // Of its scope, if it is declared in a function.
+  uint16_t depth = 0;       // Of its scope, if it is declared in a function.
+  // Whether a use has to be looked up, recorded or refused, and not just given `meaning`.
+  bool needs_care = true;
 };
 
 // The current meaning of every symbol. A local declaration overwrites one until its scope ends.
@@ -26,7 +27,7 @@ class Scope {
   Binding& operator[](Symbol symbol) { return bindings_[symbol]; }
 
   // The number of local declarations in view.
-  uint32_t size() const { return static_cast<uint32_t>(shadowed_.size()); }
+  uint32_t size() const { return shadowed_.size(); }
 
   // Opens a scope, and returns what Close needs.
   uint32_t Open() {
@@ -37,7 +38,7 @@ class Scope {
   void Close(uint32_t mark) {
     --depth_;
     for (; size() > mark; shadowed_.pop_back()) {
-      bindings_[shadowed_.back().first] = shadowed_.back().second;
+      bindings_[shadowed_.back().symbol] = shadowed_.back().binding;
     }
   }
 
@@ -45,22 +46,29 @@ class Scope {
   bool Declare(Symbol symbol, const Operand& meaning) {
     Binding& binding = bindings_[symbol];
     if (binding.depth == depth_) return false;
-    shadowed_.emplace_back(symbol, binding);
-    binding = {.meaning = meaning, .depth = depth_};
+    shadowed_.push_back({symbol, binding});
+    binding = {.meaning = meaning, .depth = depth_, .needs_care = false};
     return true;
   }
 
   // Makes it an error to use what was declared since size() was `mark`.
   void SkipFrom(uint32_t mark) {
     for (uint32_t at = mark; at < size(); ++at) {
-      bindings_[shadowed_[at].first].meaning.kind = Operand::Kind::kSkipped;
+      Binding& binding = bindings_[shadowed_[at].symbol];
+      binding.meaning.kind = Operand::Kind::kSkipped;
+      binding.needs_care = true;
     }
   }
 
  private:
+  struct Shadowed {
+    Symbol symbol;
+    Binding binding;
+  };
+
   std::vector<Binding> bindings_;
-  std::vector<std::pair<Symbol, Binding>> shadowed_;
-  uint32_t depth_ = 0;
+  FlatArray<Shadowed> shadowed_;
+  uint16_t depth_ = 0;
 };
 
 }  // namespace loopguard::wgsl

@@ -45,7 +45,7 @@ bool Assign(Context& c, Evaluator& evaluator, const Stmt& stmt) {
     return c.Fail(target.offset, "'{0}{0}' needs an integer, not {1}", TokenText(stmt.op),
                   TypeText(c, target.type));
   }
-  return ApplyOperator(c, stmt.op, operands, stmt.offset) && Convert(c, operands[0], target.type) &&
+  return ApplyBinary(c, stmt.op, operands, stmt.offset) && Convert(c, operands[0], target.type) &&
          accessor.Store(target, operands[0].value);
 }
 

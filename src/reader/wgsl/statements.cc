@@ -32,6 +32,11 @@ struct Targets {
   bool in_continuing = false;
 };
 
+struct OpenIf {
+  InstId control;
+  Behavior then;
+};
+
 // Statements are named by their index. Blocks recur, as deep as the parser allowed.
 class BodyReader {
  public:
@@ -121,7 +126,7 @@ class BodyReader {
     return Finish(branch, behavior);
   }
 
-  ValueId ValueOf(Expr expr, TypeId type) {
+  ValueId Evaluate(Expr expr, TypeId type) {
     Operand* value = evaluator_.One(expr);
     return value != nullptr && Convert(c_, *value, type) ? value->value : ValueId();
   }
@@ -140,7 +145,7 @@ class BodyReader {
       case StmtKind::kBreak: return Jump(stmt, "break", targets_.break_op, targets_.breakable);
       case StmtKind::kContinue: return Jump(stmt, "continue", targets_.continue_op, targets_.loop);
       case StmtKind::kBreakIf:
-        code_.Terminate(Op::kBreakIf, targets_.loop, {ValueOf(stmt.first, kBool)});
+        code_.Terminate(Op::kBreakIf, targets_.loop, {Evaluate(stmt.first, kBool)});
         return kBreaks | kNext;
       case StmtKind::kReturn: return Return(stmt);
       default: ReadSimpleStatement(c_, evaluator_, stmt); return kNext;
@@ -167,7 +172,7 @@ class BodyReader {
     } else if (type == kVoid) {
       code_.Terminate(Op::kReturn);
     } else {
-      code_.Terminate(Op::kReturn, {}, {ValueOf(stmt.first, type)});
+      code_.Terminate(Op::kReturn, {}, {Evaluate(stmt.first, type)});
     }
     return kReturns;
   }
@@ -175,21 +180,21 @@ class BodyReader {
   // Each `else if` is an `if` in the last one's false block. A loop opens them all, and another
   // closes them, since a chain may be of any length.
   Behavior If(uint32_t index) {
-    const size_t outer = open_ifs_.size();
+    const uint32_t outer = open_ifs_.size();
     const uint32_t end = At(index).end;
     uint32_t branch = index + 1;
     for (; branch < end && !At(branch).first.empty(); branch = At(branch).end) {
       if (branch != index + 1) c_.Locate(At(branch).offset);
-      const InstId control = code_.Control(Op::kIf, {ValueOf(At(branch).first, kBool)}, 2);
+      const InstId control = code_.Control(Op::kIf, {Evaluate(At(branch).first, kBool)}, 2);
       if (!c_.errors.ok()) return kNext;
       if (branch == index + 1) Filter(At(index).attributes, {.control = control});
       const Behavior behavior = Fill(control, kThenBlock, branch, Op::kExitIf);
       if (!c_.errors.ok()) return kNext;
-      open_ifs_.emplace_back(control, behavior);
+      open_ifs_.push_back({control, behavior});
       code_.Enter(control, kElseBlock);
     }
     Behavior behavior = kNext;
-    if (branch < end) behavior = Fill(open_ifs_.back().first, kElseBlock, branch, Op::kExitIf);
+    if (branch < end) behavior = Fill(open_ifs_.back().control, kElseBlock, branch, Op::kExitIf);
     for (; open_ifs_.size() > outer; open_ifs_.pop_back()) {
       const auto [control, then] = open_ifs_.back();
       code_.Terminate(Op::kExitIf, control);
@@ -289,7 +294,7 @@ class BodyReader {
     code_.Enter(loop, kBodyBlock);
     const Expr condition = At(index).first;
     if (!condition.empty()) {
-      const InstId test = code_.Control(Op::kIf, {ValueOf(condition, kBool)}, 2);
+      const InstId test = code_.Control(Op::kIf, {Evaluate(condition, kBool)}, 2);
       code_.Enter(test, kThenBlock);
       code_.Terminate(Op::kExitIf, test);
       code_.Enter(test, kElseBlock);
@@ -337,7 +342,7 @@ class BodyReader {
   const FunctionId function_;
   Targets targets_;
   bool has_continue_ = false;  // The innermost loop has had one, reachable or not.
-  std::vector<std::pair<InstId, Behavior>> open_ifs_;  // With the behavior of their true blocks.
+  FlatArray<OpenIf> open_ifs_;
 };
 
 }  // namespace

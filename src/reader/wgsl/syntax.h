@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include "src/reader/wgsl/flat_array.h"
 #include "src/reader/wgsl/token.h"
 
 namespace loopguard::wgsl {
@@ -121,16 +121,16 @@ struct Decl {
 };
 
 struct Syntax {
-  std::vector<std::string_view> symbols;
-  std::vector<Number> numbers;
-  std::vector<Node> nodes;
-  std::vector<Attribute> attributes;
-  std::vector<Variable> variables;
-  std::vector<Stmt> stmts;
-  std::vector<Decl> decls;
+  FlatArray<std::string_view> symbols;
+  FlatArray<Number> numbers;
+  FlatArray<Node> nodes;
+  FlatArray<Attribute> attributes;
+  FlatArray<Variable> variables;
+  FlatArray<Stmt> stmts;
+  FlatArray<Decl> decls;
 
-  std::vector<Name> enables;
-  std::vector<Name> requirements;
+  FlatArray<Name> enables;
+  FlatArray<Name> requirements;
   Range diagnostics;  // The `diagnostic` directives, as attributes.
 
   std::span<const Node> Nodes(Expr range) const { return Slice(nodes, range); }
@@ -139,8 +139,8 @@ struct Syntax {
 
  private:
   template <typename T>
-  static std::span<const T> Slice(const std::vector<T>& items, Range range) {
-    return {items.data() + range.begin, range.size()};
+  static std::span<const T> Slice(const FlatArray<T>& items, Range range) {
+    return {items.begin() + range.begin, range.size()};
   }
 };
 

@@ -48,6 +48,7 @@ std::string_view TokenText(TokenKind kind) {
 }
 
 TokenKind ClassifyWord(std::string_view word) {
+  if (word.starts_with("__")) return TokenKind::kReserved;
   size_t slot = FirstSlot(word);
   while (!kWords[slot].text.empty() && kWords[slot].text != word) slot = (slot + 1) % kSlots;
   return kWords[slot].kind;

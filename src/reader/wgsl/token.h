@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
-#include <vector>
+
+#include "src/reader/wgsl/flat_array.h"
 
 namespace loopguard::wgsl {
 
@@ -27,7 +29,8 @@ constexpr bool IsCompoundAssignment(TokenKind kind) {
   return kind >= TokenKind::kPlusEqual && kind <= TokenKind::kShiftRightEqual;
 }
 
-// The keyword that `word` spells, or else kReserved or kIdentifier. `word` is not empty.
+// The keyword that `word` spells, or else kReserved or kIdentifier. `word` is not empty. All
+// that start with two underscores are reserved.
 TokenKind ClassifyWord(std::string_view word);
 
 // An index into `Tokens::symbols`. Equal words are one symbol.
@@ -44,14 +47,18 @@ struct Number {
 
   Type type = Type::kAbstractInt;
   bool is_hex = false;
-  int64_t integer = 0;
-  double real = 0;  // Not yet rounded to `type`.
+  uint64_t bits = 0;  // Of the integer, or of the float as a double, not yet rounded to `type`.
+
+  bool is_float() const { return type >= Type::kAbstractFloat; }
+  bool has_suffix() const { return type != Type::kAbstractInt && type != Type::kAbstractFloat; }
+  int64_t integer() const { return static_cast<int64_t>(bits); }
+  double real() const { return std::bit_cast<double>(bits); }
 };
 
 struct Tokens {
-  std::vector<Token> tokens;  // The last is kEnd.
-  std::vector<std::string_view> symbols;
-  std::vector<Number> numbers;
+  FlatArray<Token> tokens;  // The last is kEnd.
+  FlatArray<std::string_view> symbols;
+  FlatArray<Number> numbers;
 };
 
 }  // namespace loopguard::wgsl

@@ -24,8 +24,9 @@ class TokenCursor {
   // Whether a list that ends in `close` has more items.
   bool Before(TokenKind close) const { return !At(close) && !At(TokenKind::kEnd); }
 
-  // The cursor is not at the end.
+  // For these two, the cursor is not at the end.
   Token Take() { return *next_++; }
+  TokenKind second_kind() const { return next_[1].kind; }
 
   bool Accept(TokenKind kind) {
     if (!At(kind)) return false;
@@ -43,9 +44,13 @@ class TokenCursor {
     return name;
   }
 
-  // Takes a `-`, which may be the first half of a `--`.
-  void TakeMinus() {
-    if (!Accept(TokenKind::kMinus)) *next_ = {TokenKind::kMinus, next_->offset + 1, 0};
+  // Of a `--`, which is no operator in an expression, this takes the first half.
+  void TakeOperator() {
+    if (At(TokenKind::kMinusMinus)) {
+      *next_ = {TokenKind::kMinus, next_->offset + 1, 0};
+    } else {
+      ++next_;
+    }
   }
 
   template <typename... Args>

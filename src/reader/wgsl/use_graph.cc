@@ -69,7 +69,7 @@ class UseKeeper {
     if (names_.empty()) {
       for (const std::string_view symbol : c_.syntax.symbols) names_.emplace(symbol);
     }
-    std::string name = "uses_of_" + std::string(c_.Text(SymbolOf(decl)));
+    std::string name = fmt::format("uses_of_{}", c_.Text(SymbolOf(decl)));
     while (!names_.insert(name).second) name += std::to_string(decl);
     entries_[decl].stand_in = b_.StartFunction(name, kVoid);
     for (const Mention& mention : c_.uses[decl]) Keep(mention);
@@ -93,7 +93,7 @@ std::vector<uint32_t> SortByUse(Context& c, const UseGraph& graph) {
   std::vector<State> states(c.syntax.decls.size());
   std::vector<uint32_t> order;
   order.reserve(states.size());
-  std::vector<Visit> path;
+  FlatArray<Visit> path;
   for (uint32_t root = 0; root < states.size(); ++root) {
     if (states[root] == State::kNew) path.push_back({root});
     while (!path.empty()) {
@@ -118,6 +118,8 @@ std::vector<uint32_t> SortByUse(Context& c, const UseGraph& graph) {
   return order;
 }
 
-void KeepStaticUses(Context& c, std::span<const uint32_t> order) { UseKeeper(c).Run(order); }
+void KeepStaticUses(Context& c, std::span<const uint32_t> order) {
+  if (!c.uses.all_reachable()) UseKeeper(c).Run(order);
+}
 
 }  // namespace loopguard::wgsl

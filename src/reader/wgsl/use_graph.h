@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -40,13 +41,17 @@ class UseGraph {
   }
 
   std::span<const Mention> operator[](uint32_t user) const {
-    return {mentions_.data() + ranges_[user].begin, ranges_[user].size()};
+    return {mentions_.begin() + ranges_[user].begin, ranges_[user].size()};
+  }
+
+  bool all_reachable() const {
+    return std::all_of(mentions_.begin(), mentions_.end(), [](Mention m) { return m.reachable; });
   }
 
  private:
-  uint32_t size() const { return static_cast<uint32_t>(mentions_.size()); }
+  uint32_t size() const { return mentions_.size(); }
 
-  std::vector<Mention> mentions_;
+  FlatArray<Mention> mentions_;
   std::vector<Range> ranges_;
   std::vector<uint32_t> latest_;  // For each declaration, its last entry in `mentions_`.
   uint32_t user_ = 0;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string_view>
-#include <vector>
 
-#include "absl/container/inlined_vector.h"
+#include "src/ir/floats.h"
 #include "src/ir/fold.h"
 #include "src/ir/type_rules.h"
 #include "src/support/status_macros.h"
@@ -29,18 +29,6 @@ TypeId ConcreteLanes(TypeId type) {
   return ShapedLike(ScalarOf(type) == kAbstractInt ? kI32 : kF32, type);
 }
 
-// Recurs once for each level of an abstract type, which kMaxTypeDepth bounds.
-TypeId ConcreteType(Types& types, TypeId type) {
-  if (IsScalarOrVector(type)) return ConcreteLanes(type);
-  Type composite = types[type];
-  if (composite.kind == TypeKind::kStruct) {
-    std::array<TypeId, 1> argument = {ConcreteLanes(types.Part(type, 0))};
-    return ResolveOverload(types, MakerOf(types.structure(type)), argument);
-  }
-  composite.element = ConcreteType(types, composite.element);
-  return types.Intern(composite);
-}
-
 // Returns none after an error.
 ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
   if (c.unevaluated) return c.module.Zero(operation.type);
@@ -51,6 +39,28 @@ ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
   return {};
 }
 
+// None if `type` cannot hold the number. The folder then words the error.
+ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
+  if (type == kI32 || type == kU32) {
+    const uint64_t largest = type == kI32 ? INT32_MAX : UINT32_MAX;
+    return number.bits <= largest ? c.module.Int(type, number.bits) : ValueId();
+  }
+  const std::optional<double> rounded =
+      RoundToFloat(type, number.is_float() ? number.real() : static_cast<double>(number.integer()));
+  return rounded ? c.module.Float(type, *rounded) : ValueId();
+}
+
+[[gnu::noinline]] ValueId FoldConversion(Context& c, const Operand& value, TypeId type) {
+  const Operation conversion = {Op::kConvert, type, value.offset};
+  const ValueId from = ValueOf(c, value);
+  if (c.types[type].kind != TypeKind::kArray || c.unevaluated) {
+    return FoldOrFail(c, conversion, {&from, 1});
+  }
+  ValueId& converted = c.converted_arrays[{from, type}];
+  if (!converted) converted = FoldOrFail(c, conversion, {&from, 1});
+  return converted;
+}
+
 }  // namespace
 
 std::string TypeText(const Context& c, TypeId type) { return c.types.Name(type); }
@@ -59,16 +69,17 @@ std::string TypesText(const Context& c, std::span<const Operand> values) {
   constexpr size_t kMostShown = 16;
   std::string text;
   for (const Operand& value : values.first(std::min(values.size(), kMostShown))) {
-    text += (text.empty() ? "" : ", ") + TypeText(c, value.type);
+    text.append(text.empty() ? "" : ", ").append(TypeText(c, value.type));
   }
   return values.size() > kMostShown ? text + ", ..." : text;
 }
 
 std::string Describe(const Context& c, const Operand& operand) {
   switch (operand.kind) {
-    case Operand::Kind::kValue: return "a value of type " + TypeText(c, operand.type);
-    case Operand::Kind::kReference: return "a variable of type " + TypeText(c, operand.type);
-    case Operand::Kind::kType: return "the type " + TypeText(c, operand.type);
+    case Operand::Kind::kValue: return fmt::format("a value of type {}", TypeText(c, operand.type));
+    case Operand::Kind::kReference:
+      return fmt::format("a variable of type {}", TypeText(c, operand.type));
+    case Operand::Kind::kType: return fmt::format("the type {}", TypeText(c, operand.type));
     case Operand::Kind::kGenerator: return "a type without its template arguments";
     case Operand::Kind::kFunction:
     case Operand::Kind::kBuiltin: return "a function";
@@ -104,31 +115,28 @@ TypeId CommonType(const Types& types, TypeId a, TypeId b) {
   return IsConvertible(types, b, a) ? a : TypeId();
 }
 
-bool ConvertAbstract(Context& c, Operand& value, TypeId type) {
-  const Operation conversion = {Op::kConvert, type, value.offset};
-  if (c.types[type].kind == TypeKind::kArray && !c.unevaluated) {
-    ValueId& converted = c.converted_arrays[{value.value, type}];
-    if (!converted) converted = FoldOrFail(c, conversion, {&value.value, 1});
-    value.value = converted;
-  } else {
-    value.value = FoldOrFail(c, conversion, {&value.value, 1});
+// Recurs once for each level of an abstract type, which kMaxTypeDepth bounds.
+TypeId ConcreteType(Types& types, TypeId type) {
+  if (IsScalarOrVector(type)) return ConcreteLanes(type);
+  Type composite = types[type];
+  if (composite.kind == TypeKind::kStruct) {
+    std::array<TypeId, 1> argument = {ConcreteLanes(types.Part(type, 0))};
+    return ResolveOverload(types, MakerOf(types.structure(type)), argument);
   }
+  composite.element = ConcreteType(types, composite.element);
+  return types.Intern(composite);
+}
+
+bool ConvertAbstract(Context& c, Operand& value, TypeId type) {
+  const ValueId literal =
+      value.is_literal() ? LiteralAs(c, c.syntax.numbers[value.id], type) : ValueId();
+  value.value = literal ? literal : FoldConversion(c, value, type);
   value.type = type;
   return static_cast<bool>(value.value);
 }
 
 bool FailConversion(Context& c, const Operand& value, TypeId type) {
   return c.Fail(value.offset, "expected {}, found {}", TypeText(c, type), TypeText(c, value.type));
-}
-
-bool Concretize(Context& c, Operand& value) {
-  return !c.types.layout(value.type).abstract ||
-         ConvertAbstract(c, value, ConcreteType(c.types, value.type));
-}
-
-bool RequirePhase(Context& c, const Operand& value, Phase phase, std::string_view what) {
-  return value.phase <= phase || c.Fail(value.offset, "{} must be a constant{} expression", what,
-                                        phase == Phase::kOverride ? " or override" : "");
 }
 
 Phase LatestPhase(std::span<const Operand> values) {
@@ -139,14 +147,13 @@ Phase LatestPhase(std::span<const Operand> values) {
 
 bool Apply(Context& c, const Operation& operation, std::span<const Operand> arguments,
            Operand& result) {
-  absl::InlinedVector<ValueId, kMaxOverloadOperands> operands(arguments.size());
   Phase phase = Has(operation.op, kConst) ? Phase::kConstant : Phase::kRuntime;
-  ValueId* operand = operands.data();
+  c.operands.clear();
   for (const Operand& argument : arguments) {
-    *operand++ = argument.value;
+    c.operands.push_back(ValueOf(c, argument));
     phase = std::max(phase, argument.phase);
   }
-  const Values values(operands.data(), arguments.size());
+  const Values values(c.operands.begin(), arguments.size());
   const ValueId value = phase == Phase::kConstant
                             ? FoldOrFail(c, operation, values)
                             : c.code.Emit(operation.op, operation.type, values, operation.aux);

@@ -25,6 +25,14 @@ bool IsConvertible(const Types& types, TypeId from, TypeId to);
 // Of `a` and `b`, the one that the other converts to, or none. Either may be none.
 TypeId CommonType(const Types& types, TypeId a, TypeId b);
 
+// The value of an operand, which may still be a literal.
+inline ValueId ValueOf(Context& c, const Operand& value) {
+  if (!value.is_literal()) return value.value;
+  const Number& number = c.syntax.numbers[value.id];
+  return number.is_float() ? c.module.Float(kAbstractFloat, number.real())
+                           : c.module.Int(kAbstractInt, number.bits);
+}
+
 // Converts a value that IsConvertible.
 bool ConvertAbstract(Context& c, Operand& value, TypeId type);
 bool FailConversion(Context& c, const Operand& value, TypeId type);
@@ -32,15 +40,24 @@ bool FailConversion(Context& c, const Operand& value, TypeId type);
 // Makes `value` one of `type`, if WGSL does so without being asked.
 inline bool Convert(Context& c, Operand& value, TypeId type) {
   if (value.type == type) return true;
-  return IsConvertible(c.types, value.type, type) ? ConvertAbstract(c, value, type)
-                                                  : FailConversion(c, value, type);
+  const bool is_usual = value.type == kAbstractFloat && type == kF32;
+  return is_usual || IsConvertible(c.types, value.type, type) ? ConvertAbstract(c, value, type)
+                                                              : FailConversion(c, value, type);
 }
 
-// Gives an abstract value the type that it has by default.
-bool Concretize(Context& c, Operand& value);
+// The type that an abstract one has by default.
+TypeId ConcreteType(Types& types, TypeId type);
+
+inline bool Concretize(Context& c, Operand& value) {
+  return !c.types.layout(value.type).abstract ||
+         ConvertAbstract(c, value, ConcreteType(c.types, value.type));
+}
 
 // Fails unless `value` is known by `phase`. `what` names it in the message.
-bool RequirePhase(Context& c, const Operand& value, Phase phase, std::string_view what);
+inline bool RequirePhase(Context& c, const Operand& value, Phase phase, std::string_view what) {
+  return value.phase <= phase || c.Fail(value.offset, "{} must be a constant{} expression", what,
+                                        phase == Phase::kOverride ? " or override" : "");
+}
 
 // The latest phase of any of `values`.
 Phase LatestPhase(std::span<const Operand> values);

@@ -45,7 +45,7 @@ class VariableReader {
         !CheckStorable(c_, *memory, type_, variable_.name.offset)) {
       return false;
     }
-    const ValueId pointer = Emit(Op::kVar, c_.types.Pointer(memory->space, type_, memory->access));
+    const ValueId pointer = Emit(Op::kVar, c_.PointerTo(memory->space, type_, memory->access));
     meaning = Operand::Reference(memory->space, type_, memory->access, pointer);
     return c_.in_function || FinishGlobal(memory->space, pointer);
   }
@@ -69,7 +69,7 @@ class VariableReader {
       return false;
     }
     type_ = value->type;
-    initializer_ = value->value;
+    initializer_ = ValueOf(c_, *value);
     return true;
   }
 
