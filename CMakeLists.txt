@@ -50,6 +50,9 @@ loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_ir)
 loopguard_format(SPIRV_WRITER src/writer/spirv loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
   spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
+if(TARGET loopguard_spirv)
+  include(cmake/spirv_headers.cmake)
+endif()
 if(LOOPGUARD_CROSS_WRITER)
   # SPIRV-Cross reports errors by throwing.
   target_compile_options(loopguard_cross_writer PRIVATE -fexceptions -frtti)

@@ -51,6 +51,13 @@ struct FileRun {
   uint32_t file = 0;
 };
 
+// A specialisation constant, and a use of its override in the root block that stands for all the
+// declarations that use it. Once a pass has put a constant there, they must see that constant too.
+struct OverrideUse {
+  uint32_t id = 0;
+  InstId use;
+};
+
 }  // namespace spirv
 
 struct SpirvContext {
@@ -71,6 +78,7 @@ struct SpirvContext {
   // By the origin of a control instruction, its selection or loop control unless that is None.
   absl::flat_hash_map<uint32_t, spirv::Words> controls;
   std::vector<spirv::FileRun> files;
+  std::vector<spirv::OverrideUse> overrides;
   // Set for a function that is not to be written. No other function calls it.
   IdMap<FunctionId, uint8_t> omitted;
 

@@ -13,12 +13,6 @@ Words KeyOf(uint32_t opcode, uint32_t type, WordSpan operands) {
   return key;
 }
 
-uint64_t EncodeNumber(const Module& module, ValueId constant) {
-  return module.type_info(constant).kind == TypeKind::kFloat
-             ? FloatToBits(module.type_of(constant), module.float_value(constant))
-             : static_cast<uint64_t>(module.int_value(constant));
-}
-
 // Calls `declare` on `top` and on all below it that is not `done`, parts first. It does not
 // recurse.
 template <typename Key, typename Done, typename Parts, typename Declare>
@@ -53,6 +47,18 @@ uint32_t StorageClassOf(AddressSpace space) {
     case AddressSpace::kOther: break;
   }
   return SpvStorageClassGeneric;
+}
+
+uint64_t EncodeNumber(const Module& module, ValueId constant) {
+  return module.type_info(constant).kind == TypeKind::kFloat
+             ? FloatToBits(module.type_of(constant), module.float_value(constant))
+             : static_cast<uint64_t>(module.int_value(constant));
+}
+
+Words Literal(const Type& type, uint64_t bits) {
+  Words words = {static_cast<uint32_t>(bits)};
+  if (type.bits == 64) words.push_back(static_cast<uint32_t>(bits >> 32));
+  return words;
 }
 
 Declarations::Declarations(const Module& module, SpirvContext& context)
@@ -188,9 +194,7 @@ uint32_t Declarations::DeclareConstant(ValueId value) {
 }
 
 uint32_t Declarations::Scalar(TypeId type, uint64_t bits) {
-  const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-  const size_t count = module_.types()[type].bits == 64 ? 2 : 1;
-  return Intern(SpvOpConstant, Type(type), WordSpan(words).first(count));
+  return Intern(SpvOpConstant, Type(type), Literal(module_.types()[type], bits));
 }
 
 uint32_t Declarations::Null(TypeId type) { return Intern(SpvOpConstantNull, Type(type), {}); }

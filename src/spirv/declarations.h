@@ -14,6 +14,11 @@ namespace loopguard::spirv {
 // The storage class that a new pointer into this space gets.
 uint32_t StorageClassOf(AddressSpace space);
 
+// The literal words of a number of this type, from its encoding.
+Words Literal(const Type& type, uint64_t bits);
+// The encoding of a constant integer or float. A signed integer's is sign-extended.
+uint64_t EncodeNumber(const Module& module, ValueId constant);
+
 // It appends to the sections of `context`, and adds no decoration.
 class Declarations {
  public:

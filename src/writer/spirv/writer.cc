@@ -4,6 +4,7 @@
 
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"
+#include "src/writer/spirv/fixed_overrides.h"
 #include "src/writer/spirv/function_writer.h"
 
 namespace loopguard {
@@ -15,6 +16,7 @@ bool IsCurrent(const Module& module, const Excerpt& excerpt) {
 }
 
 bool IsUnchanged(const Module& module) {
+  if (HasFixedOverrides(module)) return false;
   uint32_t copied = 0;
   for (const Excerpt& excerpt : module.spirv()->excerpts) {
     if (!IsCurrent(module, excerpt) || module.spirv()->omitted.Get(excerpt.function)) return false;
@@ -34,6 +36,7 @@ absl::Status CheckSizes(WordSpan words) {
 }
 
 absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context) {
+  FreezeOverrides(module, context);
   WriterState state(module, context);
   IdMap<FunctionId, uint8_t> done = context.omitted;
   Words code;

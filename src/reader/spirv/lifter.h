@@ -1,0 +1,71 @@
+// Turns the instructions inside a block into IR. One is lifted if the IR has an operation with
+// exactly its meaning and its operands fit, and is carried otherwise.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "src/reader/spirv/grammar.h"
+#include "src/reader/spirv/state.h"
+#include "src/spirv/opcodes.h"
+
+namespace loopguard::spirv {
+
+class Lifter {
+ public:
+  explicit Lifter(ReaderState& state)
+      : state_(state), module_(state.module), builder_(state.builder) {}
+
+  // Not for a label, a phi, a merge instruction or a terminator.
+  void Read(Instruction inst);
+  // Does nothing unless `inst` sets the source position.
+  void ReadLine(Instruction inst);
+  // OpKill, its kin, or an unknown opcode that ends a block.
+  void ReadTerminate(Instruction inst);
+  // False, with nothing done, if the IR has no such operation.
+  bool LiftSpecConstantOp(Instruction inst);
+
+  // The value of `id`, or none after an error.
+  ValueId Use(Instruction user, uint32_t id);
+
+ private:
+  // Each of these returns false, with nothing emitted, to have the instruction carried. They take
+  // the arguments apart from the instruction, since an OpExtInst or an OpSpecConstantOp wraps them.
+  bool LiftComputation(Instruction inst, uint32_t opcode, WordSpan arguments);
+  bool LiftOperator(Instruction inst, const Equivalent& row, WordSpan arguments);
+  bool LiftConvert(Instruction inst, uint32_t opcode, WordSpan arguments);
+  bool LiftSelect(Instruction inst, WordSpan arguments);
+  bool LiftExtract(Instruction inst, WordSpan arguments);
+  bool LiftShuffle(Instruction inst, WordSpan arguments);
+  bool LiftConstruct(Instruction inst, WordSpan arguments);
+  bool LiftCopy(Instruction inst);
+  bool LiftAccessChain(Instruction inst);
+  bool LiftLoad(Instruction inst);
+  bool LiftStore(Instruction inst);
+  bool LiftCall(Instruction inst);
+  bool LiftExtended(Instruction inst);
+  bool Lift(Instruction inst);
+  void ReadVariable(Instruction inst);
+
+  void Carry(Instruction inst, Op op);
+  void CarryVerbatim(Instruction inst, Op op);
+  void CarryDebugInfo(Instruction inst);
+  Op EffectOf(Instruction inst, const OpcodeInfo& info) const;
+  void BindCarried(Instruction inst, InstId carried);
+
+  // Sets `operands_`. False if any of `ids` is not a value, or points to a lane.
+  bool Gather(Instruction user, WordSpan ids);
+  // The pointer `id` if we can follow it, or null.
+  const IdInfo* TracedPointer(Instruction user, uint32_t id);
+  ValueId Recast(ValueId value, TypeId type);
+  TypeId ResultType(Instruction inst) { return state_.TypeFor(inst, inst[1]); }
+  bool Define(Instruction inst, Op op, TypeId type, uint32_t aux = 0);
+
+  ReaderState& state_;
+  Module& module_;
+  Builder& builder_;
+  std::vector<ValueId> operands_;
+  std::vector<uint32_t> places_;
+};
+
+}  // namespace loopguard::spirv
