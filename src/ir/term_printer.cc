@@ -119,6 +119,8 @@ std::vector<std::string> SpellFlags(uint8_t flags) {
   if (flags & kNoSignedWrap) list.emplace_back("@no_signed_wrap");
   if (flags & kNoUnsignedWrap) list.emplace_back("@no_unsigned_wrap");
   if (flags & kRelaxedPrecision) list.emplace_back("@relaxed_precision");
+  if (flags & kOverrideExpression) list.emplace_back("@override_expression");
+  if (flags & kCheckedEarly) list.emplace_back("@checked_early");
   return list;
 }
 

@@ -34,11 +34,16 @@ enum class Dialect : uint8_t {
   kSpirv,
 };
 
-// SPIR-V decorations that weaken what an instruction computes, or what a variable holds.
 enum InstFlags : uint8_t {
+  // SPIR-V decorations that weaken what an instruction computes, or what a variable holds.
   kNoSignedWrap = 1 << 0,
   kNoUnsignedWrap = 1 << 1,
   kRelaxedPrecision = 1 << 2,
+  kWeakened = kNoSignedWrap | kNoUnsignedWrap | kRelaxedPrecision,
+  // What the author of a WGSL function left for pipeline creation to evaluate, as in `size / 2`, or
+  // to check, as in `x / size`. These do not change what the instruction computes.
+  kOverrideExpression = 1 << 3,
+  kCheckedEarly = 1 << 4,
 };
 
 // One instruction or other value. Read its operands through the module.

@@ -248,7 +248,7 @@ class Reader {
   void ReadBlockHeader(BlockId block) {
     scanner_.Expect(':');
     AttributeList list;
-    terms_.ReadAttributes(module_[block].parent ? kOnScope : 0, list);
+    terms_.ReadAttributes(block == Module::root() ? 0 : kOnScope, list);
     AddFilters(list, module_[block].parent, block);
     scanner_.Expect('{');
     EndLine();

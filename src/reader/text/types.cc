@@ -31,6 +31,8 @@ bool ConsumePrefix(std::string_view& word, std::string_view prefix) {
 uint8_t FindFlag(std::string_view name) {
   if (name == "no_signed_wrap") return kNoSignedWrap;
   if (name == "no_unsigned_wrap") return kNoUnsignedWrap;
+  if (name == "override_expression") return kOverrideExpression;
+  if (name == "checked_early") return kCheckedEarly;
   return name == "relaxed_precision" ? kRelaxedPrecision : 0;
 }
 

@@ -2,6 +2,7 @@
 // checks it and makes the IR (context.h).
 #include "src/reader/wgsl/reader.h"
 
+#include "src/ir/early_operands.h"
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/declarations.h"
 #include "src/reader/wgsl/directives.h"
@@ -26,6 +27,7 @@ absl::StatusOr<Module> ReadWgsl(const Source& source) {
     module = SourceError(source, errors.offset(), errors.message());
   } else {
     module->SetPosition({});  // What a pass adds has no place in the source.
+    FlagOverrideExpressions(*module);
   }
   return module;
 }

@@ -6,6 +6,7 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
+#include "src/ir/early_operands.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {

@@ -18,17 +18,6 @@ struct Legalized {
 
 absl::StatusOr<Legalized> Legalize(const Module& module);
 
-// --- The steps.
-
-// Whether `value` is written as a constant or override expression.
-inline bool IsEarly(const Module& module, ValueId value) {
-  return !module[module.DefiningBlock(value)].function && module.op(value) != Op::kVar;
-}
-
-// Whether an early operand of an instruction in a function has to go through a `let`. Otherwise
-// WGSL would evaluate or check the instruction before the shader runs, and might refuse it.
-bool MustDelay(const Module& module, InstId inst, uint32_t operand);
-
 // Turns a function's block parameters, and its results but those of `&&` and `||`, into variables.
 void LowerBlockValues(Module& module);
 

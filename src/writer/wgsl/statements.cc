@@ -31,6 +31,8 @@ StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& 
 }
 
 void StatementWriter::Body(const Function& function) {
+  Filters({}, function.body);
+  out_ << "{\n";
   for (InstId inst = module_[function.body].first; inst || !frames_.empty();) {
     inst = inst ? Statement(plan_.NextStatement(inst)) : Advance();
   }
@@ -41,6 +43,7 @@ void StatementWriter::Body(const Function& function) {
     expressions_.Zero(function.return_type);
     out_ << ";\n";
   }
+  out_ << '}';
 }
 
 InstId StatementWriter::Statement(InstId inst) {

@@ -18,7 +18,7 @@ class StatementWriter {
   StatementWriter(const Module& module, const Plan& plan, Names& names,
                   ExpressionWriter& expressions, Output& out);
 
-  // The statements between a function's braces. Their scope is already open.
+  // A function's braces and statements. Their scope, which the parameters share, is already open.
   void Body(const Function& function);
 
  private:

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "loopguard/ir/module.h"
+#include "src/ir/early_operands.h"
 
 namespace loopguard::wgsl_writer {
 
@@ -89,10 +90,6 @@ bool IsCompoundStatement(const Module& module, InstId control);
 
 inline bool IsHandle(const Type& type) {
   return type.kind >= TypeKind::kSampler && type.kind <= TypeKind::kTexture;
-}
-
-inline bool IsLiteral(const Module& module, ValueId value) {
-  return module.op(value) == Op::kConstant || module.op(value) == Op::kUndef;
 }
 
 }  // namespace loopguard::wgsl_writer

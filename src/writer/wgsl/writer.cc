@@ -150,10 +150,10 @@ class ModuleWriter {
       expressions_.TypeName(function.return_type);
     }
     names_.set_in_signature(false);
-    out_ << " {\n";
+    out_ << ' ';
     statements_.Body(function);
     names_.CloseScope();
-    out_ << "}\n\n";
+    out_ << "\n\n";
   }
 
   void FunctionAttributes(const Function& function) {

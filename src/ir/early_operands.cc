@@ -1,11 +1,11 @@
-// The checks that WGSL makes on constant and override operands. An override may have any value.
+#include "src/ir/early_operands.h"
+
 #include <algorithm>
 
 #include "loopguard/ir/views.h"
-#include "src/writer/wgsl/legalize.h"
-#include "src/writer/wgsl/syntax.h"
+#include "loopguard/ir/walker.h"
 
-namespace loopguard::wgsl_writer {
+namespace loopguard {
 namespace {
 
 constexpr double kMaxSubgroupSize = 128;
@@ -45,8 +45,13 @@ bool IsInBounds(const Module& module, Values operands, uint32_t at) {
          (count == 0 || module.int_value(operands[at]) < count);
 }
 
-// Whether WGSL's check on an early operand is sure to pass while some other operand is not early.
-// A check on a pair is made for the later of the two.
+// A check on two neighbouring operands is made for the later one.
+bool ChecksPair(Op op) {
+  return op == Op::kClamp || op == Op::kSmoothstep || op == Op::kExtractBits ||
+         op == Op::kInsertBits;
+}
+
+// Whether WGSL's check on an early operand is sure to pass. An override may have any value.
 bool PassesCheck(const Module& module, InstId inst, uint32_t at) {
   const Values operands = module.operands(inst);
   const ValueId operand = operands[at];
@@ -88,22 +93,69 @@ bool PassesCheck(const Module& module, InstId inst, uint32_t at) {
   }
 }
 
+// Whether WGSL would evaluate the instruction early. An `if` with a bool may be `&&` or `||`.
+bool IsAllEarly(const Module& module, InstId inst) {
+  const Op op = module.op(inst);
+  const auto all_early = [&](InstId user) {
+    const Values operands = module.operands(user);
+    return std::all_of(operands.begin(), operands.end(),
+                       [&](ValueId operand) { return IsEarly(module, operand); });
+  };
+  if (op != Op::kIf) return (Has(op, kConst) || op == Op::kAccess) && all_early(inst);
+  const IfView branch(module, inst);
+  return branch.results().size() == 1 && all_early(inst) &&
+         all_early(module[branch.true_block()].last) &&
+         all_early(module[branch.false_block()].last);
+}
+
+void Flag(Module& module, InstId inst) {
+  const Values operands = module.operands(inst);
+  const auto is_override = [&](ValueId value) {
+    return !IsLiteral(module, value) && IsEarly(module, value);
+  };
+  if (std::none_of(operands.begin(), operands.end(), is_override)) return;
+  for (uint32_t at = 0; at < operands.size(); ++at) {
+    if (!IsEarly(module, operands[at]) || !MustDelay(module, inst, at)) continue;
+    return module.SetFlags(inst, IsAllEarly(module, inst) ? kOverrideExpression : kCheckedEarly);
+  }
+}
+
 }  // namespace
 
 bool MustDelay(const Module& module, InstId inst, uint32_t operand) {
-  const Op op = module.op(inst);
-  if (op == Op::kIf) {
-    // Dawn takes `false && x` for a constant.
-    const ShortCircuit logical = AsShortCircuit(module, inst);
-    return logical && (IsLiteral(module, logical.left) || IsEarly(module, logical.right));
-  }
-  // One operand is enough to delay the whole. A member's index has to stay a constant.
+  const Inst& record = module[inst];
   const Values operands = module.operands(inst);
-  const bool stands_for_all =
-      op == Op::kAccess ? operand == 0 : Has(op, kConst) && operand + 1 == operands.size();
-  const auto is_early = [&](ValueId other) { return IsEarly(module, other); };
-  return (stands_for_all && std::all_of(operands.begin(), operands.end(), is_early)) ||
-         !PassesCheck(module, inst, operand);
+  const auto is_literal = [&](ValueId value) { return IsLiteral(module, value); };
+  // One operand is enough to delay the whole. A member's index has to stay a constant.
+  if (operand == (record.op == Op::kAccess ? 0 : operands.size() - 1)) {
+    // Dawn takes `false && x` for a constant too.
+    if (record.op == Op::kIf && is_literal(operands[0])) return module.results(inst).size() == 1;
+    if (IsAllEarly(module, inst) && ((record.flags & kOverrideExpression) == 0 ||
+                                     std::all_of(operands.begin(), operands.end(), is_literal))) {
+      return true;
+    }
+  }
+  if (PassesCheck(module, inst, operand)) return false;
+  // The author's check on an override stays. A constant may be a pass's work, and has to pass.
+  const bool checks_override = !is_literal(operands[operand]) ||
+                               (ChecksPair(record.op) && !is_literal(operands[operand - 1]));
+  return !checks_override || (record.flags & (kOverrideExpression | kCheckedEarly)) == 0;
 }
 
-}  // namespace loopguard::wgsl_writer
+void FlagOverrideExpressions(Module& module) {
+  struct Flagger : Visitor {
+    void Visit(InstId inst) {
+      if (!Has(module.op(inst), kControl)) Flag(module, inst);
+    }
+    void LeaveControl(InstId control) { Flag(module, control); }
+    Module& module;
+  } flagger{{}, module};
+  bool has_overrides = false;
+  for (const InstId inst : InstsOf(module, Module::root())) {
+    has_overrides |= module.op(inst) == Op::kOverride;
+  }
+  if (!has_overrides) return;
+  for (const FunctionId function : module.functions()) Walk(module, module[function].body, flagger);
+}
+
+}  // namespace loopguard

@@ -1,0 +1,29 @@
+// WGSL evaluates an operation on constants and overrides before the shader runs, and checks some
+// such operands of other operations, such as a divisor. Either can fail. An instruction in a
+// function has its run-time meaning, unless its flags say that the author wrote it that way.
+#pragma once
+
+#include <cstdint>
+
+#include "loopguard/ir/module.h"
+
+namespace loopguard {
+
+inline bool IsLiteral(const Module& module, ValueId value) {
+  return module.op(value) == Op::kConstant || module.op(value) == Op::kUndef;
+}
+
+// Whether `value` is a constant or an override expression.
+inline bool IsEarly(const Module& module, ValueId value) {
+  const InstId inst = module.op(value) == Op::kResult ? InstId(module[value].aux) : value;
+  return module[module[inst].block].function ? (module[inst].flags & kOverrideExpression) != 0
+                                             : module.op(inst) != Op::kVar;
+}
+
+// Whether an early operand of an instruction in a function has to go through a `let` in WGSL.
+bool MustDelay(const Module& module, InstId inst, uint32_t operand);
+
+// Sets the flags that keep the functions of a module that was just read from WGSL as they were.
+void FlagOverrideExpressions(Module& module);
+
+}  // namespace loopguard
