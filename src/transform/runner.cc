@@ -20,6 +20,8 @@ absl::Status Infallible(Module& module, int32_t /*argument*/, const PassOptions&
 }
 
 constexpr Pass kPasses[] = {
+    {{"prevent-infinite-loops", "", "give each loop without a proof an entry check or a counter"},
+     Infallible<PreventInfiniteLoops>},
     {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
      Infallible<BreakAliasing>},
     {{"substitute-overrides", "", "replace the uses of overrides by the values of --override"},

@@ -1,0 +1,115 @@
+// Evaluates, extends and emits the expressions that the analysis hands to passes.
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "loopguard/analysis.h"
+#include "loopguard/ir/builder.h"
+#include "src/analysis/outline.h"
+
+namespace loopguard {
+namespace {
+
+class EntryEmitter {
+ public:
+  EntryEmitter(Module& module, const LoopView& loop) : module_(module), b_(module) {
+    const std::vector<InstId> own = analysis::OwnInstructions(module, loop);
+    inside_.insert(own.begin(), own.end());
+    b_.Before(module[loop.initializer()].last);
+  }
+
+  ValueId Emit(const EntryExpression::Node& node, const std::vector<ValueId>& earlier) {
+    if (node.op == Op::kConstant) return module_.Int(node.type, node.bits);
+    if (node.op != Op::kLet && node.op != Op::kLoad) {
+      std::vector<ValueId> operands;
+      operands.reserve(node.operands.size());
+      for (const uint32_t operand : node.operands) operands.push_back(earlier[operand]);
+      return b_.Emit(node.op, node.type, operands);
+    }
+    ValueId value = node.op == Op::kLet ? Hoist(node.value) : LoadAgain(node.value);
+    if (node.lane) value = b_.Part(value, {b_.U32(*node.lane)});
+    // Arithmetic on an override would be an override expression, whose overflow is an error.
+    const Op op = module_.op(value);
+    const bool may_be_early = op == Op::kOverride || op == Op::kAccess || Has(op, kConst);
+    return may_be_early && module_.dialect() == Dialect::kWgsl ? b_.Let("", value) : value;
+  }
+
+ private:
+  // Moves a value out of the loop, after its operands.
+  ValueId Hoist(ValueId value) {
+    std::vector<ValueId> pending = {value};
+    while (!pending.empty()) {
+      const ValueId top = pending.back();
+      const size_t waiting = pending.size();
+      if (inside_.contains(top)) {
+        for (const ValueId operand : module_.operands(top)) {
+          if (inside_.contains(operand)) pending.push_back(operand);
+        }
+      }
+      if (pending.size() > waiting) continue;
+      pending.pop_back();
+      if (inside_.erase(top) == 0) continue;
+      module_.Remove(top);
+      b_.Insert(top);
+    }
+    return value;
+  }
+
+  ValueId LoadAgain(InstId inst) {
+    const MemoryView load(module_, inst);
+    const ValueId pointer = Hoist(load.pointer());
+    return load.lane() ? b_.LoadLane(pointer, load.lane()) : b_.Load(pointer);
+  }
+
+  Module& module_;
+  Builder b_;
+  absl::flat_hash_set<InstId> inside_;
+};
+
+}  // namespace
+
+std::optional<uint64_t> EntryExpression::constant() const {
+  if (nodes.empty() || nodes.back().op != Op::kConstant) return std::nullopt;
+  return nodes.back().bits;
+}
+
+ValueId EmitAtEntry(Module& module, const LoopView& loop, const EntryExpression& expression) {
+  LOOPGUARD_CHECK(!expression.nodes.empty());
+  EntryEmitter emitter(module, loop);
+  std::vector<ValueId> values;
+  values.reserve(expression.nodes.size());
+  for (const EntryExpression::Node& node : expression.nodes)
+    values.push_back(emitter.Emit(node, values));
+  return values.back();
+}
+
+EntryExpression InductionVariable::After(uint64_t trips) const {
+  const TypeId type = counter.type;
+  uint32_t width = 8;
+  while (IntType(width, true) != type && IntType(width, false) != type) width *= 2;
+  const auto constant = [&](uint64_t bits) {
+    return EntryExpression::Node{.type = type, .bits = bits & (UINT64_MAX >> (64 - width))};
+  };
+  if (start.constant() && step.constant()) {
+    return {{constant(*start.constant() + (trips * *step.constant()))}};
+  }
+  EntryExpression sum = start;
+  const auto add = [&](EntryExpression::Node node) {
+    sum.nodes.push_back(std::move(node));
+    return static_cast<uint32_t>(sum.nodes.size() - 1);
+  };
+  const auto first = static_cast<uint32_t>(sum.nodes.size() - 1);
+  uint32_t distance = 0;
+  if (step.constant()) {
+    distance = add(constant(trips * *step.constant()));
+  } else {
+    for (EntryExpression::Node node : step.nodes) {
+      for (uint32_t& operand : node.operands) operand += first + 1;
+      distance = add(std::move(node));
+    }
+    distance = add({.op = Op::kMul, .type = type, .operands = {distance, add(constant(trips))}});
+  }
+  add({.op = Op::kAdd, .type = type, .operands = {first, distance}});
+  return sum;
+}
+
+}  // namespace loopguard

@@ -1,0 +1,161 @@
+#include "src/analysis/entry_values.h"
+
+#include <utility>
+
+namespace loopguard::analysis {
+namespace {
+
+using Node = EntryExpression::Node;
+
+constexpr size_t kMaxNodes = 256;
+constexpr int kMaxExpressionDepth = 24;
+
+// Calls `visit` with the term and a node for each lifted lane of an integer or bool value.
+template <typename Visit>
+void ForEachLiftedLane(Engine& engine, ValueId value, const Visit& visit) {
+  const TypeId type = engine.module.type_of(value);
+  if (!IsScalarOrVector(type)) return;
+  const uint32_t size = engine.module.types().layout(ScalarOf(type)).size;
+  for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
+    const TermId term = engine.lifter.Peek(value, lane * size);
+    if (!term || engine.terms[term].is_float) continue;
+    Node node = {.op = Op::kLet, .type = ScalarOf(type), .value = value};
+    if (IsVector(type)) node.lane = lane;
+    visit(term, node);
+  }
+}
+
+}  // namespace
+
+Counter CounterOf(const Engine& engine, const Term& header) {
+  const Type& type = engine.module.type_info(header.value);
+  const TypeId whole =
+      type.kind == TypeKind::kPointer ? type.element : engine.module.type_of(header.value);
+  Counter counter = {.variable = header.value};
+  counter.type = ScalarAt(engine.module.types(), whole, header.offset, &counter.path);
+  return counter;
+}
+
+EntryValues::EntryValues(Trip& trip, std::span<const InstId> own)
+    : engine_(trip.engine()) {
+  const Module& module = engine_.module;
+  for (const InstId inst : own) {
+    engine_.motion.Consider(inst);
+    for (const ValueId operand : module.operands(inst)) {
+      if (engine_.outline.position(operand) < trip.loop().begin) Offer(operand);
+    }
+    if (engine_.motion.CanHoist(inst, trip.id())) {
+      Offer(inst);
+    } else if (module.op(inst) == Op::kLoad || module.op(inst) == Op::kLoadLane) {
+      const MemoryView load(module, inst);
+      if (!engine_.motion.CanHoist(load.pointer(), trip.id())) continue;
+      if (load.lane() && !module.IsConstant(load.lane())) continue;
+      ForEachLiftedLane(engine_, inst, [&](TermId term, Node node) {
+        if (!trip.IsHeader(term)) return;
+        // Another variable may hold a copy of the header by now, and something else on entry.
+        const Place place = Locate(engine_.outline, load);
+        const uint32_t size = module.types().layout(node.type).size;
+        const Term& header = engine_.terms[term];
+        if (place.root != header.value ||
+            place.offset + (node.lane.value_or(0) * size) != header.offset)
+          return;
+        node.op = Op::kLoad;
+        OfferStart(term, node);
+      });
+    }
+  }
+  const Values arguments =
+      JumpView(module, module[LoopView(module, trip.loop().inst).initializer()].last).arguments();
+  for (const ValueId param : module.params(trip.loop().body)) {
+    ForEachLiftedLane(engine_, param, [&](TermId term, Node node) {
+      node.value = arguments[module.index_of(param)];
+      if (trip.IsHeader(term)) OfferStart(term, node);
+    });
+  }
+}
+
+void EntryValues::Offer(ValueId value) {
+  ForEachLiftedLane(engine_, value,
+                    [&](TermId term, const Node& node) { sources_.try_emplace(term, node); });
+}
+
+void EntryValues::OfferStart(TermId header, const Node& source) {
+  sources_.try_emplace(engine_.lifter.Entry(header), source);
+}
+
+bool EntryValues::CanMove(TermId term) const { return sources_.contains(term); }
+
+class EntryValues::Writer {
+ public:
+  explicit Writer(const EntryValues& values) : values_(values), terms_(values.engine_.terms) {}
+
+  // The node for a term, read as signed or not.
+  std::optional<uint32_t> Write(TermId id, bool is_signed, int depth = 0) {
+    const Term& term = terms_[id];
+    const TypeId type = term.width == 1 ? kBool : IntType(term.width, is_signed);
+    for (const auto& [other, node] : written_) {
+      if (other == id) return As(type, node);
+    }
+    if (depth > kMaxExpressionDepth || nodes.size() > kMaxNodes) return std::nullopt;
+    if (const auto bits = terms_.constant(id)) return Add({.type = type, .bits = *bits});
+    const auto source = values_.sources_.find(id);
+    const std::optional<uint32_t> node =
+        source != values_.sources_.end() ? Add(source->second) : Operation(term, is_signed, depth);
+    if (!node) return std::nullopt;
+    written_.emplace_back(id, *node);
+    return As(type, *node);
+  }
+
+  std::vector<Node> nodes;
+
+ private:
+  uint32_t Add(Node node) {
+    nodes.push_back(std::move(node));
+    return static_cast<uint32_t>(nodes.size() - 1);
+  }
+
+  uint32_t As(TypeId type, uint32_t node) {
+    return nodes[node].type == type ? node
+                                    : Add({.op = Op::kBitcast, .type = type, .operands = {node}});
+  }
+
+  std::optional<uint32_t> Operation(Term term, bool is_signed, int depth) {
+    if (term.kind != Term::Kind::kOperation) return std::nullopt;
+    if (term.op == Op::kNot && terms_[term.a()].kind == Term::Kind::kOperation &&
+        IsComparison(terms_[term.a()].op)) {
+      term = terms_[term.a()];
+      term.op = term.op == Op::kLess ? Op::kGreaterEqual : Op::kNotEqual;
+    }
+    // Bitwise operations take the sign that suits. Arithmetic is unsigned, which wraps everywhere.
+    const bool is_bitwise = term.op == Op::kAnd || term.op == Op::kOr || term.op == Op::kXor;
+    if (!is_bitwise) is_signed = term.is_signed;
+    Node node = {.op = term.op, .type = term.width == 1 ? kBool : IntType(term.width, is_signed)};
+    for (const TermId operand : term.operands) {
+      const bool is_count = term.op == Op::kShiftRight && !node.operands.empty();
+      if (!operand) break;
+      const std::optional<uint32_t> written = Write(operand, is_signed && !is_count, depth + 1);
+      if (!written) return std::nullopt;
+      node.operands.push_back(*written);
+    }
+    return Add(std::move(node));
+  }
+
+  const EntryValues& values_;
+  const Terms& terms_;
+  std::vector<std::pair<TermId, uint32_t>> written_;
+};
+
+std::optional<EntryExpression> EntryValues::Express(TermId term, TypeId type,
+                                                    std::span<const TermId> shared) const {
+  Writer writer(*this);
+  for (const TermId one : shared) {
+    if (!writer.Write(one, engine_.module.types()[sources_.find(one)->second.type].is_signed))
+      return std::nullopt;
+  }
+  const std::optional<uint32_t> value = writer.Write(term, engine_.module.types()[type].is_signed);
+  if (!value) return std::nullopt;
+  if (*value + 1 != writer.nodes.size()) writer.nodes.push_back(Node(writer.nodes[*value]));
+  return EntryExpression{std::move(writer.nodes)};
+}
+
+}  // namespace loopguard::analysis

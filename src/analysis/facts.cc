@@ -1,0 +1,347 @@
+// Ranges of terms: from their operands, from the tests passed, and by induction over trips.
+#include "src/analysis/facts.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace loopguard::analysis {
+namespace {
+
+using Kind = Term::Kind;
+
+constexpr size_t kMaxNestedInductions = 3;
+constexpr uint64_t kLargestSubgroup = 128;
+
+uint64_t KeyOf(TermId term, ContextId context) {
+  return (uint64_t{term.index} << 32) | context.index;
+}
+// Marks the key of what an induction proved of a header, before the facts of a context refine it.
+constexpr uint64_t kInducted = uint64_t{1} << 63;
+
+// The constant size of a workgroup in one dimension, or 0.
+uint64_t GroupSize(const Module& module, const Function& function, uint32_t dimension) {
+  const ValueId size = function.workgroup_size[dimension];
+  return size && module.IsConstant(size) && module.bits(size) <= UINT16_MAX ? module.bits(size) : 0;
+}
+
+// What the specifications promise of a builtin value in one entry point.
+Range BuiltinRange(const Module& module, const Function& entry, BuiltinValue builtin,
+                   uint32_t lane) {
+  const uint64_t invocations =
+      GroupSize(module, entry, 0) * GroupSize(module, entry, 1) * GroupSize(module, entry, 2);
+  const auto below = [](uint64_t size) {
+    return size == 0 ? Range(32) : Range::Wrapped(32, 0, size - 1);
+  };
+  switch (builtin) {
+    case BuiltinValue::kLocalInvocationId: return below(GroupSize(module, entry, lane % 3));
+    case BuiltinValue::kLocalInvocationIndex: return below(invocations);
+    case BuiltinValue::kSubgroupInvocationId: return below(kLargestSubgroup);
+    case BuiltinValue::kSubgroupSize:
+      return Range::Wrapped(32, module.dialect() == Dialect::kWgsl ? 4 : 1, kLargestSubgroup);
+    case BuiltinValue::kNumWorkgroups:
+    case BuiltinValue::kNumSubgroups: return Range(32).Without(0);
+    default: return Range(32);
+  }
+}
+
+}  // namespace
+
+template <typename Compute>
+Range Facts::Remember(uint64_t key, uint32_t width, const Compute& compute) {
+  // While it is being computed, a range is known to be anything.
+  const auto [known, is_new] = ranges_.try_emplace(key, width);
+  if (!is_new) return known->second;
+  const Effort effort(*this);
+  const Range range = effort ? compute() : Range(width);
+  if (effort && !out_of_fuel()) {
+    ranges_.insert_or_assign(key, range);
+  } else {
+    ranges_.erase(key);
+  }
+  return range;
+}
+
+Range Facts::RangeOf(TermId term, ContextId context) {
+  const uint32_t width = terms_[term].width;
+  if (const auto bits = terms_.constant(term)) return Range::Constant(width, *bits);
+  const uint64_t key = KeyOf(term, context);
+  return Remember(key, width, [&] {
+    Range range = Compute(term, context);
+    if (!context || !lifter_.IsSteady(term)) return range;
+    range = Refine(term, range, context, /*by_constants=*/true);
+    ranges_.insert_or_assign(key, range);  // The other sides of the facts will ask for it.
+    return Refine(term, range, context, /*by_constants=*/false);
+  });
+}
+
+bool Facts::Holds(TermId condition, ContextId context) {
+  return contexts_.States(context, {condition, true}) || !RangeOf(condition, context).Contains(0);
+}
+
+bool Facts::IsImpossible(ContextId context, ContextId since) {
+  return contexts_.AnyFact(context, since, [&](Fact fact) {
+    return fact.edge == 0 && !RangeOf(fact.term, context).Contains(fact.holds ? 1 : 0);
+  });
+}
+
+TermId Facts::Resolve(TermId term, ContextId context) {
+  for (uint32_t n = 0; n < kDepth; ++n) {
+    TermId simpler;
+    if (terms_[term].kind == Kind::kChecked) {
+      if (IsDefined(Term(terms_[term]), context)) simpler = terms_.Unchecked(term);
+    } else if (terms_[term].kind == Kind::kMerge || terms_[term].Is(Op::kSelect)) {
+      simpler = contexts_.Chosen(term, context);
+    }
+    if (!simpler) break;
+    term = simpler;
+  }
+  return term;
+}
+
+bool Facts::IsDefined(const Term& checked, ContextId context) {
+  const Range a = RangeOf(checked.a(), context);
+  if (checked.op == Op::kAbs) return !a.Contains(SignBit(a.width()));
+  const Range b = RangeOf(checked.b(), context);
+  const bool is_spirv = outline_.module().dialect() == Dialect::kSpirv;
+  switch (checked.op) {
+    case Op::kClamp: return Ordered(checked.b(), checked.operands[2], {checked.is_signed}, context);
+    case Op::kDiv:
+    case Op::kMod:
+      return !b.Contains(0) && !(checked.is_signed && a.Contains(SignBit(a.width())) &&
+                                 b.Contains(AllOnes(a.width())));
+    case Op::kShiftLeft:
+    case Op::kShiftRight:
+      if (is_spirv && b.high(false) >= a.width()) return false;
+      break;
+    default: break;
+  }
+  const auto wraps = [&](InstFlags flag, bool is_signed) {
+    return (checked.bits & flag) != 0 &&
+           !NeverWraps({checked.op, is_signed, a.width(), a.width()}, a, b);
+  };
+  return !wraps(kNoSignedWrap, true) && !wraps(kNoUnsignedWrap, false);
+}
+
+Range Facts::Compute(TermId id, ContextId context) {
+  if (const TermId simpler = Resolve(id, context); simpler != id) return RangeOf(simpler, context);
+  const Term term = terms_[id];
+  if (term.kind == Kind::kMerge || term.Is(Op::kSelect)) {
+    Range all = Range::Empty(term.width);
+    for (const auto& [input, choice] : contexts_.AlternativesOf(id)) {
+      const ContextId chosen = contexts_.Assume(context, choice);
+      const Range one = RangeOf(input, chosen);
+      // Asking whether a case can happen is dear, so only a constant's is asked.
+      if (!one.constant() || !IsImpossible(chosen, context)) all = all.Join(one);
+      if (all.IsFull()) break;
+    }
+    return all;
+  }
+  switch (term.kind) {
+    case Kind::kOperation: return OfOperation(id, context);
+    case Kind::kFloat: return FromFloats(term, context);
+    case Kind::kHeader: return OfHeader(id, context);
+    case Kind::kValue:
+    case Kind::kMemory:
+    case Kind::kInitial: return context ? RangeOf(id, {}) : OfInput(id);
+    default: return Range(term.width);
+  }
+}
+
+Range Facts::OfOperation(TermId id, ContextId context) {
+  const Term term = terms_[id];
+  if (IsComparison(term.op)) return OfComparison(term, context);
+  const Range a = RangeOf(term.a(), context);
+  const Range b = term.b() ? RangeOf(term.b(), context) : Range::Constant(a.width(), 0);
+  Range range = Transfer(terms_.OperationOf(term), a, b);
+  if (term.op == Op::kAnd &&
+      (IsOneBitOf(id, term.a(), context) || IsOneBitOf(id, term.b(), context))) {
+    return range.Without(0);
+  }
+  if (term.op != Op::kAdd && term.op != Op::kSub) return range;
+  for (const bool is_signed : {false, true}) {
+    // Intervals forget that the operands are related.
+    for (const bool strict : {true, false}) {
+      if (term.op != Op::kSub || !IsStated(term.b(), term.a(), {is_signed, strict}, context))
+        continue;
+      const Wide most = a.high(is_signed) - b.low(is_signed);
+      range = range.Meet(Range::Within(term.width, false, strict ? 1 : 0, most));
+    }
+    Bounds bounds;
+    BoundInGap(term, is_signed, context, bounds);
+    if (bounds.lower.empty()) continue;
+    const auto [lower, above] = bounds.lower[0];
+    const auto [upper, below] = bounds.upper[0];
+    const Wide least = RangeOf(lower, context).low(is_signed) + (above ? 1 : 0);
+    const Wide most = RangeOf(upper, context).high(is_signed) - (below ? 1 : 0);
+    range = range.Meet(Range::Within(term.width, is_signed, least, most));
+  }
+  return range;
+}
+
+Range Facts::OfComparison(const Term& term, ContextId context) {
+  Range range(1);
+  if (term.op == Op::kLess) {
+    if (Ordered(term.a(), term.b(), {term.is_signed, true}, context)) range = range.Without(0);
+    if (Ordered(term.b(), term.a(), {term.is_signed, false}, context)) range = range.Without(1);
+    return range;
+  }
+  const Range a = RangeOf(term.a(), context);
+  return Transfer(terms_.OperationOf(term), a, RangeOf(term.b(), context));
+}
+
+// A header's range has to hold on every trip, so none of the asker's facts may go into it, except
+// the hypotheses of an induction over the same trips.
+Range Facts::OfHeader(TermId header, ContextId context) {
+  const uint32_t width = terms_[header].width;
+  if (inducting_.size() == kMaxNestedInductions ||
+      std::find(inducting_.begin(), inducting_.end(), header) != inducting_.end()) {
+    return Range(width);
+  }
+  const LoopId loop = outline_[terms_[header].block].loop;
+  ContextId base = contexts_.InductionOver(loop, context);
+  if (!base) base = Contexts::At(outline_[loop].back_edge.tests);
+  return Remember(KeyOf(header, base) | kInducted, width, [&] {
+    inducting_.push_back(header);
+    const Range range = Induct(header, base);
+    inducting_.pop_back();
+    return range;
+  });
+}
+
+// Guesses that the header never goes below its start, or never above, and checks that a trip keeps
+// it so. What the next value can be without any guess is a range too.
+Range Facts::Induct(TermId header, ContextId base) {
+  const Term term = terms_[header];
+  const LoopId loop = outline_[term.block].loop;
+  const Range entry = RangeOf(lifter_.Entry(header), Contexts::At(outline_[loop].entry_tests));
+  const TermId next = lifter_.Next(header);
+  if (entry.IsFull() || entry.empty() || next == header) return entry;
+
+  Range range(term.width);
+  if (const Term sum = terms_[next]; sum.Is(Op::kAdd) && (sum.a() == header || sum.b() == header)) {
+    const TermId step = sum.a() == header ? sum.b() : sum.a();
+    const uint64_t zeros = RangeOf(step, contexts_.Induce(base, loop, {})).zeros();
+    const uint64_t kept = zeros & ~(zeros + 1);
+    range = Range::Bits(term.width, entry.zeros() & kept, entry.ones() & kept);
+  }
+  const bool is_signed = term.is_signed;
+  for (const bool rises : {true, false}) {
+    const Wide start = rises ? entry.low(is_signed) : entry.high(is_signed);
+    if (start == (rises ? Lowest(term.width, is_signed) : Highest(term.width, is_signed))) continue;
+    const TermId limit = terms_.Constant(term.width, Wrap(term.width, start));
+    const TermId past =
+        rises ? terms_.Less(header, limit, is_signed) : terms_.Less(limit, header, is_signed);
+    const Range after = RangeOf(next, contexts_.Induce(base, loop, Fact{past, false}));
+    if (after.empty() || (rises ? after.low(is_signed) >= start : after.high(is_signed) <= start)) {
+      return range.Meet(entry.Join(after));
+    }
+  }
+  return range.Meet(entry.Join(RangeOf(next, contexts_.Induce(base, loop, {}))));
+}
+
+Range Facts::OfInput(TermId id) {
+  const Term term = terms_[id];
+  const auto origins = lifter_.Origins(id);
+  if (!origins) return OfBuiltin(term);
+  Range all = Range::Empty(term.width);
+  for (const auto& [origin, tests] : *origins) {
+    all = all.Join(RangeOf(origin, Contexts::At(tests)));
+    if (all.IsFull()) break;
+  }
+  return all;
+}
+
+Range Facts::OfBuiltin(const Term& term) const {
+  const Module& module = outline_.module();
+  const Op op = module.op(term.value);
+  const bool is_param = term.kind == Kind::kValue && op == Op::kParam;
+  const bool is_input =
+      term.kind == Kind::kMemory && module.type_info(term.value).space == AddressSpace::kIn;
+  if (term.width != 32 || module[term.value].flags != 0 || !(is_param || is_input))
+    return Range(term.width);
+
+  BuiltinValue builtin = module.attributes(term.value).builtin;
+  uint32_t offset = term.offset;
+  if (module.type_info(term.value).kind == TypeKind::kStruct) {
+    const PartAt member(module.types(), module.type_of(term.value), offset);
+    builtin = module.types()
+                  .structure(module.type_of(term.value))
+                  .members[member.index]
+                  .attributes.builtin;
+    offset = member.offset;
+  }
+  if (builtin == BuiltinValue::kNone) return Range(32);
+  // A parameter is its own entry point's. A module-scope input is any entry point's.
+  const uint32_t owner = outline_.FunctionOf(term.value).index;
+  Range all = Range::Empty(32);
+  for (const FunctionId id :
+       is_param ? IdRange<FunctionId>(owner, owner + 1) : module.functions()) {
+    const Function& function = module[id];
+    if (function.exported) return Range(32);
+    if (function.stage != Stage::kNone)
+      all = all.Join(BuiltinRange(module, function, builtin, offset / 4));
+  }
+  return all.empty() ? Range(32) : all;
+}
+
+Range Facts::Refine(TermId id, Range range, ContextId context, bool by_constants) {
+  absl::InlinedVector<uint64_t, 4> excluded;
+  contexts_.AnyFact(context, {}, [&](Fact fact) {
+    if (fact.edge != 0) return false;
+    if (fact.term == id) range = range.Without(fact.holds ? 0 : 1);
+    const Term& test = terms_[fact.term];
+    if (test.kind != Kind::kOperation || !IsComparison(test.op)) return false;
+    const std::array<TermId, 2> sides = {test.a(), test.b()};
+    const bool excludes = test.op == Op::kEqual && !fact.holds;
+    for (const int n : {0, 1}) {
+      if (sides[n] != id && terms_[sides[n]].a() != id) continue;
+      if ((terms_[sides[1 - n]].kind == Kind::kConstant) != by_constants) continue;
+      if (excludes && sides[n] == id) {
+        if (const auto bits = RangeOf(sides[1 - n], context).constant()) excluded.push_back(*bits);
+      } else if (const std::optional<Range> allowed = Within(sides[n], id, fact, context)) {
+        range = range.Meet(*allowed);
+      }
+    }
+    return range.empty();
+  });
+  // A value can be taken only from an end of an interval, so these come last.
+  for (const uint64_t bits : excluded) range = range.Without(bits);
+  return range;
+}
+
+// What a comparison allows `id`, which is `side` of it or that side's first operand.
+std::optional<Range> Facts::Within(TermId side, TermId id, Fact fact, ContextId context) {
+  const Term test = terms_[fact.term];
+  const Term outer = terms_[side];
+  const std::optional<uint64_t> constant = outer.b() ? terms_.constant(outer.b()) : std::nullopt;
+  const bool masks = constant && (outer.Is(Op::kAnd) || (outer.Is(Op::kMod) && !outer.is_signed &&
+                                                         std::has_single_bit(*constant)));
+  const bool widens = outer.Is(Op::kConvert) && outer.width > terms_[id].width;
+  if (side != id && !masks && !widens && !(constant && outer.Is(Op::kAdd))) return std::nullopt;
+
+  const uint32_t width = outer.width;
+  const bool is_left = side == test.a();
+  const Range other = RangeOf(is_left ? test.b() : test.a(), context);
+  Range allowed = other;
+  if (test.op == Op::kLess) {
+    const bool is_signed = test.is_signed;
+    const int margin = fact.holds ? 1 : 0;
+    allowed = is_left == fact.holds ? Range::Within(width, is_signed, Lowest(width, is_signed),
+                                                    other.high(is_signed) - margin)
+                                    : Range::Within(width, is_signed, other.low(is_signed) + margin,
+                                                    Highest(width, is_signed));
+  } else if (!fact.holds) {
+    return std::nullopt;
+  }
+  if (side == id) return allowed;
+  if (masks) {
+    const uint64_t mask = outer.op == Op::kAnd ? *constant : *constant - 1;
+    return Range::Bits(width, allowed.zeros() & mask, allowed.ones() & mask);
+  }
+  if (!widens)
+    return Transfer({Op::kSub, false, width, width}, allowed, Range::Constant(width, *constant));
+  return Range::Within(terms_[id].width, outer.is_signed, allowed.low(outer.is_signed),
+                       allowed.high(outer.is_signed));
+}
+
+}  // namespace loopguard::analysis

@@ -1,0 +1,132 @@
+// Answers questions about terms in a context: what range one has, and how two are ordered. Each
+// answer costs fuel, and without fuel the answer is that nothing is known.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "src/analysis/contexts.h"
+
+namespace loopguard::analysis {
+
+struct Order {
+  Order Strict(bool value = true) const { return {is_signed, value}; }
+  Order Weak() const { return {is_signed, false}; }
+
+  bool is_signed = false;
+  bool strict = false;
+};
+
+// A float that is finite, however it was rounded or reassociated.
+struct FloatRange {
+  double low;
+  double high;
+  double scale;  // The largest magnitude of any sum's part, which a reassociation may add it to.
+};
+
+struct FloatFormat {
+  // A double is taken for no better than a float.
+  explicit FloatFormat(uint32_t width);
+  // The distance between floats of this magnitude.
+  double Spacing(double magnitude) const;
+
+  int fraction_bits;
+  double smallest_normal;
+  double largest;
+};
+
+class Facts {
+ public:
+  Facts(const Outline& outline, Terms& terms, Lifter& lifter, Contexts& contexts)
+      : outline_(outline), terms_(terms), lifter_(lifter), contexts_(contexts) {}
+
+  void Refuel() { fuel_ = kFuel; }
+  bool out_of_fuel() const { return fuel_ == 0; }
+
+  // One unit of fuel and one level of recursion, for as long as it lives. False if there is none.
+  class Effort {
+   public:
+    explicit Effort(Facts& facts)
+        : facts_(facts), granted_(facts.fuel_ > 0 && facts.depth_ < kDepth) {
+      if (facts_.fuel_ > 0) --facts_.fuel_;
+      ++facts_.depth_;
+    }
+    Effort(const Effort&) = delete;
+    ~Effort() { --facts_.depth_; }
+    explicit operator bool() const { return granted_; }
+
+   private:
+    Facts& facts_;
+    bool granted_;
+  };
+
+  // Of an integer or a bool.
+  Range RangeOf(TermId term, ContextId context);
+  bool Holds(TermId condition, ContextId context);
+  // Whether a fact that `context` adds to `since` cannot be so.
+  bool IsImpossible(ContextId context, ContextId since);
+  // The term without the choices that the context has made, and the checks that it passes.
+  TermId Resolve(TermId term, ContextId context);
+  // Whether a < b, or a <= b.
+  bool Ordered(TermId a, TermId b, Order order, ContextId context);
+  std::optional<FloatRange> FloatRangeOf(TermId term, ContextId context);
+
+ private:
+  static constexpr uint32_t kFuel = 2000;
+  static constexpr uint32_t kDepth = 48;
+
+  // A term that is at least, or at most, another.
+  struct Bound {
+    TermId term;
+    bool strict;
+  };
+  struct Bounds {
+    absl::InlinedVector<Bound, 2> lower;
+    absl::InlinedVector<Bound, 2> upper;
+  };
+
+  // facts.cc
+  template <typename Compute>
+  Range Remember(uint64_t key, uint32_t width, const Compute& compute);
+  Range Compute(TermId id, ContextId context);
+  Range OfOperation(TermId id, ContextId context);
+  Range OfComparison(const Term& term, ContextId context);
+  Range OfHeader(TermId header, ContextId context);
+  Range Induct(TermId header, ContextId base);
+  Range OfInput(TermId id);
+  Range OfBuiltin(const Term& term) const;
+  Range Refine(TermId id, Range range, ContextId context, bool by_constants);
+  std::optional<Range> Within(TermId side, TermId id, Fact fact, ContextId context);
+  bool IsDefined(const Term& checked, ContextId context);
+
+  // order.cc
+  bool IsStated(TermId a, TermId b, Order order, ContextId context);
+  bool ByBounds(TermId a, TermId b, Order order, ContextId context);
+  bool ByCases(TermId a, TermId b, Order order, ContextId context);
+  Bounds BoundsOf(TermId id, bool is_signed, ContextId context);
+  void BoundSum(const Term& sum, bool is_signed, ContextId context, Bounds& bounds);
+  void BoundInGap(const Term& sum, bool is_signed, ContextId context, Bounds& bounds);
+  void BoundQuotient(const Term& term, bool is_signed, ContextId context, Bounds& bounds);
+  void BoundAverage(const Term& term, bool is_signed, ContextId context, Bounds& bounds);
+  void BoundBitwise(const Term& term, ContextId context, Bounds& bounds);
+  void BoundHeader(TermId header, bool is_signed, Bounds& bounds);
+  bool IsOneBitOf(TermId bit, TermId whole, ContextId context);
+
+  // float_range.cc
+  std::optional<FloatRange> OfFloatOperation(const Term& term, ContextId context);
+  Range FromFloats(const Term& term, ContextId context);
+
+  const Outline& outline_;
+  Terms& terms_;
+  Lifter& lifter_;
+  Contexts& contexts_;
+  uint32_t fuel_ = kFuel;
+  uint32_t depth_ = 0;
+  absl::flat_hash_map<uint64_t, Range> ranges_;
+  std::vector<TermId> inducting_;  // The headers whose ranges are being proven.
+};
+
+}  // namespace loopguard::analysis

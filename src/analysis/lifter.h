@@ -1,0 +1,104 @@
+// Turns the IR's values and memory into terms, on demand: only what a proof asks about is lifted.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "loopguard/analysis.h"
+#include "src/analysis/effects.h"
+#include "src/analysis/outline.h"
+#include "src/analysis/terms.h"
+
+namespace loopguard::analysis {
+
+// A term in another function, with the tests passed on the way to it.
+struct Origin {
+  TermId term;
+  TestId tests;
+};
+
+class Lifter {
+ public:
+  Lifter(const Outline& outline, const Effects& effects, const AnalysisOptions& options,
+         Terms& terms);
+
+  // The scalar at a byte offset of a value.
+  TermId Of(ValueId value, uint32_t offset = 0) { return Run({value, offset}); }
+  // The same if it has been lifted already, and otherwise none.
+  TermId Peek(ValueId value, uint32_t offset) const { return Recall({value, offset}); }
+  // The bool that a test found to be `test.holds`.
+  TermId Condition(const Test& test);
+  // What a tracked variable holds at the top of a loop's body.
+  TermId AtTop(LoopId loop, ValueId root, uint32_t offset);
+
+  // What a header is on the first trip, and on the next one.
+  TermId Entry(TermId header);
+  TermId Next(TermId header);
+
+  // Everything that a parameter, a call's result or a variable on entry to a function can be.
+  // Nothing if it is not such a term, or if that is not known.
+  std::optional<std::vector<Origin>> Origins(TermId term);
+
+  // Whether no undefined value flows into the term, so that its uses all see the same value.
+  bool IsSteady(TermId term);
+
+ private:
+  using Key = std::tuple<uint32_t, uint32_t, uint32_t>;
+  // A scalar of a value; or, if `block` is set, of the variable `value` at a place in that block.
+  struct Request {
+    bool IsDense() const { return !block && offset == 0; }
+    Key key() const { return {value.index, offset, position}; }
+
+    ValueId value;
+    uint32_t offset;
+    BlockId block = {};
+    Position position = 0;
+  };
+
+  // lifter.cc: requests, memory and control flow.
+  TermId Run(const Request& request);
+  TermId Recall(const Request& request) const;
+  TermId Get(const Request& request);
+  TermId Get(ValueId value, uint32_t offset) { return Get({value, offset}); }
+  Request Before(InstId inst, ValueId root, uint32_t offset) const;
+  TermId Read(const Request& request);
+  TermId Written(InstId write, ValueId root, uint32_t offset);
+  TermId Initial(BlockId body, ValueId root, uint32_t offset);
+  TermId Load(InstId load, uint32_t offset);
+  TermId Joined(BlockId block, ValueId value, uint32_t offset);
+  std::optional<Request> Carried(InstId jump, ValueId value, uint32_t offset) const;
+  TermId Header(BlockId body, ValueId value, uint32_t offset);
+  Term Leaf(Term::Kind kind, ValueId value, uint32_t offset, Position position) const;
+  TermId Opaque(ValueId value, uint32_t offset);
+  TermId Zero(ValueId value, uint32_t offset);
+  TermId Uninitialized(ValueId value, uint32_t offset);
+  std::vector<TermId> Dependencies(TermId term);
+
+  // lift_operations.cc: everything else.
+  TermId Lift(ValueId value, uint32_t offset);
+  TermId Constant(ValueId value, uint32_t offset);
+  TermId Construct(InstId inst, uint32_t offset);
+  TermId Reduce(InstId inst);
+  TermId LaneWise(InstId inst, uint32_t offset);
+  TermId Convert(const Term& shape);
+  TermId Integer(InstId inst, Term term);
+  TermId Float(InstId inst, Term term);
+
+  const Module& module_;
+  const Outline& outline_;
+  const Effects& effects_;
+  const AnalysisOptions options_;
+  Terms& terms_;
+  IdMap<ValueId, TermId> at_offset_zero_;
+  absl::flat_hash_map<Key, TermId> others_;
+  IdMap<TermId, std::array<TermId, 2>> header_inputs_;
+  IdMap<TermId, std::optional<bool>> steady_;
+  // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
+  uint32_t depth_ = 0;
+  std::vector<Request> pending_;
+};
+
+}  // namespace loopguard::analysis

@@ -1,0 +1,174 @@
+// The public face of the analysis: runs the engine over every loop, and keeps the answers.
+#include <utility>
+
+#include "loopguard/analysis.h"
+#include "loopguard/ir/walker.h"
+#include "src/analysis/induction.h"
+#include "src/analysis/termination.h"
+
+namespace loopguard {
+
+using analysis::LoopId;
+
+struct LoopAnalysis::State {
+  LoopInfo& operator[](LoopId loop) { return loops[loop.index - 1]; }
+  const LoopInfo& operator[](LoopId loop) const { return loops[loop.index - 1]; }
+  LoopId IdOf(const LoopInfo& info) const { return engine->outline.LoopOf(info.loop.id()); }
+
+  void BuildForest();
+  void Describe(analysis::Trip& trip);
+  void FindAssumptions();
+
+  const Module& module;
+  const uint32_t revision;
+  std::optional<analysis::Engine> engine = {};  // None if the module never had a loop.
+  std::vector<LoopInfo> loops = {};
+};
+
+void LoopAnalysis::State::BuildForest() {
+  const analysis::Outline& outline = engine->outline;
+  loops.reserve(outline.loops().size());
+  for (const LoopId id : outline.loops()) {
+    const analysis::LoopOutline& loop = outline[id];
+    const uint8_t behaviors = engine->effects.behaviors(id);
+    LoopInfo& info =
+        loops.emplace_back(LoopInfo{.loop = LoopView(module, loop.inst),
+                                    .function = outline.FunctionOf(loop.inst),
+                                    .can_repeat = static_cast<bool>(loop.back_edge.inst),
+                                    .may_return = (behaviors & analysis::kMayReturn) != 0,
+                                    .may_terminate = (behaviors & analysis::kMayTerminate) != 0,
+                                    .convergent = (behaviors & analysis::kIsConvergent) != 0,
+                                    .safe_to_clone = (behaviors & analysis::kHasUnknownOp) == 0});
+    info.exits.reserve(loop.exits.size());
+    for (const analysis::Site& exit : loop.exits) info.exits.push_back(exit.inst);
+    if (!loop.parent) continue;
+    info.parent = &(*this)[loop.parent];
+    info.depth = info.parent->depth + 1;
+    (*this)[loop.parent].children.push_back(&info);
+  }
+}
+
+void LoopAnalysis::State::Describe(analysis::Trip& trip) {
+  LoopInfo& info = (*this)[trip.id()];
+  if (const analysis::Test& test = engine->outline[trip.SoleTest()]; test.branch && !test.equals) {
+    info.exit_test = {test.branch, test.condition, !test.holds};
+  }
+  info.induction_variables = FindInductionVariables(trip);
+}
+
+// An assumption is needed if the verdict changes without it. One that is not needed stays dropped
+// while the other is tried, so that the verdict holds on just those that are listed.
+void LoopAnalysis::State::FindAssumptions() {
+  std::optional<LoopAnalysis> trials[2][2];
+  const auto holds = [&](size_t loop, bool signed_wrap, bool call_sites) {
+    if (signed_wrap == engine->options.signed_wrap && call_sites != engine->options.open_module)
+      return true;
+    std::optional<LoopAnalysis>& trial = trials[signed_wrap][call_sites];
+    if (!trial)
+      trial.emplace(module, AnalysisOptions{signed_wrap, !call_sites, /*describe=*/false});
+    const LoopInfo& other = trial->loops()[loop];
+    return other.IsFinite() || other.verdict.index() == loops[loop].verdict.index();
+  };
+  for (size_t loop = 0; loop < loops.size(); ++loop) {
+    if (std::holds_alternative<Unknown>(loops[loop].verdict) || holds(loop, false, false)) continue;
+    Assumptions& needs = loops[loop].assumptions;
+    needs.call_sites =
+        !engine->options.open_module && !holds(loop, engine->options.signed_wrap, false);
+    needs.signed_wrap = engine->options.signed_wrap && !holds(loop, false, needs.call_sites);
+  }
+}
+
+LoopAnalysis::LoopAnalysis(const Module& module, const AnalysisOptions& options)
+    : state_(new State{module, module.loop_revision()}) {
+  if (module.loop_revision() == 0) return;
+  State& state = *state_;
+  analysis::Engine& engine = state.engine.emplace(module, options);
+  state.BuildForest();
+  for (const LoopId loop : engine.outline.inner_first()) {
+    analysis::Trip trip(engine, loop);
+    state[loop].verdict = Judge(trip, Prove(trip));
+    const Finite* finite = std::get_if<Finite>(&state[loop].verdict);
+    if (finite != nullptr && finite->max_trips == 0) state[loop].can_repeat = false;
+    if (options.describe) state.Describe(trip);
+  }
+  if (options.describe) ForEachInst(module, [&](InstId inst) { engine.motion.Consider(inst); });
+  if (options.find_assumptions) state.FindAssumptions();
+}
+
+LoopAnalysis::LoopAnalysis(LoopAnalysis&&) noexcept = default;
+LoopAnalysis& LoopAnalysis::operator=(LoopAnalysis&&) noexcept = default;
+LoopAnalysis::~LoopAnalysis() = default;
+
+bool LoopAnalysis::stale() const { return state_->revision != state_->module.loop_revision(); }
+
+const LoopAnalysis::State& LoopAnalysis::state() const {
+  LOOPGUARD_CHECK(!stale());
+  return *state_;
+}
+
+const std::vector<LoopInfo>& LoopAnalysis::loops() const& { return state().loops; }
+
+std::vector<LoopInfo> LoopAnalysis::loops() && {
+  LOOPGUARD_CHECK(!stale());
+  return std::move(state_->loops);
+}
+
+std::vector<const LoopInfo*> LoopAnalysis::InnerFirst() const {
+  std::vector<const LoopInfo*> order;
+  if (loops().empty()) return order;
+  for (const LoopId loop : state().engine->outline.inner_first()) order.push_back(&state()[loop]);
+  return order;
+}
+
+const LoopInfo& LoopAnalysis::Find(InstId loop) const {
+  LOOPGUARD_CHECK(state().module.op(loop) == Op::kLoop && !loops().empty());
+  LOOPGUARD_CHECK(state().engine->outline.Knows(loop) && state().engine->outline.LoopOf(loop));
+  return state()[state().engine->outline.LoopOf(loop)];
+}
+
+const LoopInfo* LoopAnalysis::InnermostLoop(InstId inst) const {
+  if (loops().empty()) return nullptr;
+  const Module& module = state().module;
+  const analysis::Outline& outline = state().engine->outline;
+  BlockId block = module.DefiningBlock(inst);
+  // A pass may have added an `if` since, which lies in the same loops as its blocks.
+  while (!outline.Knows(block)) block = module[module[block].parent].block;
+  return outline[block].loop ? &state()[outline[block].loop] : nullptr;
+}
+
+bool LoopAnalysis::IsInside(InstId inst, const LoopInfo& loop) const {
+  const LoopInfo* innermost = InnermostLoop(inst);
+  if (innermost == nullptr) return false;
+  const analysis::Outline& outline = state().engine->outline;
+  const analysis::LoopOutline& inner = outline[state().IdOf(*innermost)];
+  const analysis::LoopOutline& outer = outline[state().IdOf(loop)];
+  return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+bool LoopAnalysis::IsInvariant(ValueId value, const LoopInfo& loop) const {
+  if (!IsInside(value, loop)) return true;
+  const analysis::Engine& engine = *state().engine;
+  LOOPGUARD_CHECK(engine.options.describe);
+  return engine.outline.Knows(value) && engine.motion.IsInvariant(value, state().IdOf(loop));
+}
+
+bool LoopAnalysis::CanHoist(InstId inst, const LoopInfo& loop) const {
+  const analysis::Engine& engine = *state().engine;
+  LOOPGUARD_CHECK(engine.options.describe);
+  return engine.outline.Knows(inst) && engine.motion.CanHoist(inst, state().IdOf(loop));
+}
+
+std::optional<uint64_t> LoopInfo::trip_count() const {
+  return IsFinite() ? std::get<Finite>(verdict).trips : std::nullopt;
+}
+
+std::optional<uint64_t> LoopInfo::max_trip_count() const {
+  return IsFinite() ? std::get<Finite>(verdict).max_trips : std::nullopt;
+}
+
+std::string_view VerdictName(const Verdict& verdict) {
+  if (std::holds_alternative<Finite>(verdict)) return "finite";
+  return std::holds_alternative<Conditional>(verdict) ? "conditional" : "unknown";
+}
+
+}  // namespace loopguard

@@ -1,0 +1,74 @@
+// Values whose whole sequence over a loop's trips has a closed form, and so an exact test of
+// whether a comparison of them ever fails.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "src/analysis/trip.h"
+#include "src/analysis/trip_count.h"
+
+namespace loopguard::analysis {
+
+class EntryValues;
+
+// first, first + step, first + 2 * step, ..., with wraparound.
+struct Stride {
+  TermId first;
+  TermId step;
+  TermId counter = {};  // A header that it follows from; none if it is fixed.
+};
+
+// A comparison in which only one side moves.
+struct MovingComparison {
+  Comparison comparison;
+  Stride value;
+  TermId bound;
+};
+
+struct EndTest {
+  TermId ends;  // True exactly when the comparison fails on some trip.
+  Rule rule;
+  TermId counter;
+};
+
+class Recurrences {
+ public:
+  // With `movable`, whatever can be moved out of the loop counts as fixed.
+  explicit Recurrences(Trip& trip, const EntryValues* movable = nullptr)
+      : trip_(trip), engine_(trip.engine()), terms_(engine_.terms), movable_(movable) {}
+
+  // What every trip adds to a header, or none.
+  TermId StepOf(TermId header);
+  std::optional<Stride> StrideOf(TermId term);
+  std::optional<MovingComparison> Match(Fact comparison);
+  std::optional<EndTest> EndTestOf(Fact comparison);
+
+  // The terms that were taken for fixed only because they can be moved.
+  const std::vector<TermId>& to_move() const { return to_move_; }
+
+  // The bits that adding `step` again and again can change: its lowest set one, and all above.
+  TermId ReachOf(TermId step) { return terms_.Make(Op::kOr, step, terms_.Negate(step)); }
+  // The highest or the lowest of the numbers that a stride comes to.
+  TermId Extreme(const Stride& stride, bool high, bool is_signed);
+  // Whether a stride ever is `target`.
+  TermId Hits(const Stride& stride, TermId target);
+  // b - a, with what they share cancelled.
+  TermId Distance(TermId a, TermId b);
+
+ private:
+  bool IsFixed(TermId term);
+  TermId Increase(TermId term, TermId header);
+  TermId Ends(const Comparison& comparison, TermId value, TermId bound);
+  TermId StrideTest(const MovingComparison& moving);
+  TermId GrowthTest(const Comparison& comparison, const Term& next, TermId bound);
+  TermId DecayTest(const Comparison& comparison, const Term& next, TermId bound);
+
+  Trip& trip_;
+  Engine& engine_;
+  Terms& terms_;
+  const EntryValues* movable_;
+  std::vector<TermId> to_move_;
+};
+
+}  // namespace loopguard::analysis

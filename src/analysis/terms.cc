@@ -1,0 +1,125 @@
+#include "src/analysis/terms.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace loopguard::analysis {
+namespace {
+
+bool ReadsSign(Op op) {
+  return op == Op::kDiv || op == Op::kMod || op == Op::kShiftRight || op == Op::kLess ||
+         op == Op::kMin || op == Op::kMax || op == Op::kAbs || op == Op::kFirstLeadingBit;
+}
+
+}  // namespace
+
+TermId Terms::Intern(const Term& term) {
+  using Table = InternTable<TermId>;
+  uint64_t hash = (static_cast<uint64_t>(term.op) << 32) + term.position + term.width;
+  hash = Table::Mix(hash, (uint64_t{term.a().index} << 32) | term.b().index);
+  hash = Table::Mix(hash, (uint64_t{term.value.index} << 32) | term.offset);
+  hash = Table::Mix(hash, term.bits + term.operands[2].index);
+  return interned_.Intern(
+      hash, [&](TermId other) { return terms_[other] == term; }, [&] { return terms_.Add(term); });
+}
+
+TermId Terms::Constant(uint32_t width, uint64_t bits) {
+  return Intern({.width = static_cast<uint8_t>(width), .bits = bits & AllOnes(width)});
+}
+
+TermId Terms::Finish(Term term) {
+  term.kind = Term::Kind::kOperation;
+  const std::optional<uint64_t> a = constant(term.a());
+  const std::optional<uint64_t> b = term.b() ? constant(term.b()) : 0;
+  if (a && b && term.op != Op::kSelect) {
+    return Constant(term.width, Evaluate(OperationOf(term), *a, *b));
+  }
+  for (const TermId operand : term.operands) {
+    term.position = std::max(term.position, terms_[operand].position);
+  }
+  return Intern(term);
+}
+
+// What `a op b` is for a constant `b`, where that is something simpler; else none.
+TermId Terms::Identity(Op op, TermId a, uint64_t b) {
+  const uint32_t width = terms_[a].width;
+  const bool zero = b == 0;
+  const bool ones = b == AllOnes(width);
+  switch (op) {
+    case Op::kSub: return Make(Op::kAdd, a, Constant(width, 0 - b));
+    case Op::kAdd:
+    case Op::kXor:
+    case Op::kShiftLeft:
+    case Op::kShiftRight: return zero ? a : TermId();
+    case Op::kDiv: return b == 1 ? a : TermId();
+    case Op::kMul:
+    case Op::kAnd:
+      if (zero) return Constant(width, 0);
+      return (op == Op::kMul ? b == 1 : ones) ? a : TermId();
+    case Op::kOr:
+      if (ones) return Constant(width, b);
+      return zero ? a : TermId();
+    case Op::kEqual:
+      if (width != 1) return {};
+      return zero ? Not(a) : a;
+    default: return {};
+  }
+}
+
+TermId Terms::Make(Op op, TermId a, TermId b, bool is_signed) {
+  if (op == Op::kNot && terms_[a].Is(Op::kNot)) return terms_[a].a();
+  if (Has(op, kCommutative) || op == Op::kMul) {
+    if (!constant(b) && (constant(a) || a > b)) std::swap(a, b);
+  }
+  if (b && constant(b) && !constant(a)) {
+    if (const TermId simpler = Identity(op, a, *constant(b))) return simpler;
+  }
+  return Finish({.is_signed = is_signed && ReadsSign(op),
+                 .width = IsComparison(op) ? uint8_t{1} : terms_[a].width,
+                 .op = op,
+                 .operands = {a, b, {}}});
+}
+
+TermId Terms::Convert(uint32_t width, TermId a, bool is_signed) {
+  if (width == terms_[a].width) return a;
+  return Finish({.is_signed = is_signed,
+                 .width = static_cast<uint8_t>(width),
+                 .op = Op::kConvert,
+                 .operands = {a, {}, {}}});
+}
+
+TermId Terms::Select(TermId if_false, TermId if_true, TermId condition) {
+  if (const auto known = constant(condition)) return *known != 0 ? if_true : if_false;
+  if (if_false == if_true) return if_true;
+  if (terms_[condition].Is(Op::kNot)) return Select(if_true, if_false, terms_[condition].a());
+  return Finish({.width = terms_[if_true].width,
+                 .is_float = terms_[if_true].is_float,
+                 .op = Op::kSelect,
+                 .operands = {if_false, if_true, condition}});
+}
+
+TermId Terms::Merge(Term merge, std::span<const MergeInput> inputs) {
+  // A loop's exits stay apart, since each has passed tests of its own.
+  const auto differs = [&](const MergeInput& input) {
+    return input.term != inputs[0].term || input.by_guard;
+  };
+  if (std::none_of(inputs.begin(), inputs.end(), differs)) return inputs[0].term;
+  merge.kind = Term::Kind::kMerge;
+  merge.bits = (uint64_t{inputs_.size()} << 32) | inputs.size();
+  inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
+  return terms_.Add(merge);
+}
+
+TermId Terms::Unchecked(TermId checked) {
+  const Term term = terms_[checked];
+  if (term.op != Op::kClamp) return Make(term.op, term.a(), term.b(), term.is_signed);
+  const TermId raised = Make(Op::kMax, term.a(), term.b(), term.is_signed);
+  return Make(Op::kMin, raised, term.operands[2], term.is_signed);
+}
+
+TermId Terms::WithoutAddend(TermId term, int64_t addend) const {
+  const Term& sum = terms_[term];
+  return sum.Is(Op::kAdd) && constant(sum.b()) == Wrap(sum.width, addend) ? sum.a() : TermId();
+}
+
+}  // namespace loopguard::analysis

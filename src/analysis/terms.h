@@ -1,0 +1,110 @@
+// The scalars of a program as one graph of symbolic values, in which variables, lanes, members,
+// block parameters and casts between signs have all disappeared. Equal terms have equal values.
+//
+// A term stands for the latest value that its definition has produced.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "src/analysis/outline.h"
+#include "src/analysis/range.h"
+
+namespace loopguard::analysis {
+
+using TermId = Id<struct TermTag>;
+
+struct Term {
+  enum class Kind : uint8_t {
+    kConstant,  // `bits`; a float's are those of a double.
+    // `op` on `operands`: one that Evaluate takes, or `select`. The only comparisons are `eq`,
+    // `lt`.
+    kOperation,
+    // The same where the operation is defined, and otherwise any value. `bits` holds InstFlags.
+    kChecked,
+    // An operation on or to floats. It is one instruction's, since another may round otherwise.
+    kFloat,
+    kMerge,      // One of its inputs, by the edge on which the join in `block` was reached.
+    kHeader,     // What the loop whose body is `block` carries in `value` at `offset`.
+    kValue,      // The scalar at `offset` of `value`, which we do not look into.
+    kMemory,     // What the read-only variable `value` holds at `offset`, or its length if `op` is
+                 // set.
+    kInitial,    // What `value` holds at `offset` on entry to the function whose body is `block`.
+    kClobbered,  // What the write `bits` leaves in `value` at `offset`, unknown to us.
+    kUndefined,  // Any value, and perhaps a new one at each use.
+  };
+
+  bool operator==(const Term&) const = default;
+  bool Is(Op operation) const { return kind == Kind::kOperation && op == operation; }
+  TermId a() const { return operands[0]; }
+  TermId b() const { return operands[1]; }
+
+  Kind kind = Kind::kConstant;
+  bool is_signed = false;  // How `op` reads its operands. Of a header: its variable's sign.
+  uint8_t width = 0;       // 1 for a bool.
+  bool is_float = false;
+  Op op = Op::kNone;
+  // The term is the same on all trips of a loop whose body begins after this.
+  Position position = 0;
+  std::array<TermId, 3> operands = {};
+  ValueId value = {};
+  uint32_t offset = 0;
+  BlockId block = {};
+  uint64_t bits = 0;
+};
+
+struct MergeInput {
+  TermId term;
+  TestId tests;
+  bool by_guard;  // The exit that hardening gives a loop that is not finite.
+};
+
+class Terms {
+ public:
+  // Making a term may move the others.
+  const Term& operator[](TermId term) const { return terms_[term]; }
+  uint32_t bound() const { return terms_.size(); }
+
+  TermId Intern(const Term& term);
+  TermId Constant(uint32_t width, uint64_t bits);
+  TermId Bool(bool value) { return Constant(1, value ? 1 : 0); }
+  // These fold constants and drop identities, and otherwise keep the shape that they are given.
+  TermId Make(Op op, TermId a, TermId b = {}, bool is_signed = false);
+  TermId Not(TermId a) { return Make(Op::kNot, a); }
+  TermId Less(TermId a, TermId b, bool is_signed) { return Make(Op::kLess, a, b, is_signed); }
+  TermId Negate(TermId a) { return Make(Op::kSub, Constant(terms_[a].width, 0), a); }
+  TermId Convert(uint32_t width, TermId a, bool is_signed);
+  TermId Select(TermId if_false, TermId if_true, TermId condition);
+  // `merge` has all but its inputs.
+  TermId Merge(Term merge, std::span<const MergeInput> inputs);
+  // What a kChecked term is where it is defined.
+  TermId Unchecked(TermId checked);
+
+  std::span<const MergeInput> inputs(TermId merge) const {
+    const uint64_t run = terms_[merge].bits;
+    return {inputs_.data() + (run >> 32), static_cast<uint32_t>(run)};
+  }
+  // Of an integer or a bool.
+  std::optional<uint64_t> constant(TermId term) const {
+    const Term& t = terms_[term];
+    return t.kind == Term::Kind::kConstant && !t.is_float ? std::optional(t.bits) : std::nullopt;
+  }
+  Operation OperationOf(const Term& term) const {
+    return {term.op, term.is_signed, term.width, terms_[term.a()].width};
+  }
+  // `x`, if `term` is `x + addend`.
+  TermId WithoutAddend(TermId term, int64_t addend) const;
+
+ private:
+  TermId Finish(Term term);
+  TermId Identity(Op op, TermId a, uint64_t b);
+
+  IdMap<TermId, Term> terms_{1};
+  InternTable<TermId> interned_;
+  std::vector<MergeInput> inputs_;
+};
+
+}  // namespace loopguard::analysis

@@ -1,0 +1,151 @@
+#include "src/analysis/trip.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace loopguard::analysis {
+namespace {
+
+constexpr size_t kNearTests = 16;  // A context sees at least this many of the latest tests.
+constexpr size_t kMaxComparisons = 24;
+constexpr size_t kMaxExits = 8;
+constexpr size_t kMaxCounters = 8;
+constexpr size_t kMaxSurveyed = 128;
+
+}  // namespace
+
+Trip::Trip(Engine& engine, LoopId id) : engine_(engine), id_(id), loop_(engine.outline[id]) {
+  if (!loop_.back_edge.inst) return;
+  for (TestId test = loop_.back_edge.tests; test != loop_.entry_tests;
+       test = engine.outline[test].parent) {
+    tests_.push_back(test);
+  }
+  std::reverse(tests_.begin(), tests_.end());
+}
+
+Fact Trip::FactOf(TestId test) const {
+  const Test& record = engine_.outline[test];
+  const TermId condition = engine_.lifter.Condition(record);
+  const Term& term = engine_.terms[condition];
+  return term.Is(Op::kNot) ? Fact{term.a(), !record.holds} : Fact{condition, record.holds};
+}
+
+ContextId Trip::back() {
+  if (!back_) {
+    back_ = Contexts::At(loop_.back_edge.tests);
+    // The loop's header must not drop out of sight behind many early exits.
+    for (size_t n = 0; tests_.size() > kNearTests && n < kNearTests / 4; ++n) {
+      back_ = engine_.contexts.Assume(*back_, FactOf(tests_[n]));
+    }
+  }
+  return *back_;
+}
+
+ContextId Trip::endless() {
+  if (endless_) return *endless_;
+  endless_ = back();
+  Terms& terms = engine_.terms;
+  engine_.contexts.AnyFact(back(), entry(), [&](Fact fact) {
+    const Term term = terms[fact.term];
+    if (fact.edge != 0) return false;
+    TermId next;
+    if (IsHeader(fact.term)) {
+      next = engine_.lifter.Next(fact.term);
+    } else if (term.Is(Op::kEqual) && IsHeader(term.a()) && terms.constant(term.b())) {
+      const TermId flag = engine_.lifter.Next(term.a());
+      const bool is_flag = terms.constant(flag) || !engine_.contexts.AlternativesOf(flag).empty();
+      if (is_flag) next = terms.Make(Op::kEqual, flag, term.b());
+    }
+    if (next && engine_.lifter.IsSteady(fact.term)) {
+      endless_ = engine_.contexts.Assume(*endless_, {next, fact.holds});
+    }
+    return false;
+  });
+  return *endless_;
+}
+
+const absl::InlinedVector<Fact, 4>& Trip::comparisons() {
+  if (comparisons_) return *comparisons_;
+  comparisons_.emplace();
+  engine_.contexts.AnyFact(back(), entry(), [&](Fact fact) {
+    if (fact.edge == 0 && IsComparison(engine_.terms[fact.term].op)) comparisons_->push_back(fact);
+    return comparisons_->size() == kMaxComparisons;
+  });
+  return *comparisons_;
+}
+
+const std::vector<TermId>& Trip::counters() {
+  Survey();
+  return counters_;
+}
+
+const std::vector<TermId>& Trip::unknowns() {
+  Survey();
+  return unknowns_;
+}
+
+// Searches breadth first from the tests on the way to each exit, so the nearest counter comes
+// first.
+void Trip::Survey() {
+  if (std::exchange(is_surveyed_, true)) return;
+  const Outline& outline = engine_.outline;
+  std::vector<TermId> seen;
+  const auto reach = [&](TermId term) {
+    if (term && !IsInvariant(term) && seen.size() < kMaxSurveyed &&
+        std::find(seen.begin(), seen.end(), term) == seen.end()) {
+      seen.push_back(term);
+    }
+  };
+  const auto reach_tests = [&](TestId test, TestId until) {
+    for (size_t n = 0; n < kNearTests && test != until; ++n, test = outline[test].parent) {
+      reach(FactOf(test).term);
+    }
+  };
+  for (const Fact fact : comparisons()) reach(fact.term);
+  for (size_t n = 0; n < std::min(loop_.exits.size(), kMaxExits); ++n) {
+    reach_tests(loop_.exits[n].tests, loop_.entry_tests);
+  }
+  for (size_t n = 0; n < seen.size(); ++n) {  // NOLINT(modernize-loop-convert): it grows.
+    const TermId id = seen[n];
+    const Term term = engine_.terms[id];
+    if (IsHeader(id)) {
+      const bool is_steady = engine_.lifter.IsSteady(id);
+      if (!is_steady) unknowns_.push_back(id);
+      if (is_steady && counters_.size() < kMaxCounters) counters_.push_back(id);
+      reach(engine_.lifter.Next(id));
+    } else if (term.kind == Term::Kind::kMerge) {
+      for (size_t edge = 0; edge < engine_.terms.inputs(id).size(); ++edge) {
+        const MergeInput input = engine_.terms.inputs(id)[edge];
+        reach(input.term);
+        reach_tests(input.tests, outline[term.block].join.before);
+      }
+    } else if (term.a()) {
+      for (const TermId operand : term.operands) reach(operand);
+    } else {
+      unknowns_.push_back(id);
+    }
+  }
+}
+
+TestId Trip::SoleTest() const {
+  const Outline& outline = engine_.outline;
+  if (loop_.exits.size() != 1 || loop_.nested_return ||
+      (engine_.effects.behaviors(id_) & kMayTerminate) != 0) {
+    return {};
+  }
+  // The exit is taken only if the test goes one way, and the back edge only if it goes the other.
+  TestId test = loop_.exits[0].tests;
+  for (size_t n = 0; n < kNearTests && test != loop_.entry_tests;
+       ++n, test = outline[test].parent) {
+    for (const TestId passed : tests_) {
+      const Test& other = outline[passed];
+      if (other.branch == outline[test].branch && other.equals == outline[test].equals &&
+          other.holds != outline[test].holds) {
+        return passed;
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace loopguard::analysis

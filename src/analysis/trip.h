@@ -1,0 +1,91 @@
+// One loop as the termination rules see it: a trip from the top of the body to the back edge.
+//
+// Every rule argues the same way. If the loop ran forever, each trip would reach the back edge, so
+// each would meet the facts that hold there; and the rule shows that they cannot all do so.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "src/analysis/engine.h"
+
+namespace loopguard::analysis {
+
+struct Proof {
+  struct Entry {
+    TermId header;
+    bool rises = false;
+    bool is_signed = false;  // For kMonotone: the order in which it rises or falls.
+  };
+
+  Rule rule = Rule::kNeverRepeats;
+  absl::InlinedVector<Entry, 2> counters = {};
+  // How many trips can meet the facts of `Trip::endless()`. Left out unless loops are described.
+  std::optional<uint64_t> max_passes = {};
+};
+
+class Trip {
+ public:
+  Trip(Engine& engine, LoopId id);
+
+  Engine& engine() const { return engine_; }
+  LoopId id() const { return id_; }
+  const LoopOutline& loop() const { return loop_; }
+  // The loop's own tests that every trip passes, in program order.
+  const absl::InlinedVector<TestId, 4>& tests() const { return tests_; }
+
+  bool IsHeader(TermId term) const {
+    return engine_.terms[term].kind == Term::Kind::kHeader &&
+           engine_.terms[term].block == loop_.body;
+  }
+  bool IsInvariant(TermId term) const { return engine_.terms[term].position < loop_.begin; }
+  Fact FactOf(TestId test) const;
+
+  ContextId entry() const { return Contexts::At(loop_.entry_tests); }
+  // What holds at the back edge.
+  ContextId back();
+  // The same, on a trip after which the next one reaches the back edge too: its flags allow it.
+  ContextId endless();
+  bool looks_ahead() { return endless() != back(); }
+  // The comparisons among the loop's own facts in `back()`.
+  const absl::InlinedVector<Fact, 4>& comparisons();
+
+  // The steady headers that the loop's exits depend on, and the other leaves that they do.
+  const std::vector<TermId>& counters();
+  const std::vector<TermId>& unknowns();
+
+  // The test that alone decides whether the loop is left, if there is one.
+  TestId SoleTest() const;
+
+ private:
+  void Survey();
+
+  Engine& engine_;
+  LoopId id_;
+  const LoopOutline& loop_;
+  absl::InlinedVector<TestId, 4> tests_;
+  std::optional<ContextId> back_;
+  std::optional<ContextId> endless_;
+  std::optional<absl::InlinedVector<Fact, 4>> comparisons_;
+  bool is_surveyed_ = false;
+  std::vector<TermId> counters_;
+  std::vector<TermId> unknowns_;
+};
+
+// The rules, each of which docs/proofs.md explains. Each gives a proof that the loop is finite.
+std::optional<Proof> ProveUnitStep(Trip& trip);
+std::optional<Proof> ProveBorrow(Trip& trip);
+std::optional<Proof> ProveMonotone(Trip& trip);
+std::optional<Proof> ProveByEndTest(Trip& trip);
+std::optional<Proof> ProveDecay(Trip& trip);
+std::optional<Proof> ProveWitness(Trip& trip);
+std::optional<Proof> ProveByRunning(Trip& trip);
+std::optional<Proof> ProveFloat(Trip& trip);
+
+// On how many trips in a row, from the first, a comparison holds, if that is a constant.
+std::optional<uint64_t> CountStridePasses(Trip& trip, Fact comparison);
+std::optional<uint64_t> CountByRunning(Trip& trip, Fact comparison);
+std::optional<uint64_t> CountFloatPasses(Trip& trip, Fact comparison);
+
+}  // namespace loopguard::analysis
