@@ -298,7 +298,8 @@ void InstructionWriter::WriteAccess(AccessView access) {
   if (module_.type_info(inst).kind == TypeKind::kPointer) {
     // Storage buffers are in either of two storage classes, so the base decides.
     const uint32_t storage_class = declarations_.StorageClass(TypeOf(access.base()));
-    if (declarations_.StorageClass(TypeOf(inst)) != storage_class) {
+    if (context_.type_ids.Get(module_.type_of(inst)) == 0 ||
+        declarations_.StorageClass(TypeOf(inst)) != storage_class) {
       const uint32_t pointee = declarations_.Type(module_.type_info(inst).element);
       pointer_types_[inst] = declarations_.Pointer(storage_class, pointee);
     }
