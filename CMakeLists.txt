@@ -58,12 +58,6 @@ if(LOOPGUARD_CROSS_WRITER)
   target_compile_options(loopguard_cross_writer PRIVATE -fexceptions -frtti)
 endif()
 
-# TEMPORARY
-file(GLOB printer CONFIGURE_DEPENDS src/ir/printer.h)
-if(printer)
-  target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_IR_PRINTER)
-endif()
-
 if(LOOPGUARD_SHARED)
   add_library(loopguard_c SHARED src/api/loopguard_c.cc)
   add_library(loopguard::c ALIAS loopguard_c)

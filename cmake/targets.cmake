@@ -8,6 +8,10 @@ function(loopguard_settings target)
   target_compile_options(${target} PRIVATE
     -fno-exceptions -fno-rtti -ffp-contract=off
     -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
+    # Clang 19 finds a deprecated call inside libstdc++ 12's own std::stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+    # GCC 12 sees an overlap in an optimised `"text" + std::string`.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)
   target_link_options(${target} PRIVATE LINKER:--as-needed)
   set_target_properties(${target} PROPERTIES
@@ -20,20 +24,13 @@ endfunction()
 # Gives `target` the files listed in and below `folder`, and the project's compiler settings.
 function(loopguard_configure target folder)
   file(GLOB_RECURSE lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/sources.txt)
-  set(all)
   foreach(list IN LISTS lists)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
     cmake_path(GET list PARENT_PATH parent)
     file(STRINGS ${list} files REGEX .)
     list(TRANSFORM files PREPEND ${parent}/)
     target_sources(${target} PRIVATE ${files})
-    list(APPEND all ${files})
   endforeach()
-  # TEMPORARY: folders may be absent while the tree fills up.
-  if(NOT all MATCHES "\\.cc")
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cc CONTENT "")
-    target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/empty.cc)
-  endif()
   loopguard_settings(${target})
 endfunction()
 
@@ -55,11 +52,7 @@ function(loopguard_format switch folder)
     string(TOLOWER ${switch} name)
     loopguard_library(${name} ${folder} ${ARGN})
     target_link_libraries(loopguard_api PUBLIC loopguard_${name})
-    # TEMPORARY
-    file(GLOB landed CONFIGURE_DEPENDS ${folder}/reader.h ${folder}/writer.h)
-    if(landed)
-      target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_${switch})
-    endif()
+    target_compile_definitions(loopguard_api PRIVATE LOOPGUARD_${switch})
   endif()
 endfunction()
 

@@ -27,6 +27,7 @@ typedef struct loopguard_options loopguard_options;
 typedef struct loopguard_result loopguard_result;
 typedef struct loopguard_diagnostic loopguard_diagnostic;
 typedef struct loopguard_loop loopguard_loop;
+typedef struct loopguard_resource loopguard_resource;
 
 /* The values are the command's exit statuses. */
 typedef uint32_t loopguard_status;
@@ -60,6 +61,24 @@ enum {
 typedef uint32_t loopguard_assumptions;
 enum { LOOPGUARD_ASSUMES_SIGNED_WRAP = 1, LOOPGUARD_ASSUMES_KNOWN_CALL_SITES = 2 };
 
+/* For MSL and HLSL. bindings.h describes these. */
+typedef uint32_t loopguard_resource_kind;
+enum {
+  LOOPGUARD_RESOURCE_UNIFORM_BUFFER = 0,
+  LOOPGUARD_RESOURCE_READ_ONLY_BUFFER = 1,
+  LOOPGUARD_RESOURCE_STORAGE_BUFFER = 2,
+  LOOPGUARD_RESOURCE_TEXTURE = 3,
+  LOOPGUARD_RESOURCE_STORAGE_TEXTURE = 4,
+  LOOPGUARD_RESOURCE_SAMPLER = 5
+};
+#define LOOPGUARD_ADDED_GROUP UINT32_MAX
+enum {
+  LOOPGUARD_ADDED_IMMEDIATE_DATA = 0,
+  LOOPGUARD_ADDED_BUFFER_SIZES = 1,
+  LOOPGUARD_ADDED_WORKGROUP_COUNT = 2,
+  LOOPGUARD_ADDED_DRAW_OFFSETS = 3
+};
+
 /* "MAJOR.MINOR.PATCH". */
 const char* loopguard_version(void);
 
@@ -76,12 +95,14 @@ void loopguard_options_set_to(loopguard_options* options, loopguard_language lan
 void loopguard_options_set_guard(loopguard_options* options, loopguard_guard guard);
 void loopguard_options_set_entry_checks(loopguard_options* options, bool enabled);
 void loopguard_options_set_counter_start(loopguard_options* options, uint64_t trips);
-void loopguard_options_set_no_signed_wrap(loopguard_options* options, bool enabled);
+void loopguard_options_set_signed_wrap(loopguard_options* options, bool enabled);
 void loopguard_options_set_open_module(loopguard_options* options, bool enabled);
 void loopguard_options_set_entry_point(loopguard_options* options, const char* name);
 void loopguard_options_set_report(loopguard_options* options, bool enabled);
 void loopguard_options_add_override(loopguard_options* options, const char* name,
                                     const char* value);
+void loopguard_options_add_binding(loopguard_options* options, uint32_t group, uint32_t binding,
+                                   uint32_t slot, uint32_t space);
 
 /* The calls. `options` may be null for the defaults, and `bytes` if `size` is 0. `bytes` needs no
  * alignment or terminator. The result is never null. */
@@ -111,8 +132,12 @@ const loopguard_diagnostic* loopguard_result_diagnostic(const loopguard_result* 
 size_t loopguard_result_loop_count(const loopguard_result* result);
 const loopguard_loop* loopguard_result_loop(const loopguard_result* result, size_t index);
 
-/* Diagnostics and loops. Lines and columns count from 1, in Unicode code points, and are 0 where
- * there is no position. */
+/* For MSL and HLSL, the resources that the entry point uses. */
+size_t loopguard_result_resource_count(const loopguard_result* result);
+const loopguard_resource* loopguard_result_resource(const loopguard_result* result, size_t index);
+
+/* Diagnostics, loops and resources. Lines and columns count from 1, in Unicode code points, and are
+ * 0 where there is no position. */
 
 uint32_t loopguard_diagnostic_line(const loopguard_diagnostic* diagnostic);
 uint32_t loopguard_diagnostic_column(const loopguard_diagnostic* diagnostic);
@@ -130,6 +155,14 @@ const char* loopguard_loop_reason(const loopguard_loop* loop);
 /* These two return whether the count is known, and store it only then. */
 bool loopguard_loop_trip_count(const loopguard_loop* loop, uint64_t* count);
 bool loopguard_loop_max_trip_count(const loopguard_loop* loop, uint64_t* count);
+
+const char* loopguard_resource_name(const loopguard_resource* resource);
+loopguard_resource_kind loopguard_resource_kind_of(const loopguard_resource* resource);
+uint32_t loopguard_resource_group(const loopguard_resource* resource);
+uint32_t loopguard_resource_binding(const loopguard_resource* resource);
+uint32_t loopguard_resource_slot(const loopguard_resource* resource);
+uint32_t loopguard_resource_space(const loopguard_resource* resource);
+uint32_t loopguard_resource_slot_count(const loopguard_resource* resource);
 
 /* NOLINTEND(readability-identifier-naming) */
 

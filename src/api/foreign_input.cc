@@ -18,19 +18,19 @@ struct Signature {
   std::string_view cause;
 };
 constexpr Signature kSignatures[] = {
-    {"; SPIR-V", kAssembly}, {"OpCapability ", kAssembly}, {"#version", kGlsl},
-    {"#extension", kGlsl},   {"layout(", kGlsl},           {"layout (", kGlsl},
+    {"OpCapability ", kAssembly}, {"#version", kGlsl}, {"#extension", kGlsl},
+    {"layout(", kGlsl},           {"layout (", kGlsl},
 };
 
 bool HasSpirvMagic(std::string_view bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
 }
 
-// Where the first word of `text` is, past blanks and comments.
+// Where the first word of `text` is, past blanks and the comments of any of these languages.
 size_t FirstWord(std::string_view text) {
   size_t at = ContentStart(text);
   while ((at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos) {
-    if (text.substr(at).starts_with("//")) {
+    if (text.substr(at).starts_with("//") || text[at] == ';') {
       at = text.find('\n', at);
     } else if (text.substr(at).starts_with("/*")) {
       at = text.find("*/", at + 2);

@@ -8,11 +8,9 @@
 
 #include "src/api/foreign_input.h"
 #include "src/api/languages.h"
+#include "src/ir/printer.h"
 #include "src/support/status_macros.h"
 
-#ifdef LOOPGUARD_IR_PRINTER
-#include "src/ir/printer.h"
-#endif
 #ifdef LOOPGUARD_TEXT_READER
 #include "src/reader/text/reader.h"
 #endif
@@ -66,12 +64,10 @@ Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/,
 
 Writer WriterOf(Language language) {
   switch (language) {
-#ifdef LOOPGUARD_IR_PRINTER
     case Language::kIr:
       return [](Module& module, const WriteOptions&, std::vector<Resource>&) -> Written {
         return PrintModule(module);
       };
-#endif
 #ifdef LOOPGUARD_WGSL_WRITER
     case Language::kWgsl:
       return [](Module& module, const WriteOptions&, std::vector<Resource>&) {

@@ -12,6 +12,7 @@
 #include "src/support/status_macros.h"
 
 using loopguard::Language;
+using loopguard::ResourceKind;
 using Verdict = loopguard::LoopReport::Verdict;
 
 static_assert(Language{LOOPGUARD_LANGUAGE_WGSL} == Language::kWgsl &&
@@ -24,6 +25,17 @@ static_assert(Verdict{LOOPGUARD_VERDICT_UNKNOWN} == Verdict::kUnknown &&
               Verdict{LOOPGUARD_VERDICT_FINITE} == Verdict::kFinite);
 static_assert(loopguard::Guard{LOOPGUARD_GUARD_COUNTER} == loopguard::Guard::kCounter &&
               loopguard::Guard{LOOPGUARD_GUARD_VOLATILE} == loopguard::Guard::kVolatile);
+static_assert(ResourceKind{LOOPGUARD_RESOURCE_UNIFORM_BUFFER} == ResourceKind::kUniformBuffer &&
+              ResourceKind{LOOPGUARD_RESOURCE_READ_ONLY_BUFFER} == ResourceKind::kReadOnlyBuffer &&
+              ResourceKind{LOOPGUARD_RESOURCE_STORAGE_BUFFER} == ResourceKind::kStorageBuffer &&
+              ResourceKind{LOOPGUARD_RESOURCE_TEXTURE} == ResourceKind::kTexture &&
+              ResourceKind{LOOPGUARD_RESOURCE_STORAGE_TEXTURE} == ResourceKind::kStorageTexture &&
+              ResourceKind{LOOPGUARD_RESOURCE_SAMPLER} == ResourceKind::kSampler);
+static_assert(LOOPGUARD_ADDED_GROUP == loopguard::kAddedGroup &&
+              uint32_t{LOOPGUARD_ADDED_IMMEDIATE_DATA} == loopguard::kImmediateData &&
+              uint32_t{LOOPGUARD_ADDED_BUFFER_SIZES} == loopguard::kBufferSizes &&
+              uint32_t{LOOPGUARD_ADDED_WORKGROUP_COUNT} == loopguard::kWorkgroupCount &&
+              uint32_t{LOOPGUARD_ADDED_DRAW_OFFSETS} == loopguard::kDrawOffsets);
 
 // NOLINTBEGIN(readability-identifier-naming): C names.
 struct loopguard_options : loopguard::Options {
@@ -36,11 +48,14 @@ struct loopguard_diagnostic : loopguard::Diagnostic {
 
 struct loopguard_loop : loopguard::LoopReport {};
 
+struct loopguard_resource : loopguard::Resource {};
+
 struct loopguard_result {
   loopguard_status status = LOOPGUARD_STATUS_OK;
   std::string output;
   std::vector<loopguard_diagnostic> diagnostics;
   std::vector<loopguard_loop> loops;
+  std::vector<loopguard_resource> resources;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -70,6 +85,7 @@ loopguard_result* Run(Call call, const void* bytes, size_t size, const loopguard
   }
   result->output = std::move(hardened->output);
   for (loopguard::LoopReport& loop : hardened->loops) result->loops.push_back({std::move(loop)});
+  for (const loopguard::Resource& each : hardened->resources) result->resources.push_back({each});
   return result;
 }
 
@@ -116,8 +132,8 @@ void loopguard_options_set_counter_start(loopguard_options* options, uint64_t tr
   options->passes.counter_start = trips;
 }
 
-void loopguard_options_set_no_signed_wrap(loopguard_options* options, bool enabled) {
-  options->passes.analysis.signed_wrap = !enabled;
+void loopguard_options_set_signed_wrap(loopguard_options* options, bool enabled) {
+  options->passes.analysis.signed_wrap = enabled;
 }
 
 void loopguard_options_set_open_module(loopguard_options* options, bool enabled) {
@@ -135,6 +151,11 @@ void loopguard_options_set_report(loopguard_options* options, bool enabled) {
 void loopguard_options_add_override(loopguard_options* options, const char* name,
                                     const char* value) {
   options->passes.overrides.push_back({name, value});
+}
+
+void loopguard_options_add_binding(loopguard_options* options, uint32_t group, uint32_t binding,
+                                   uint32_t slot, uint32_t space) {
+  options->writer.bindings.push_back({group, binding, slot, space});
 }
 
 loopguard_result* loopguard_harden(const void* bytes, size_t size,
@@ -172,6 +193,14 @@ size_t loopguard_result_loop_count(const loopguard_result* result) { return resu
 
 const loopguard_loop* loopguard_result_loop(const loopguard_result* result, size_t index) {
   return ElementOrNull(result->loops, index);
+}
+
+size_t loopguard_result_resource_count(const loopguard_result* result) {
+  return result->resources.size();
+}
+
+const loopguard_resource* loopguard_result_resource(const loopguard_result* result, size_t index) {
+  return ElementOrNull(result->resources, index);
 }
 
 uint32_t loopguard_diagnostic_line(const loopguard_diagnostic* diagnostic) {
@@ -217,4 +246,32 @@ bool loopguard_loop_trip_count(const loopguard_loop* loop, uint64_t* count) {
 
 bool loopguard_loop_max_trip_count(const loopguard_loop* loop, uint64_t* count) {
   return StoreIfKnown(loop->max_trip_count, count);
+}
+
+const char* loopguard_resource_name(const loopguard_resource* resource) {
+  return resource->name.c_str();
+}
+
+loopguard_resource_kind loopguard_resource_kind_of(const loopguard_resource* resource) {
+  return static_cast<loopguard_resource_kind>(resource->kind);
+}
+
+uint32_t loopguard_resource_group(const loopguard_resource* resource) {
+  return resource->place.group;
+}
+
+uint32_t loopguard_resource_binding(const loopguard_resource* resource) {
+  return resource->place.binding;
+}
+
+uint32_t loopguard_resource_slot(const loopguard_resource* resource) {
+  return resource->place.slot;
+}
+
+uint32_t loopguard_resource_space(const loopguard_resource* resource) {
+  return resource->place.space;
+}
+
+uint32_t loopguard_resource_slot_count(const loopguard_resource* resource) {
+  return resource->count;
 }

@@ -7,6 +7,6 @@
 namespace loopguard {
 
 // Analyses a valid module, and copies out what is known of each loop, in source order.
-std::vector<LoopReport> ReportLoops(const Module& module, const AnalysisOptions& options);
+std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions options);
 
 }  // namespace loopguard

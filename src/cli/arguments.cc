@@ -8,6 +8,7 @@
 
 #include "src/api/languages.h"
 #include "src/cli/files.h"
+#include "src/cli/reports.h"
 #include "src/support/status_macros.h"
 
 namespace loopguard::cli {
@@ -49,10 +50,29 @@ bool SetGuard(Arguments& arguments, std::string_view value) {
   return value == "volatile" || value == "counter";
 }
 
-bool SetCounterStart(Arguments& arguments, std::string_view value) {
-  const char* end = value.data() + value.size();
-  const auto parsed = std::from_chars(value.data(), end, arguments.options.passes.counter_start);
-  return parsed.ec == std::errc() && parsed.ptr == end;
+template <typename Number>
+bool SetNumber(Number& number, std::string_view value) {
+  const auto parsed = std::from_chars(value.data(), value.data() + value.size(), number);
+  return parsed.ec == std::errc() && parsed.ptr == value.data() + value.size();
+}
+
+bool SetNumberPair(uint32_t& first, uint32_t& second, std::string_view value) {
+  const size_t colon = value.find(':');
+  return colon != std::string_view::npos && SetNumber(first, value.substr(0, colon)) &&
+         SetNumber(second, value.substr(colon + 1));
+}
+
+bool AddBinding(Arguments& arguments, std::string_view value) {
+  const size_t equals = value.find('=');
+  if (equals == std::string_view::npos) return false;
+  const std::string_view resource = value.substr(0, equals);
+  const std::string_view place = value.substr(equals + 1);
+  const auto* added = std::find(kAddedBindingNames.begin(), kAddedBindingNames.end(), resource);
+  Binding& binding = arguments.options.writer.bindings.emplace_back(
+      Binding{kAddedGroup, static_cast<uint32_t>(added - kAddedBindingNames.begin())});
+  return (added != kAddedBindingNames.end() ||
+          SetNumberPair(binding.group, binding.binding, resource)) &&
+         (SetNumber(binding.slot, place) || SetNumberPair(binding.slot, binding.space, place));
 }
 
 bool SetFailOn(Arguments& arguments, std::string_view value) {
@@ -96,12 +116,16 @@ constexpr Flag kFlags[] = {
      }},
     {"--entry-point", "NAME", kWriters, "For MSL and HLSL; by default the first",
      [](Arguments& a, std::string_view v) { return SetText(a.options.writer.entry_point, v); }},
+    {"--bind", "GROUP:BINDING=SLOT[:SPACE]", kWriters,
+     "For MSL and HLSL, a resource's place; may be repeated", AddBinding},
+    {"--binding-map", "FILE", kHarden, "For MSL and HLSL, write each resource's place as JSON",
+     [](Arguments& a, std::string_view v) { return SetText(a.binding_map, v); }},
     {"--guard", "counter|volatile", kHarden, "For loops without a proof; volatile needs MSL",
      SetGuard},
     Switch("--no-entry-checks", kWriters, "Give conditional loops the guard too",
            [](Arguments& a) { a.options.passes.entry_checks = false; }),
     {"--counter-start", "N", kWriters, "The trips that a counter allows; by default 2^64 - 1",
-     SetCounterStart},
+     [](Arguments& a, std::string_view v) { return SetNumber(a.options.passes.counter_start, v); }},
     Switch("--json", kAnalyze, "Print one line of JSON per file",
            [](Arguments& a) { a.json = true; }),
     {"--fail-on", "conditional|unknown", kAnalyze, "Exit with 1 on this verdict or a worse one",
@@ -179,15 +203,16 @@ absl::Status CheckCombination(const Arguments& arguments) {
     if (from_stdin != 0) return Wrong("standard input has no name for --out-dir to keep; use -o");
   }
   const std::optional<Language> to = arguments.options.to;
-  if (!arguments.options.writer.entry_point.empty() && to != Language::kMsl &&
-      to != Language::kHlsl) {
-    return Wrong("--entry-point needs --to msl or --to hlsl");
+  const WriteOptions& writer = arguments.options.writer;
+  if (to != Language::kMsl && to != Language::kHlsl &&
+      !(writer.entry_point.empty() && writer.bindings.empty() && arguments.binding_map.empty())) {
+    return Wrong("each of --entry-point, --bind and --binding-map needs --to msl or --to hlsl");
   }
   return absl::OkStatus();
 }
 
 std::string HelpRow(std::string_view term, std::string_view text) {
-  return fmt::format("  {:<31}{}\n", term, text);
+  return fmt::format("  {:<35}{}\n", term, text);
 }
 
 }  // namespace

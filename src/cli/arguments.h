@@ -24,6 +24,7 @@ struct Arguments {
   Options options = {.report = false};
   std::string output;
   std::string out_dir;
+  std::string binding_map;
 
   bool json = false;
   std::optional<LoopReport::Verdict> fail_on;

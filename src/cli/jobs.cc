@@ -34,16 +34,19 @@ std::optional<Language> LanguageOfPath(std::string_view path) {
 absl::StatusOr<std::vector<Job>> PlanJobs(const Arguments& arguments) {
   std::vector<Job> jobs;
   std::map<std::string, std::string_view> input_by_output;
+  if (!arguments.binding_map.empty()) {
+    input_by_output[ResolvePath(arguments.binding_map)] = "--binding-map";
+  }
   for (const std::string& input : arguments.inputs) {
     Job& job = jobs.emplace_back(Job{input, arguments.from, arguments.output});
     if (!job.from) job.from = input == kStandardStream ? Language::kWgsl : LanguageOfPath(input);
-    if (arguments.out_dir.empty()) {
-      if (job.output.empty()) job.output = kStandardStream;
+    if (!arguments.out_dir.empty()) {
+      job.output = arguments.out_dir + (arguments.out_dir.ends_with('/') ? "" : "/") +
+                   OutputName(job, arguments.options.to);
+    } else if (job.output.empty()) {
+      job.output = kStandardStream;
       continue;
     }
-    const std::string_view separator = arguments.out_dir.ends_with('/') ? "" : "/";
-    job.output =
-        fmt::format("{}{}{}", arguments.out_dir, separator, OutputName(job, arguments.options.to));
     const auto [first, is_new] = input_by_output.emplace(ResolvePath(job.output), input);
     if (!is_new) {
       return absl::InvalidArgumentError(fmt::format("'{}' and '{}' would both be written to '{}'",

@@ -61,7 +61,13 @@ absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_vie
   return absl::OkStatus();
 }
 
-absl::Status RunJob(const Arguments& arguments, const Job& job, Tally& tally) {
+// What is gathered from all inputs, and written after the last.
+struct Totals {
+  Tally tally;
+  std::string binding_map;
+};
+
+absl::Status RunJob(const Arguments& arguments, const Job& job, Totals& totals) {
   LOOPGUARD_ASSIGN_OR_RETURN(const std::string bytes, ReadInput(job.input));
   const Source source = {InputName(job.input), bytes};
   if (!job.from) return RefuseUnknownLanguage(source);
@@ -70,7 +76,11 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Tally& tally) {
 
   if (arguments.command == kHarden) {
     LOOPGUARD_ASSIGN_OR_RETURN(const Hardened hardened, Harden(source, options));
-    return Deliver(arguments, job, hardened.output);
+    LOOPGUARD_RETURN_IF_ERROR(Deliver(arguments, job, hardened.output));
+    if (!arguments.binding_map.empty()) {
+      totals.binding_map += ResourcesAsJson(job.input, hardened.resources);
+    }
+    return absl::OkStatus();
   }
   if (arguments.command == kOpt) {
     PassLog log(arguments, source.name);
@@ -81,7 +91,7 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Tally& tally) {
   }
   if (arguments.command == kAnalyze) {
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops, Analyze(source, options));
-    tally.Add(loops);
+    totals.tally.Add(loops);
     return Print(arguments.json ? ReportAsJson(job.input, loops)
                                 : ReportForPeople(source.name, loops));
   }
@@ -97,8 +107,12 @@ uint32_t Run(std::span<char* const> words) {
   if (!jobs.ok()) return ReportUsage(jobs.status());
 
   uint32_t worst = LOOPGUARD_STATUS_OK;
-  Tally tally;
-  for (const Job& job : *jobs) worst = std::max(worst, Report(RunJob(*arguments, job, tally)));
+  Totals totals;
+  for (const Job& job : *jobs) worst = std::max(worst, Report(RunJob(*arguments, job, totals)));
+  if (!totals.binding_map.empty()) {
+    worst = std::max(worst, Report(WriteOutput(arguments->binding_map, totals.binding_map)));
+  }
+  const Tally& tally = totals.tally;
   if (tally.files() != 0 && !arguments->json) {
     worst = std::max(worst, Report(Print(tally.Summary())));
   }

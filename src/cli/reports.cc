@@ -62,6 +62,24 @@ std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loop
   return fmt::format(R"({{"file": {}, "loops": [{}]}})", JsonString(file), list) + '\n';
 }
 
+std::string ResourcesAsJson(std::string_view file, std::span<const Resource> resources) {
+  constexpr std::string_view kKinds[] = {"uniform-buffer", "read-only-buffer", "storage-buffer",
+                                         "texture",        "storage-texture",  "sampler"};
+  std::string list;
+  for (const Resource& resource : resources) {
+    const Binding& place = resource.place;
+    const bool added = place.group == kAddedGroup && place.binding < kAddedBindingNames.size();
+    list += fmt::format(
+        R"({}{{"name": {}, "kind": "{}", "group": {}, "binding": {}, "slot": {}, "space": {}, )"
+        R"("count": {}}})",
+        list.empty() ? "" : ", ",
+        JsonString(added ? kAddedBindingNames[place.binding] : resource.name),
+        kKinds[static_cast<size_t>(resource.kind)], added ? "null" : std::to_string(place.group),
+        added ? "null" : std::to_string(place.binding), place.slot, place.space, resource.count);
+  }
+  return fmt::format(R"({{"file": {}, "resources": [{}]}})", JsonString(file), list) + '\n';
+}
+
 void Tally::Add(std::span<const LoopReport> loops) {
   ++files_;
   for (const LoopReport& loop : loops) ++counts_[static_cast<size_t>(loop.verdict)];

@@ -1,4 +1,4 @@
-// What `analyze` prints.
+// What `analyze` and --binding-map print.
 
 #pragma once
 
@@ -17,6 +17,13 @@ std::string ReportForPeople(std::string_view file, std::span<const LoopReport> l
 
 // One line for the file.
 std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loops);
+
+// What the command calls each AddedBinding.
+inline constexpr std::array<std::string_view, 4> kAddedBindingNames = {
+    "immediate", "buffer-sizes", "workgroup-count", "draw-offsets"};
+
+// One line for the file.
+std::string ResourcesAsJson(std::string_view file, std::span<const Resource> resources);
 
 // Counts verdicts over all files.
 class Tally {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "src/support/byte_vector.h"
 #include "src/support/utf8.h"
@@ -57,6 +58,21 @@ LineColumn LineMap::At(size_t offset) {
   }
   latest_ = static_cast<size_t>(run - runs_.data());
   return {run->start.line, run->start.column + static_cast<uint32_t>(offset - run->offset)};
+}
+
+size_t LineMap::OffsetOf(LineColumn position) {
+  size_t low = 0;
+  for (size_t high = text_.size(); low < high;) {
+    const size_t middle = low + ((high - low) / 2);
+    const LineColumn found = At(skipped_ + middle);
+    if (std::pair(found.line, found.column) < std::pair(position.line, position.column)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  while (low < text_.size() && IsContinuationByte(text_[low])) ++low;
+  return skipped_ + low;
 }
 
 }  // namespace loopguard

@@ -109,6 +109,12 @@ absl::Status ErrorAt(uint32_t line, uint32_t column, std::string_view message) {
 absl::Status InFile(const Source& source, const absl::Status& status) {
   if (status.GetPayload(kUnnamedUrl).has_value()) {
     const Diagnostic error = GetDiagnostic(status);
+    // A binary's positions are those of a source that we do not have.
+    if (error.line != 0 && error.message.find('\n') == std::string::npos &&
+        CheckText(source).ok()) {
+      const size_t offset = LineMap(source.text).OffsetOf({error.line, error.column});
+      if (offset < source.text.size()) return SourceError(source, offset, error.message);
+    }
     return MakeFileError(status.code(), source, error.message, {error.line, error.column});
   }
   if (status.ok() || status.GetPayload(kPayloadUrl).has_value()) return status;

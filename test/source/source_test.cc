@@ -52,6 +52,12 @@ TEST(SourceError, InFileNamesTheFileOnceAndKeepsTheCode) {
   EXPECT_EQ(GetDiagnostic(status).line, 0U);
 }
 
+TEST(SourceError, InFileShowsTheLineOfAPosition) {
+  EXPECT_EQ(InFile({"a", "\xEF\xBB\xBFx\r\néé@"}, ErrorAt(2, 3, "bad")).message(),
+            "a:2:3: error: bad\néé@\n  ^");
+  EXPECT_EQ(InFile({"a", "\xFF binary"}, ErrorAt(1, 3, "bad")).message(), "a:1:3: error: bad");
+}
+
 TEST(LineMap, EveryLineBreakCountsOnceAtEveryAlignment) {
   for (const char* line_break : {"\n", "\v", "\f", "\r", "\r\n", "\u0085", "\u2028", "\u2029"}) {
     for (size_t padding = 250; padding < 260; ++padding) {
