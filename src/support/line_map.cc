@@ -60,19 +60,13 @@ LineColumn LineMap::At(size_t offset) {
   return {run->start.line, run->start.column + static_cast<uint32_t>(offset - run->offset)};
 }
 
-size_t LineMap::OffsetOf(LineColumn position) {
-  size_t low = 0;
-  for (size_t high = text_.size(); low < high;) {
-    const size_t middle = low + ((high - low) / 2);
-    const LineColumn found = At(skipped_ + middle);
-    if (std::pair(found.line, found.column) < std::pair(position.line, position.column)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  while (low < text_.size() && IsContinuationByte(text_[low])) ++low;
-  return skipped_ + low;
+size_t LineMap::OffsetOf(LineColumn position) const {
+  const auto starts_by = [position](const Run& run) {
+    return std::pair(run.start.line, run.start.column) <= std::pair(position.line, position.column);
+  };
+  const Run& run = *(std::partition_point(runs_.begin() + 1, runs_.end() - 1, starts_by) - 1);
+  if (run.start.line != position.line) return size_;
+  return std::min<size_t>(run.offset + (position.column - run.start.column), size_);
 }
 
 }  // namespace loopguard

@@ -26,8 +26,8 @@ class LineMap {
 
   // An offset past the end stands for the end.
   LineColumn At(size_t offset);
-  // The offset of the first character that is not before `position`, or the size of the text.
-  size_t OffsetOf(LineColumn position);
+  // The inverse of At. A position past the end gives the size of the text.
+  size_t OffsetOf(LineColumn position) const;
 
  private:
   // From `offset` up to the next run, each byte is one column of one line.
