@@ -104,6 +104,8 @@ void SimplifyLoopConditions(Module& module, const PassOptions& options = {});
 void BreakAliasing(Module& module, const PassOptions& options = {});
 void PromoteVariables(Module& module, const PassOptions& options = {});
 void HoistInvariants(Module& module, const PassOptions& options = {});
+// The most trips that one loop may have peeled, and the largest factor of unrolling.
+inline constexpr int32_t kMaxCopies = 128;
 // Splits off the first `trips` trips, or the last ones if it is negative.
 void Peel(Module& module, int32_t trips = 1, const PassOptions& options = {});
 // Unrolls by `factor`, or fully if that is 0.

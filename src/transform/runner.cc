@@ -22,8 +22,30 @@ absl::Status Infallible(Module& module, int32_t /*argument*/, const PassOptions&
 constexpr Pass kPasses[] = {
     {{"prevent-infinite-loops", "", "give each loop without a proof an entry check or a counter"},
      Infallible<PreventInfiniteLoops>},
+    {{"ensure-forward-progress", "", "put a volatile write in each loop that may not end"},
+     Infallible<EnsureForwardProgress>},
+    {{"simplify-loop-conditions", "", "move complex tests and steps out of loop headers"},
+     Infallible<SimplifyLoopConditions>},
     {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
      Infallible<BreakAliasing>},
+    {{"promote-variables", "", "turn function variables into values"},
+     Infallible<PromoteVariables>},
+    {{"hoist-invariants", "", "move what does not change out of loops"},
+     Infallible<HoistInvariants>},
+    {{"peel", "[=N]", "split off the first N trips, or the last if N is negative"},
+     [](Module& module, int32_t trips, const PassOptions& options) {
+       Peel(module, trips == 0 ? 1 : trips, options);
+       return absl::OkStatus();
+     },
+     -kMaxCopies,
+     kMaxCopies},
+    {{"unroll", "[=N]", "unroll fully, or by a factor of N"},
+     [](Module& module, int32_t factor, const PassOptions& options) {
+       Unroll(module, factor, options);
+       return absl::OkStatus();
+     },
+     1,
+     kMaxCopies},
     {{"substitute-overrides", "", "replace the uses of overrides by the values of --override"},
      [](Module& module, int32_t /*argument*/, const PassOptions& options) {
        return SubstituteOverrides(module, options);

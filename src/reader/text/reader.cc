@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "loopguard/ir/views.h"
+#include "src/ir/jumps.h"
 #include "src/reader/text/term_reader.h"
 #include "src/support/line_map.h"
 #include "src/support/source_error.h"
@@ -249,7 +250,7 @@ class Reader {
     scanner_.Expect(':');
     AttributeList list;
     terms_.ReadAttributes(block == Module::root() ? 0 : kOnScope, list);
-    AddFilters(list, module_[block].parent, block);
+    AddFilters(list, {}, block);
     scanner_.Expect('{');
     EndLine();
   }
@@ -517,21 +518,7 @@ class Reader {
     const Op op = module_.op(user);
     if (op == Op::kReturn) return module_[function_].return_type;
     if (op == Op::kLet) return module_.type_of(user);
-    if (!Has(op, kJump)) return {};
-    const LoopView target(module_, JumpView(module_, user).target());
-    Values values = target.results();
-    if (op == Op::kContinue || op == Op::kNextIteration || op == Op::kBreakIf) {
-      if (target.op() != Op::kLoop) return {};
-      values = module_.params(op == Op::kContinue ? target.continuing() : target.body());
-    }
-    if (op == Op::kBreakIf) {
-      if (index-- == 0) return kBool;
-      if (index >= values.size()) {
-        index -= values.size();
-        values = target.results();
-      }
-    }
-    return index < values.size() ? module_.type_of(values[index]) : TypeId();
+    return Has(op, kJump) ? module_.type_of(ReceiverOf(module_, user, index)) : TypeId();
   }
 
   void ResolveCall(const Reference& call) {

@@ -142,10 +142,10 @@ TypeId TermReader::ReadLeafType(std::string_view word) {
 
 // `word` is what follows "texture_".
 TypeId TermReader::ReadTexture(std::string_view word) {
-  Type type = {.kind = TypeKind::kTexture};
+  Type type = {.kind = TypeKind::kTexture, .dim = TextureDim::k2d, .element = kF32};
   if (word == "external") {
-    return module_.types().Intern(
-        {.kind = TypeKind::kTexture, .texture = TextureKind::kExternal, .dim = TextureDim::k2d});
+    type.texture = TextureKind::kExternal;
+    return module_.types().Intern(type);
   }
   for (const TextureKind kind : {TextureKind::kDepthMultisampled, TextureKind::kDepth,
                                  TextureKind::kMultisampled, TextureKind::kStorage}) {
@@ -159,6 +159,7 @@ TypeId TermReader::ReadTexture(std::string_view word) {
   if (type.texture == TextureKind::kStorage) {
     scanner_.Expect('<');
     type.format = ReadEnum<TexelFormat>("a texel format");
+    type.element = ChannelType(type.format);
     scanner_.Expect(',');
     type.access = ReadEnum<Access>("an access mode");
     scanner_.Expect('>');

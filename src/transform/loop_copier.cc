@@ -1,0 +1,239 @@
+#include "src/transform/loop_copier.h"
+
+#include <fmt/core.h>
+
+#include "loopguard/ir/walker.h"
+#include "src/transform/join_jumps.h"
+
+namespace loopguard::transform {
+namespace {
+
+// In instructions. The module's budget keeps memory linear in the input, whatever its loops are.
+constexpr uint64_t kLoopBudget = 4096;
+constexpr uint64_t kModuleBudget = 65536;
+constexpr uint64_t kModuleBudgetPerInst = 4;
+
+// The size of one trip, with long operand lists and names at their cost. It stops past `limit`.
+uint64_t TripSize(const Module& module, const LoopView& loop, uint64_t limit) {
+  uint64_t size = 0;
+  const auto add = [&](ValueId value) { size += 1 + (module.name(value).size() / sizeof(Inst)); };
+  std::vector<BlockId> pending = {loop.body(), loop.continuing()};
+  while (!pending.empty() && size <= limit) {
+    const BlockId block = pending.back();
+    pending.pop_back();
+    size += module[block].list.count / 8;
+    for (const ValueId param : module.params(block)) add(param);
+    for (InstId inst = module[block].first; inst && size <= limit; inst = module[inst].next) {
+      add(inst);
+      size += module.operands(inst).size() / 8;
+      if (!Has(module.op(inst), kControl)) continue;
+      for (const ValueId result : module.results(inst)) add(result);
+      for (const BlockId nested : module.blocks(inst)) pending.push_back(nested);
+    }
+  }
+  return size;
+}
+
+}  // namespace
+
+LoopCopier::LoopCopier(Module& module, std::string_view pass, const PassOptions& options)
+    : module_(module),
+      b_(module),
+      pass_(pass),
+      options_(options),
+      module_budget_(kModuleBudget + (kModuleBudgetPerInst * module.inst_bound())) {}
+
+void LoopCopier::Decline(const LoopPlan& plan, std::string_view reason) const {
+  transform::Decline(module_, plan.loop.id(), pass_, plan.obstacle.empty() ? reason : plan.obstacle,
+                     options_);
+}
+
+void LoopCopier::Flatten(const LoopPlan& plan) {
+  if (!Start(plan, *plan.trips)) return;
+  Trips(plan.PassingTrips(), Test::kPasses);
+  EndWithExit();
+}
+
+bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
+  const LoopView& loop = plan.loop;
+  const uint64_t size = TripSize(module_, loop, kLoopBudget / copies);
+  std::string obstacle(plan.obstacle);
+  if (size > kLoopBudget / copies) {
+    obstacle =
+        fmt::format("{} copies would pass the budget of {} instructions", copies, kLoopBudget);
+  } else if (size * copies > module_budget_) {
+    obstacle = "other loops have used up the module's budget";
+  } else if (b_.HasFilter(plan.test)) {
+    obstacle = "a diagnostic filter stands on its exit test";
+  } else if (obstacle.empty()) {
+    obstacle = b_.ObstacleToRearranging(loop);
+  }
+  if (!obstacle.empty()) {
+    Decline(plan, obstacle);
+    return false;
+  }
+  module_budget_ -= size * copies;
+  plan_ = &plan;
+  module_.SetPosition(module_.position(loop.id()));
+  b_.MoveInitializerOut(loop);
+  successor_ = module_[loop.id()].next;
+  results_ = Copy(loop.results());
+  carried_ = Copy(module_.operands(module_[loop.initializer()].last));
+  scratch_ = module_.blocks(module_.NewControl(Op::kIf, {}, 1, module_[loop.body()].function))[0];
+  b_.AtEnd(scratch_);
+  return true;
+}
+
+// Until the counter has covered the distance to the bound it does not wrap, so it passes the test.
+// The one count that does not fit, every value of the type, comes out as 0, which is still sure.
+ValueId LoopCopier::CountTrips() {
+  const CountedTest& test = *plan_->counted;
+  const TypeId type = module_.type_of(test.bound);
+  ValueId bound = test.bound;
+  if (!module_.IsConstant(bound)) {
+    bound = EmitAtEntry(module_, plan_->loop, {{{.op = Op::kLet, .type = type, .value = bound}}});
+    b_.MoveInitializerOut(plan_->loop);
+    b_.AtEnd(scratch_);
+  }
+  const bool in_memory = module_.type_info(test.counter).kind == TypeKind::kPointer;
+  const ValueId start =
+      in_memory ? b_.Load(test.counter) : carried_[module_.index_of(test.counter)];
+  const TypeId count_type = IntType(module_.types()[type].bits, false);
+  const auto as_count = [&](ValueId value) {
+    if (type == count_type) return value;
+    return module_.IsConstant(value) ? module_.Int(count_type, module_.bits(value))
+                                     : b_.Convert(count_type, value);
+  };
+  const ValueId from = as_count(start);
+  const ValueId to = as_count(bound);
+  ValueId count = test.rises ? b_.Sub(to, from) : b_.Sub(from, to);
+  if (!test.IsExact()) {
+    const ValueId one = module_.Int(count_type, 1);
+    if (test.stays == Op::kLess || test.stays == Op::kGreater) count = b_.Sub(count, one);
+    if (test.step != 1) count = b_.Div(count, module_.Int(count_type, test.step));
+    count = b_.Add(count, one);
+  }
+  const ValueId enters = b_.Apply(test.stays, {start, bound});
+  return b_.Let("trips", b_.Select(module_.Zero(count_type), count, enters));
+}
+
+void LoopCopier::Trips(uint64_t count, Test test) {
+  const LoopView& loop = plan_->loop;
+  for (; count > 0; --count) {
+    b_.Bind(module_.params(loop.body()), carried_);
+    const InstId before = module_[b_.block()].last;
+    CopyBody(test);
+    if (test == Test::kFails && plan_->exit_arm) continue;
+    const InstId first = before ? module_[before].next : module_[b_.block()].first;
+    const ValueVector values =
+        JoinJumps(b_, first, Op::kContinue, module_.params(loop.continuing()));
+    b_.Bind(module_.params(loop.continuing()), values);
+    CopyContinuing(test);
+  }
+  module_.SetPosition(module_.position(loop.id()));
+}
+
+void LoopCopier::CopyBody(Test test) {
+  for (const InstId inst : InstsOf(module_, plan_->loop.body())) {
+    if (inst != plan_->test || test == Test::kKeep) {
+      b_.Clone(inst);
+      continue;
+    }
+    const IfView branch(module_, inst);
+    const bool takes_true = (plan_->exit_arm == branch.true_block()) == (test == Test::kFails);
+    const BlockId arm = takes_true ? branch.true_block() : branch.false_block();
+    const InstId last = module_[arm].last;
+    for (const InstId nested : InstsOf(module_, arm)) {
+      if (nested != last || module_.op(last) != Op::kExitIf) b_.Clone(nested);
+    }
+    if (module_.op(last) != Op::kExitIf) return;
+    b_.Bind(branch.results(), b_.Mapped(module_.operands(last)));
+  }
+}
+
+void LoopCopier::CopyContinuing(Test test) {
+  const LoopView& loop = plan_->loop;
+  const InstId last = module_[loop.continuing()].last;
+  for (const InstId inst : InstsOf(module_, loop.continuing())) {
+    if (inst != last) b_.Clone(inst);
+  }
+  if (module_.op(last) != Op::kBreakIf) {
+    carried_ = b_.Mapped(module_.operands(last));
+    return;
+  }
+  const BreakIfView jump(module_, last);
+  carried_ = b_.Mapped(jump.next_arguments());
+  const auto leave = [&] {
+    b_.Exit({module_, b_.Mapped(loop.id())}, b_.Mapped(jump.exit_arguments()));
+  };
+  if (test == Test::kFails) leave();
+  if (test == Test::kKeep) b_.If(b_.Mapped(jump.condition()), leave);
+}
+
+// Leaves the editor at the start of the new loop's body, whose parameters are then `carried_`.
+LoopView LoopCopier::OpenLoop() {
+  const LoopView loop = b_.Loop();
+  b_.AtEnd(loop.initializer());
+  b_.NextIteration(loop, carried_);
+  carried_ = b_.AddParams(loop.body(), module_.params(plan_->loop.body()));
+  b_.AtEnd(loop.body());
+  return loop;
+}
+
+void LoopCopier::CountedLoop(ValueId passes, uint32_t factor) {
+  const TypeId type = module_.type_of(passes);
+  const LoopView loop = OpenLoop();
+  b_.AtStart(loop.initializer());
+  const ValueId left = b_.Var("left", passes);
+  b_.AtEnd(loop.body());
+  const ValueId zero = module_.Zero(type);
+  const ValueId more = b_.Greater(b_.Load(left), zero);
+  b_.If(more, [] {}, [&] { b_.Exit(loop, carried_); });
+  Trips(factor, Test::kPasses);
+  b_.Continue(loop);
+  b_.AtEnd(loop.continuing());
+  const ValueId one = module_.Int(type, 1);
+  b_.Store(left, b_.Sub(b_.Load(left), one));
+  b_.NextIteration(loop, carried_);
+  carried_ = b_.AddResults(loop.id(), module_.params(loop.body()));
+  b_.AtEnd(scratch_);
+}
+
+void LoopCopier::EndWithExit() {
+  Trips(1, Test::kFails);
+  module_.Remove(plan_->loop.id());
+  End();
+}
+
+void LoopCopier::EndWithLoop() {
+  const LoopView& loop = plan_->loop;
+  module_.SetOperands(module_[loop.initializer()].last, carried_);
+  b_.Move(loop.id(), successor_);
+  // The old results stand for the whole replacement from now on.
+  module_.SetResults(loop.id(), {});
+  b_.Exit(loop, b_.AddResults(loop.id(), results_));
+  End();
+}
+
+void LoopCopier::EndWithLongerLoop(uint32_t factor) {
+  const LoopView loop = OpenLoop();
+  const ValueVector results = b_.AddResults(loop.id(), results_);
+  b_.Map(plan_->loop.id(), loop.id());
+  Trips(factor, Test::kKeep);
+  b_.Continue(loop);
+  b_.AtEnd(loop.continuing());
+  b_.NextIteration(loop, carried_);
+  b_.AtEnd(scratch_);
+  b_.Exit(loop, results);
+  module_.Remove(plan_->loop.id());
+  End();
+}
+
+void LoopCopier::End() {
+  const ValueVector values = JoinJumps(b_, module_[scratch_].first, Op::kExitLoop, results_);
+  b_.Before(successor_);
+  b_.Move(module_[scratch_].first);
+  b_.Replace(results_, values);
+}
+
+}  // namespace loopguard::transform

@@ -1,0 +1,46 @@
+// What peeling and unrolling need to know about a loop, gathered before any loop changes.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "loopguard/analysis.h"
+
+namespace loopguard::transform {
+
+// A test `counter <stays> bound` at the top of the body, with a constant step towards a fixed
+// bound.
+struct CountedTest {
+  // Whether the loop ends when the counter first comes to the bound. If not, it may wrap past it.
+  bool IsExact() const {
+    return step == 1 && stays != Op::kLessEqual && stays != Op::kGreaterEqual;
+  }
+
+  ValueId counter;  // A pointer, or a parameter of the body.
+  ValueId bound;
+  Op stays = Op::kLess;
+  bool rises = true;
+  uint64_t step = 1;  // Its magnitude.
+};
+
+struct LoopPlan {
+  // The trips that pass the exit test. The one that fails it counts as a trip only at a `break_if`.
+  uint64_t PassingTrips() const { return *trips - (exit_arm ? 0 : 1); }
+
+  LoopView loop;
+  std::string_view obstacle = {};  // Why it cannot be copied, or empty.
+  bool convergent = false;
+  // The loop's only way out, if each trip passes it: a `break_if`, or an `if` of the body itself,
+  // whose `exit_arm` runs straight to an `exit_loop`.
+  InstId test = {};
+  BlockId exit_arm = {};
+  // These two only with a `test`.
+  std::optional<uint64_t> trips = {};
+  std::optional<CountedTest> counted = {};
+};
+
+// Each loop after those inside it.
+std::vector<LoopPlan> PlanLoops(const Module& module, AnalysisOptions options);
+
+}  // namespace loopguard::transform

@@ -1,0 +1,192 @@
+#include "src/transform/promotion_plan.h"
+
+#include <algorithm>
+
+#include "loopguard/ir/views.h"
+#include "loopguard/ir/walker.h"
+
+namespace loopguard::transform {
+namespace {
+
+// Writing a part rebuilds each composite around it, so they have to be small.
+constexpr uint32_t kMaxParts = 16;
+constexpr uint32_t kMaxPathLength = 8;
+// In jump operands. Every jump may carry every variable, which alone would be quadratic.
+constexpr uint64_t kOperandBudget = 4096;
+constexpr uint64_t kOperandBudgetPerInst = 16;
+
+class PromotionPlanner : public Visitor {
+ public:
+  explicit PromotionPlanner(const Module& module)
+      : module_(module),
+        variable_of_(module.inst_bound()),
+        facts_(module.inst_bound()),
+        budget_(kOperandBudget + (kOperandBudgetPerInst * module.inst_bound())) {}
+
+  PromotionPlan Plan() {
+    for (const FunctionId function : module_.functions()) {
+      ForEachInst(module_, module_[function].body, [&](InstId inst) { Survey(inst); });
+    }
+    for (const FunctionId function : module_.functions()) {
+      Walk(module_, module_[function].body, *this);
+    }
+    const auto stays = [&](ValueId variable) { return facts_[variable].stays; };
+    for (const ValueId id : IdRange<ValueId>(1, module_.inst_bound())) {
+      if (stays(variable_of_[id])) variable_of_[id] = {};
+    }
+    for (auto& [control, merge] : merges_) {
+      std::erase_if(merge.variables, stays);
+      std::erase_if(merge.body_variables, stays);
+      merge.continues_early = facts_[control].continues_early;
+    }
+    return {std::move(variable_of_), std::move(merges_)};
+  }
+
+  void Visit(InstId inst) {
+    const Op op = module_.op(inst);
+    facts_[inst].time = ++clock_;
+    if (op == Op::kVar && facts_[inst].written) NoteDeclaration(inst);
+    if (op == Op::kStore || op == Op::kStoreLane) NoteStore(inst);
+  }
+
+ private:
+  struct Facts {
+    uint32_t time = 0;  // When the walk came to it, or for a variable to its latest store.
+    // Of a variable or a pointer into one.
+    bool stays = false;
+    bool written = false;
+    uint8_t path_length = 0;
+    // Of a control instruction.
+    bool exited = false;
+    bool exits_early = false;
+    bool repeats = false;
+    bool continues_early = false;
+    uint32_t jumps = 0;
+  };
+
+  // --- The first walk finds what escapes, and counts jumps.
+
+  void Survey(InstId inst) {
+    const Op op = module_.op(inst);
+    convergent_ |= Has(op, kConvergent);
+    if (Has(op, kJump)) SurveyJump(inst);
+    if (op == Op::kVar && CanBeValue(VarView(module_, inst).stored_type()))
+      variable_of_[inst] = inst;
+    const Values operands = module_.operands(inst);
+    for (size_t at = 0; at < operands.size(); ++at) {
+      const ValueId variable = variable_of_[operands[at]];
+      if (variable && (at != 0 || !Follow(inst, operands[at]))) facts_[variable].stays = true;
+    }
+  }
+
+  void SurveyJump(InstId jump) {
+    const InstId target = JumpView(module_, jump).target();
+    const bool nested = module_.Parent(jump) != target;
+    const InstId before = module_[jump].prev;
+    Facts& facts = facts_[target];
+    ++facts.jumps;
+    if (module_.op(jump) == Op::kContinue) {
+      facts.continues_early |= nested;
+      facts.repeats |= !Has(module_.op(before), kControl) || facts_[before].exited;
+    } else if (module_.op(jump) != Op::kNextIteration) {
+      facts.exited = true;
+      facts.exits_early |= nested;
+    }
+  }
+
+  bool CanBeValue(TypeId type) const {
+    const Types& types = module_.types();
+    if (!types.layout(type).constructible) return false;
+    while (types[type].kind == TypeKind::kArray) type = types[type].element;
+    // WGSL cannot spell a builtin's result type, and so cannot declare a place to carry one.
+    return types[type].kind != TypeKind::kStruct || !types.structure(type).name.starts_with("__");
+  }
+
+  // Whether `inst` only reads, writes or narrows `pointer`, at a place that is known.
+  bool Follow(InstId inst, ValueId pointer) {
+    const Op op = module_.op(inst);
+    const bool stores = op == Op::kStore || op == Op::kStoreLane;
+    const bool narrows = op == Op::kAccess || op == Op::kLet;
+    if (!stores && !narrows && op != Op::kLoad && op != Op::kLoadLane) return false;
+    const Values indices = PathIndices(module_, inst);
+    const size_t length = facts_[pointer].path_length + std::max<size_t>(indices.size(), narrows);
+    if (length > kMaxPathLength) return false;
+    TypeId type = module_.type_info(pointer).element;
+    for (const ValueId index : indices) {
+      const uint32_t parts = module_.types()[type].count;
+      if (parts > kMaxParts || !module_.IsConstant(index) || module_.bits(index) >= parts)
+        return false;
+      type = module_.types().Part(type, module_.bits(index));
+    }
+    facts_[variable_of_[pointer]].written |= stores;
+    if (narrows) {
+      variable_of_[inst] = variable_of_[pointer];
+      facts_[inst].path_length = length;
+    }
+    return true;
+  }
+
+  // --- The second finds the merges.
+
+  void NoteDeclaration(ValueId variable) {
+    const BlockId block = module_[variable].block;
+    const LoopView loop(module_, module_[block].parent);
+    if (loop.op() != Op::kLoop || block == loop.continuing() || !Charge(variable, loop.id()))
+      return;
+    Merge& merge = merges_[loop.id()];
+    (block == loop.body() ? merge.body_variables : merge.variables).push_back(variable);
+  }
+
+  // The control instructions that began before the variable's last store or declaration have
+  // been seen to already.
+  void NoteStore(InstId store) {
+    const ValueId variable = variable_of_[MemoryView(module_, store).pointer()];
+    if (!variable) return;
+    for (InstId inner = store; facts_[module_.Parent(inner)].time > facts_[variable].time;
+         inner = module_.Parent(inner)) {
+      const InstId control = module_.Parent(inner);
+      if (MayLoseUniformity(control, module_[inner].block)) facts_[variable].stays = true;
+      if (!Charge(variable, control)) return;
+      merges_[control].variables.push_back(variable);
+    }
+    facts_[variable].time = clock_;
+  }
+
+  // WGSL gives a result its value at each exit, and so makes it no more uniform than the exits. A
+  // store in a repeating part is no more uniform than they are either, but any other store may be.
+  bool MayLoseUniformity(InstId control, BlockId written_in) const {
+    if (!convergent_ || module_.dialect() != Dialect::kWgsl) return false;
+    const Facts& facts = facts_[control];
+    if (module_.op(control) != Op::kLoop) return facts.exits_early;
+    return !facts.repeats || written_in == LoopView(module_, control).initializer();
+  }
+
+  bool Charge(ValueId variable, InstId control) {
+    const uint64_t cost = facts_[control].jumps + module_.blocks(control).size();
+    facts_[variable].stays |= cost > budget_;
+    if (facts_[variable].stays) return false;
+    budget_ -= cost;
+    return true;
+  }
+
+  const Module& module_;
+  IdMap<ValueId, ValueId> variable_of_;
+  IdMap<InstId, Facts> facts_;
+  absl::flat_hash_map<InstId, Merge> merges_;
+  uint64_t budget_;
+  uint32_t clock_ = 0;
+  bool convergent_ = false;  // Whether uniformity matters anywhere in the module.
+};
+
+}  // namespace
+
+Values PathIndices(const Module& module, InstId inst) {
+  const Op op = module.op(inst);
+  if (op == Op::kAccess) return AccessView(module, inst).indices();
+  return op == Op::kLoadLane || op == Op::kStoreLane ? module.operands(inst).subspan(1, 1)
+                                                     : Values();
+}
+
+PromotionPlan PlanPromotion(const Module& module) { return PromotionPlanner(module).Plan(); }
+
+}  // namespace loopguard::transform

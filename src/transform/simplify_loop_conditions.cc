@@ -1,0 +1,98 @@
+// Some targets want a loop's header to be one plain expression, and have no place for the
+// statements that a short circuit or a call with effects turns into. So
+//
+//   for (init; test; step) { body }   becomes   init; var go = test;
+//                                               while go { body; step; go = test; }
+//
+// with each `continue` of the body turned into a path to the step.
+#include "loopguard/ir/walker.h"
+#include "loopguard/passes.h"
+#include "src/transform/join_jumps.h"
+#include "src/transform/loop_headers.h"
+
+namespace loopguard::transform {
+namespace {
+
+// Emits the condition of the top test, for a trip that starts with `arguments`.
+ValueId CopyCondition(Editor& b, const LoopHeader& header, Values arguments) {
+  const Module& module = b.module();
+  b.Bind(module.params(header.loop.body()), arguments);
+  for (InstId inst = module[header.loop.body()].first; inst != header.test;
+       inst = module[inst].next) {
+    b.Clone(inst);
+  }
+  return b.Mapped(IfView(module, header.test).condition());
+}
+
+// Leaves the editor at the open end of the body.
+void MoveStepIntoBody(Editor& b, const LoopView& loop) {
+  Module& module = b.module();
+  const ValueVector params = Copy(module.params(loop.continuing()));
+  b.Replace(params, JoinJumps(b, module[loop.body()].first, Op::kContinue, params));
+  module.SetParams(loop.continuing(), {});
+  b.Move(module[loop.continuing()].first, module[loop.continuing()].last);
+}
+
+// The top test must not run after the last trip, so a `break_if` has to come before it.
+void MoveBreakIntoBody(Editor& b, const LoopView& loop, const BreakIfView& jump) {
+  b.If(jump.condition(), [&] { b.Exit(loop, jump.exit_arguments()); });
+  b.module().Replace(jump.id(), Op::kNextIteration, Copy(jump.next_arguments()), loop.id().index);
+}
+
+std::string_view ObstacleTo(const Editor& b, const LoopHeader& header) {
+  if (!header.complex) return "its test and its step are plain already";
+  for (const InstId inst : InstsOf(b.module(), header.loop.body())) {
+    if (Holds(b.module(), inst, Op::kContinue)) return b.ObstacleToRearranging(header.loop);
+  }
+  return "it never repeats";
+}
+
+void Simplify(Editor& b, const LoopHeader& header) {
+  Module& module = b.module();
+  const LoopView& loop = header.loop;
+  const InstId last = module[loop.continuing()].last;
+  const BreakIfView break_if(module, last);
+  module.SetPosition(module.position(loop.id()));
+  MoveStepIntoBody(b, loop);
+  if (!header.test) {
+    if (break_if.op() == Op::kBreakIf)
+      module.SetOperand(last, 0, b.Let("done", break_if.condition()));
+    b.Continue(loop);
+    return;
+  }
+  if (break_if.op() == Op::kBreakIf) MoveBreakIntoBody(b, loop, break_if);
+  const ValueId again = CopyCondition(b, header, module.operands(last));
+  const InstId end = b.Continue(loop);
+
+  b.MoveInitializerOut(loop);
+  const ValueId first = CopyCondition(b, header, module.operands(module[loop.initializer()].last));
+  const bool stays =
+      module.op(module[IfView(module, header.test).true_block()].last) == Op::kExitIf;
+  const ValueId flag = b.Var(stays ? "go" : "done", first);
+  b.Before(end);
+  b.Store(flag, again);
+  while (module[header.test].prev) module.Remove(module[header.test].prev);
+  b.Before(header.test);
+  module.SetOperand(header.test, 0, b.Load(flag));
+}
+
+}  // namespace
+}  // namespace loopguard::transform
+
+namespace loopguard {
+
+void SimplifyLoopConditions(Module& module, const PassOptions& options) {
+  transform::Editor b(module);
+  for (const transform::LoopHeader& header :
+       transform::FindLoopHeaders(module, options.condition_patterns)) {
+    const std::string_view obstacle = transform::ObstacleTo(b, header);
+    if (obstacle.empty()) {
+      transform::Simplify(b, header);
+    } else {
+      transform::Decline(module, header.loop.id(), "simplify-loop-conditions", obstacle, options);
+    }
+  }
+  b.Finish();
+}
+
+}  // namespace loopguard
