@@ -92,7 +92,7 @@ class ModuleDeclarer {
     });
     // Metal's and Direct3D's barriers order a workgroup's accesses without it.
     if (consumer != SpirvConsumer::kVulkan) ordered_memory_ = 0;
-    DeclareTypes(module_, context_, declarations_);
+    DeclareTypes(module_, context_, declarations_, consumer);
     for (const InstId inst : InstsOf(module_, Module::root())) {
       if (module_.op(inst) == Op::kVar) DeclareVariable(VarView(module_, inst));
     }
@@ -222,6 +222,10 @@ class ModuleDeclarer {
 }  // namespace
 
 absl::Status DeclareModule(Module& module, const LowerOptions& options) {
+  // To the writer an origin is a SPIR-V id, and here it can only be a front end's number.
+  for (const InstId inst : IdRange<InstId>(1, module.inst_bound())) {
+    if (module.origin(inst) != 0) module.SetOrigin(inst, 0);
+  }
   auto context = std::make_shared<SpirvContext>();
   ModuleDeclarer(module, *context).Run(options.consumer);
   module.set_spirv(std::move(context));

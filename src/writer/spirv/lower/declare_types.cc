@@ -43,8 +43,10 @@ bool IsExtendedFormat(SpvImageFormat format) {
 
 class TypeDeclarer {
  public:
-  TypeDeclarer(const Module& module, SpirvContext& context, Declarations& declarations)
-      : module_(module),
+  TypeDeclarer(const Module& module, SpirvContext& context, Declarations& declarations,
+               SpirvConsumer consumer)
+      : for_hlsl_(consumer == SpirvConsumer::kHlsl),
+        module_(module),
         types_(module.types()),
         context_(context),
         declarations_(declarations),
@@ -119,7 +121,12 @@ class TypeDeclarer {
     const bool storage = type.texture == TextureKind::kStorage;
     const bool both = type.texture == TextureKind::kDepthMultisampled;
     const bool arrayed = type.dim == TextureDim::k2dArray || type.dim == TextureDim::kCubeArray;
-    const SpvImageFormat format = kImageFormats[static_cast<size_t>(type.format)];
+    // For HLSL, SPIRV-Cross would compare at each read of a depth texture, and would overload its
+    // helpers on `unorm`, which DXC does not tell apart.
+    const bool depth = !for_hlsl_ && (both || type.texture == TextureKind::kDepth);
+    const bool formatless = for_hlsl_ && Spelling(type.format).ends_with("norm");
+    const SpvImageFormat format =
+        formatless ? SpvImageFormatUnknown : kImageFormats[static_cast<size_t>(type.format)];
     if (type.dim == TextureDim::k1d)
       notes_.Require(storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
     if (type.dim == TextureDim::kCubeArray) notes_.Require(SpvCapabilitySampledCubeArray);
@@ -128,12 +135,12 @@ class TypeDeclarer {
       if (type.access != Access::kWrite) notes_.Require(SpvCapabilityStorageImageReadWithoutFormat);
       if (type.access != Access::kRead) notes_.Require(SpvCapabilityStorageImageWriteWithoutFormat);
     }
-    return DeclareOnce(SpvOpTypeImage,
-                       {declarations_.Type(type.element),
-                        static_cast<uint32_t>(kImageDims[static_cast<size_t>(type.dim)]),
-                        both || type.texture == TextureKind::kDepth ? 1U : 0U, arrayed ? 1U : 0U,
-                        both || type.texture == TextureKind::kMultisampled ? 1U : 0U,
-                        storage ? 2U : 1U, static_cast<uint32_t>(format)});
+    return DeclareOnce(
+        SpvOpTypeImage,
+        {declarations_.Type(type.element),
+         static_cast<uint32_t>(kImageDims[static_cast<size_t>(type.dim)]), depth ? 1U : 0U,
+         arrayed ? 1U : 0U, both || type.texture == TextureKind::kMultisampled ? 1U : 0U,
+         storage ? 2U : 1U, static_cast<uint32_t>(format)});
   }
 
   void RequireForF16(AddressSpace space) {
@@ -220,6 +227,7 @@ class TypeDeclarer {
     return id;
   }
 
+  bool for_hlsl_;
   const Module& module_;
   const Types& types_;
   SpirvContext& context_;
@@ -233,8 +241,9 @@ class TypeDeclarer {
 
 }  // namespace
 
-void DeclareTypes(const Module& module, SpirvContext& context, Declarations& declarations) {
-  TypeDeclarer(module, context, declarations).Run();
+void DeclareTypes(const Module& module, SpirvContext& context, Declarations& declarations,
+                  SpirvConsumer consumer) {
+  TypeDeclarer(module, context, declarations, consumer).Run();
 }
 
 }  // namespace loopguard::spirv

@@ -3,11 +3,13 @@
 #include "loopguard/ir/module.h"
 #include "src/spirv/context.h"
 #include "src/spirv/declarations.h"
+#include "src/writer/spirv/lower/lower.h"
 
 namespace loopguard::spirv {
 
 // Enters in `context.type_ids` each type that a lowered module uses, and adds the capabilities that
 // they need. A pointer into a buffer points to a copy of its type that has offsets and strides.
-void DeclareTypes(const Module& module, SpirvContext& context, Declarations& declarations);
+void DeclareTypes(const Module& module, SpirvContext& context, Declarations& declarations,
+                  SpirvConsumer consumer);
 
 }  // namespace loopguard::spirv

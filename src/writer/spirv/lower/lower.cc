@@ -31,10 +31,12 @@ constexpr LoweringStep kLoweringSteps[] = {
     {"flatten-uniforms", spirv::FlattenUniforms},
     {"wrap-buffers", spirv::WrapBuffers},
     {"spill-indexed-values", spirv::SpillIndexedValues},
+    {"lower-hlsl-builtins", spirv::LowerHlslBuiltins},
     {"lower-textures", spirv::LowerTextures},
     {"lower-collectives", spirv::LowerCollectives},
     {"lower-math", spirv::LowerMath},
-    {"define-arithmetic", spirv::DefineArithmetic},
+    {"lower-operators", spirv::LowerOperators},
+    {"define-integers", spirv::DefineIntegers},
     {"declare-module", spirv::DeclareModule},
 };
 

@@ -1,5 +1,5 @@
 // The numeric builtins: one SPIR-V instruction where that has WGSL's meaning, and else a few. What
-// this pass makes is still in WGSL's terms, since DefineArithmetic runs after it.
+// this pass makes is still in WGSL's terms, since LowerOperators runs after it.
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
 
@@ -154,36 +154,6 @@ ValueId CountZeros(Rewriter& b, Op op, ValueId value) {
                                         : b.Min(found, b.Number(type, kWordBits)));
 }
 
-// HLSL has none of the three.
-ValueId InverseHyperbolic(Rewriter& b, Op op, ValueId x) {
-  const TypeId type = b.type_of(x);
-  const ValueId one = b.Number(type, 1);
-  if (op == Op::kAtanh) {
-    const ValueId sum = b.Add(one, x);
-    const ValueId log = b.Glsl(GLSLstd450Log, type, {b.Div(sum, b.Sub(one, x))});
-    return b.Mul(log, b.Number(type, 0.5));
-  }
-  const ValueId square = b.Apply(op == Op::kAsinh ? Op::kAdd : Op::kSub, {b.Mul(x, x), one});
-  return b.Glsl(GLSLstd450Log, type, {b.Add(x, b.Glsl(GLSLstd450Sqrt, type, {square}))});
-}
-
-// HLSL's frexp drops the sign of the fraction.
-ValueId SignedFrexp(Rewriter& b, TypeId type, ValueId x) {
-  const ValueId parts = b.Glsl(GLSLstd450FrexpStruct, type, {b.Apply(Op::kAbs, {x})});
-  const ValueId sign = b.Glsl(GLSLstd450FSign, b.type_of(x), {x});
-  return b.Construct(type, {b.Mul(b.Extract(parts, 0), sign), b.Extract(parts, 1)});
-}
-
-ValueId LowerForHlsl(Rewriter& b, Op op, TypeId type, ValueId x) {
-  switch (op) {
-    case Op::kAcosh:
-    case Op::kAsinh:
-    case Op::kAtanh: return InverseHyperbolic(b, op, x);
-    case Op::kFrexp: return SignedFrexp(b, type, x);
-    default: return {};
-  }
-}
-
 ValueId LowerNumericBuiltin(Rewriter& b, Op op, TypeId type, const ValueVector& args) {
   if (const GLSLstd450 same = SameInGlsl(op); same != GLSLstd450Bad) {
     return b.Glsl(same, type, args);
@@ -226,17 +196,12 @@ ValueId LowerNumericBuiltin(Rewriter& b, Op op, TypeId type, const ValueVector& 
 
 }  // namespace
 
-absl::Status LowerMath(Module& module, const LowerOptions& options) {
+absl::Status LowerMath(Module& module, const LowerOptions& /*options*/) {
   Rewriter b(module);
   b.Rewrite([&](InstId inst) {
     const Op op = module.op(inst);
     if (!Has(op, kBuiltin) || !Has(op, kConst)) return ValueId();
-    const ValueVector args = b.operands(inst);
-    ValueId value;
-    if (options.consumer == SpirvConsumer::kHlsl) {
-      value = LowerForHlsl(b, op, module.type_of(inst), args[0]);
-    }
-    return value ? value : LowerNumericBuiltin(b, op, module.type_of(inst), args);
+    return LowerNumericBuiltin(b, op, module.type_of(inst), b.operands(inst));
   });
   return absl::OkStatus();
 }

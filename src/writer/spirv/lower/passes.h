@@ -32,14 +32,18 @@ absl::Status FlattenUniforms(Module& module, const LowerOptions& options);
 absl::Status WrapBuffers(Module& module, const LowerOptions& options);
 // Leaves only constant indices on array and matrix values.
 absl::Status SpillIndexedValues(Module& module, const LowerOptions& options);
+// For HLSL, spells out the builtins that it lacks.
+absl::Status LowerHlslBuiltins(Module& module, const LowerOptions& options);
 // Lowers the texture builtins, with their bounds checks.
 absl::Status LowerTextures(Module& module, const LowerOptions& options);
 // Lowers atomics, barriers, subgroup operations, derivatives and `discard`.
 absl::Status LowerCollectives(Module& module, const LowerOptions& options);
 // Lowers the numeric builtins.
 absl::Status LowerMath(Module& module, const LowerOptions& options);
-// Gives operators and conversions operands of one shape, on which SPIR-V defines them.
-absl::Status DefineArithmetic(Module& module, const LowerOptions& options);
+// Gives operators operands of one shape, and clamps a float that is converted to an integer.
+absl::Status LowerOperators(Module& module, const LowerOptions& options);
+// Defines division and shifts on every operand. It also takes a module that was read as SPIR-V.
+absl::Status DefineIntegers(Module& module, const LowerOptions& options);
 // Gives the module the SpirvContext that declares its types, variables and entry points.
 absl::Status DeclareModule(Module& module, const LowerOptions& options);
 

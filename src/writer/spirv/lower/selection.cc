@@ -40,7 +40,10 @@ std::string_view MissingFeature(const Module& module, ValueId value, SpirvConsum
   }
   const Op op = module.op(value);
   if (consumer == SpirvConsumer::kVulkan) return {};
-  return op == Op::kAtomicStoreMax || op == Op::kAtomicStoreMin ? Spelling(op) : "";
+  if (op == Op::kAtomicStoreMax || op == Op::kAtomicStoreMin) return Spelling(op);
+  if (consumer == SpirvConsumer::kMsl) return {};
+  if (op == Op::kTextureGather && type.element != kF32) return "textureGather of integers";
+  return op == Op::kTextureGatherCompare ? Spelling(op) : "";
 }
 
 absl::Status CheckValue(const Module& module, ValueId value, SpirvConsumer consumer) {

@@ -1,7 +1,6 @@
-// Operators, constructors and conversions. WGSL defines them on every operand and mixes scalars
-// with vectors; SPIR-V does neither. A constant operand that is safe gets no check, so that the
-// loops in the output stay provable.
-#include <algorithm>
+// Operators, constructors and conversions. WGSL mixes scalars, vectors and matrices in them, and
+// converts any float to an integer. SPIR-V does neither.
+#include <utility>
 
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
@@ -32,43 +31,6 @@ ValueId MatrixOperator(Rewriter& b, Op op, TypeId type, ValueId lhs, ValueId rhs
   return b.Pure(SpvOpMatrixTimesMatrix, type, {lhs, rhs});
 }
 
-// Dividing by 1 gives what WGSL wants of x / 0, x % 0, and the lowest integer over -1.
-ValueId SafeDivisor(Rewriter& b, ValueId dividend, ValueId divisor) {
-  const TypeId type = b.type_of(divisor);
-  ValueVector lanes = b.ConstantLanes(divisor);
-  const auto may_overflow = [&](ValueId lane) { return b.module().int_value(lane) == -1; };
-  if (!lanes.empty() && std::none_of(lanes.begin(), lanes.end(), may_overflow)) {
-    for (ValueId& lane : lanes) {
-      if (b.module().bits(lane) == 0) lane = b.Number(ScalarOf(type), 1);
-    }
-    return b.VectorConstant(type, lanes);
-  }
-  const ValueId one = b.Number(type, 1);
-  if (!b.info(type).is_signed) return b.Max(divisor, one);
-  const ValueId is_zero = b.Equal(divisor, b.Zero(type));
-  const ValueId is_lowest = b.Equal(dividend, b.Number(type, INT32_MIN));
-  const ValueId overflows = b.And(is_lowest, b.Equal(divisor, b.Number(type, -1)));
-  return b.Select(divisor, one, b.Or(is_zero, overflows));
-}
-
-ValueId Divide(Rewriter& b, Op op, ValueId dividend, ValueId divisor) {
-  divisor = SafeDivisor(b, dividend, divisor);
-  if (op == Op::kDiv || !b.info(b.type_of(divisor)).is_signed) {
-    return b.Apply(op, {dividend, divisor});
-  }
-  // Vulkan leaves the remainder of a negative operand undefined.
-  return b.Sub(dividend, b.Mul(b.Div(dividend, divisor), divisor));
-}
-
-ValueId MaskCount(Rewriter& b, ValueId count) {
-  constexpr uint32_t kMask = 31;
-  const TypeId type = b.type_of(count);
-  ValueVector lanes = b.ConstantLanes(count);
-  if (lanes.empty()) return b.And(count, b.Number(type, kMask));
-  for (ValueId& lane : lanes) lane = b.module().Int(kU32, b.module().bits(lane) & kMask);
-  return b.VectorConstant(type, lanes);
-}
-
 ValueId LowerOperator(Rewriter& b, InstId inst) {
   const Op op = b.op(inst);
   const TypeId type = b.type_of(inst);
@@ -84,7 +46,6 @@ ValueId LowerOperator(Rewriter& b, InstId inst) {
   }
   lhs = b.Spread(lhs, type);
   rhs = b.Spread(rhs, type);
-  if ((op == Op::kDiv || op == Op::kMod) && b.IsInt(type)) return Divide(b, op, lhs, rhs);
   b.module().SetOperands(inst, ValueVector{lhs, rhs});
   return {};
 }
@@ -137,10 +98,6 @@ ValueId LowerArithmetic(Rewriter& b, InstId inst) {
     case Op::kMul:
     case Op::kDiv:
     case Op::kMod: return LowerOperator(b, inst);
-    case Op::kShiftLeft:
-    case Op::kShiftRight:
-      module.SetOperand(inst, 1, MaskCount(b, BinaryView(module, inst).rhs()));
-      return {};
     case Op::kBitcast: return b.As(type, UnaryView(module, inst).operand());
     case Op::kConvert: return LowerConvert(b, type, UnaryView(module, inst).operand());
     case Op::kConstruct: return LowerConstruct(b, type, b.operands(inst));
@@ -150,7 +107,7 @@ ValueId LowerArithmetic(Rewriter& b, InstId inst) {
 
 }  // namespace
 
-absl::Status DefineArithmetic(Module& module, const LowerOptions& /*options*/) {
+absl::Status LowerOperators(Module& module, const LowerOptions& /*options*/) {
   Rewriter b(module);
   b.Rewrite([&](InstId inst) { return LowerArithmetic(b, inst); });
   return absl::OkStatus();
