@@ -4,8 +4,11 @@
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/passes.h"
+#include "src/spirv/carried.h"
+#include "src/spirv/context.h"
 #include "src/support/status_macros.h"
-#include "src/writer/cross/limits.h"
+
+#include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
 #include "src/writer/spirv/writer.h"
 
@@ -27,6 +30,12 @@ void Wrap(Rewriter& b, InstId inst) {
   const TypeId type = b.type_of(inst);
   const bool may_overflow = op == Op::kAdd || op == Op::kSub || op == Op::kMul ||
                             op == Op::kShiftLeft || op == Op::kNegate || op == Op::kAbs;
+  // SPIRV-Cross computes in the type of the operands, so a cast that SPIR-V implies has to be
+  // there.
+  if (op == Op::kBitcast && b.module().origin(inst) == spirv::kImpliedCast) {
+    b.module().SetOrigin(inst, 0);
+    b.module().SetFlags(inst, 0);  // Has the function written again.
+  }
   if (!may_overflow || !b.IsInt(type)) return;
   const TypeId wrapping = WrappingType(b.info(type), type, op);
   if (wrapping == type) return;
@@ -44,6 +53,20 @@ void Wrap(Rewriter& b, InstId inst) {
   }
   b.module().Replace(inst, Op::kBitcast, {&result, 1});
   b.module().SetFlags(inst, 0);
+}
+
+// HLSL stores by exchanging, and SPIRV-Cross does not always declare the variable for the old
+// value.
+void ExchangeForAtomicStores(Module& module) {
+  Rewriter b(module);
+  b.Rewrite([&](InstId inst) {
+    if (!Has(b.op(inst), kForeign)) return ValueId();
+    const spirv::CarriedView store(module, inst);
+    const ValueVector operands = b.operands(inst);
+    if (store.opcode() != SpvOpAtomicStore || operands.size() != 4) return ValueId();
+    return b.Effect(SpvOpAtomicExchange, b.type_of(operands.back()),
+                    {operands.begin(), operands.end()});
+  });
 }
 
 class ContinueHoister : public Visitor {
@@ -123,15 +146,21 @@ void HoistContinuesFromSwitches(Module& module) {
 
 absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOptions& options) {
   if (options.consumer == SpirvConsumer::kHlsl) BreakAliasing(module);
-  if (module.spirv() == nullptr) LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module, options));
+  // Where SPIR-V gives any value for a division by zero, C++ lets a compiler assume there is none.
+  LOOPGUARD_RETURN_IF_ERROR(module.spirv() == nullptr ? LowerToSpirv(module, options)
+                                                      : spirv::DefineIntegers(module, options));
+  if (options.consumer == SpirvConsumer::kHlsl) ExchangeForAtomicStores(module);
   MakeArithmeticWrap(module);
   HoistContinuesFromSwitches(module);
   if (const absl::Status valid = Validate(module); !valid.ok()) {
     return absl::InternalError(
         fmt::format("preparing for SPIRV-Cross broke the IR: {}", MessageOf(valid)));
   }
-  LOOPGUARD_RETURN_IF_ERROR(CheckLimits(module));
-  return WriteSpirv(module);
+  LOOPGUARD_ASSIGN_OR_RETURN(spirv::Words words, WriteSpirv(module));
+  if (module.spirv()->byte_swapped) {
+    for (uint32_t& word : words) word = spirv::SwapBytes(word);
+  }
+  return words;
 }
 
 }  // namespace loopguard::cross

@@ -11,7 +11,8 @@
 
 namespace loopguard::cross {
 
-// Lowers `module` as far as it needs, runs the passes below, and writes it.
+// Lowers `module` as far as it needs, runs the passes below, and writes it in the host's byte
+// order.
 absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOptions& options);
 
 // Computes in unsigned integers whatever could overflow, which is undefined for signed ones in C++

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <exception>
+
+#include <tuple>
 #include <utility>
 
 #include "spirv_hlsl.hpp"
@@ -12,6 +14,7 @@
 #include "src/support/status_macros.h"
 #include "src/writer/cross/binding_map.h"
 #include "src/writer/cross/prepare.h"
+#include "src/writer/cross/size_limits.h"
 
 namespace loopguard {
 namespace {
@@ -48,6 +51,9 @@ class Adapter : public Compiler {
     this->get_entry_point().name = "main";
     return absl::OkStatus();
   }
+
+  // In C++ reading one is undefined behaviour, where SPIR-V gives any value.
+  void ZeroUndefinedValues() { this->options.force_zero_initialized_variables = true; }
 
   // The group and binding by which SPIRV-Cross knows a resource.
   static std::pair<uint32_t, uint32_t> KeyOf(const Binding& place) {
@@ -205,6 +211,7 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
     hlsl.support_nonzero_base_vertex_base_instance = true;
     set_hlsl_options(hlsl);
     if (const sc::VariableID count = remap_num_workgroups_builtin()) {
+      set_name(count, "workgroup_count");  // It comes with the name of its type.
       set_decoration(count, spv::DecorationDescriptorSet, kAddedGroup - 1);
       set_decoration(count, spv::DecorationBinding, kWorkgroupCount);
       resources.push_back(AddedResource(kWorkgroupCount));
@@ -256,24 +263,36 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
 };
 
 template <typename Compiler>
-absl::StatusOr<std::string> CrossCompile(Module& module, const WriteOptions& options,
-                                         std::vector<Resource>& resources) {
-  LOOPGUARD_ASSIGN_OR_RETURN(std::vector<uint32_t> words,
-                             cross::PrepareSpirv(module, {.consumer = Compiler::kConsumer,
-                                                          .entry_point = options.entry_point}));
-  resources.clear();
+absl::StatusOr<std::string> Print(std::vector<uint32_t> words, Dialect source,
+                                  const WriteOptions& options, std::vector<Resource>& resources) {
   try {
-    const auto compiler = std::make_unique<Compiler>(std::move(words));
-    LOOPGUARD_RETURN_IF_ERROR(compiler->Select(options.entry_point, resources));
-    compiler->Configure(resources);
+    Compiler compiler(std::move(words));
+    LOOPGUARD_RETURN_IF_ERROR(compiler.Select(options.entry_point, resources));
+    compiler.Configure(resources);
+    if (source == Dialect::kSpirv) compiler.ZeroUndefinedValues();
     LOOPGUARD_RETURN_IF_ERROR(
         cross::PlaceResources(Compiler::kLanguage, options.bindings, resources));
-    compiler->Bind(resources);
-    return compiler->compile();
+    compiler.Bind(resources);
+    return compiler.compile();
   } catch (const std::exception& error) {
     return absl::UnimplementedError(
         fmt::format("the shader cannot be written as {}: {}", Compiler::kTitle, error.what()));
   }
+}
+
+template <typename Compiler>
+absl::StatusOr<std::string> CrossCompile(Module& module, const WriteOptions& options,
+                                         std::vector<Resource>& resources) {
+  const Dialect source = module.dialect();
+  const LowerOptions lowering = {.consumer = Compiler::kConsumer,
+                                 .entry_point = options.entry_point};
+  LOOPGUARD_ASSIGN_OR_RETURN(std::vector<uint32_t> words, cross::PrepareSpirv(module, lowering));
+  LOOPGUARD_ASSIGN_OR_RETURN(const size_t stack, cross::StackNeeded(words));
+  resources.clear();
+  absl::StatusOr<std::string> text;
+  LOOPGUARD_RETURN_IF_ERROR(cross::RunOnStack(
+      stack, [&] { text = Print<Compiler>(std::move(words), source, options, resources); }));
+  return text;
 }
 
 }  // namespace
