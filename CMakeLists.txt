@@ -22,6 +22,7 @@ option(LOOPGUARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPGUARD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPGUARD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPGUARD_FUZZERS "Build the libFuzzer targets (Clang, with a sanitiser)" OFF)
+option(LOOPGUARD_UNITY "Compile each folder as one unit, which builds and runs faster" ON)
 option(LOOPGUARD_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -31,7 +32,8 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span absl::strings fmt::fmt)
+loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span
+  absl::strings fmt::fmt)
 loopguard_library(ir src/ir loopguard_support absl::flat_hash_map absl::flat_hash_set
   absl::inlined_vector)
 loopguard_library(analysis src/analysis loopguard_ir)
