@@ -120,7 +120,7 @@ Range Bitwise(Op op, const Range& a, const Range& b) {
                      (a.zeros() & b.ones()) | (a.ones() & b.zeros()));
 }
 
-Range Comparison(const Operation& operation, const Range& a, const Range& b) {
+Range CompareRanges(const Operation& operation, const Range& a, const Range& b) {
   if (operation.op == Op::kEqual) return a.Meet(b).empty() ? Range::Constant(1, 0) : Range(1);
   if (a.high(operation.is_signed) < b.low(operation.is_signed)) return Range::Constant(1, 1);
   if (a.low(operation.is_signed) >= b.high(operation.is_signed)) return Range::Constant(1, 0);
@@ -203,7 +203,7 @@ Range Transfer(const Operation& operation, const Range& a, const Range& b) {
       return Range::Wrapped(width, result.low, result.high).Meet(a.Join(b));
     }
     case Op::kEqual:
-    case Op::kLess: return Comparison(operation, a, b);
+    case Op::kLess: return CompareRanges(operation, a, b);
     case Op::kNot: return Range::Bits(width, a.ones(), a.zeros());
     case Op::kAbs:
       return Range::Wrapped(width, std::max({low, -high, Wide(0)}), std::max(-low, high));
