@@ -1,0 +1,322 @@
+#!/usr/bin/env python3
+"""cli_test.py COMMAND: the contract of docs/command-line.md, as a user meets it."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+COMMAND = Path(sys.argv.pop(1)).resolve()
+
+FINITE = "fn f() {\n  for (var i = 0; i < 10; i++) {}\n}\n"
+CONDITIONAL = "override n: u32;\nfn f() {\n  for (var i = 0u; i <= n; i++) {}\n}\n"
+UNKNOWN = "var<workgroup> w: u32;\nfn f() {\n  while (w != 0) {}\n}\n"
+INVALID = "fn f() {\n  let é = nothing;\n}\n"
+KERNEL = UNKNOWN + "@compute @workgroup_size(1) fn main() { f(); }\n"
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class CommandTest(unittest.TestCase):
+    """Runs each test in an empty folder."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+    def write(self, name: str, content: str | bytes) -> None:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def expect(
+        self, status: int, *words: str, stdin: str = "", setup: Callable[[], None] | None = None
+    ) -> Run:
+        process = subprocess.run(
+            [COMMAND, *words], input=stdin.encode(), capture_output=True, preexec_fn=setup
+        )
+        run = Run(process.returncode, process.stdout.decode(), process.stderr.decode())
+        self.assertEqual(run.status, status, run.err)
+        return run
+
+    def loops(self, *words: str, stdin: str = "") -> Any:
+        return json.loads(self.expect(0, "analyze", "--json", *words, stdin=stdin).out)["loops"]
+
+    def verdicts(self, *words: str, stdin: str = "") -> list[str]:
+        return [loop["verdict"] for loop in self.loops(*words, stdin=stdin)]
+
+
+class Usage(CommandTest):
+    def test_help_and_version(self) -> None:
+        self.assertIn("harden", self.expect(0, "--help").out)
+        self.assertIn("--out-dir", self.expect(0, "harden", "--help").out)
+        self.assertNotIn("--out-dir", self.expect(0, "analyze", "-h").out)
+        self.assertIn("unroll[=N]", self.expect(0, "opt", "--help").out)
+        self.assertRegex(self.expect(0, "--version").out, r"^loopguard \d+\.\d+\.\d+\n$")
+
+    def test_wrong_usage_names_the_cause(self) -> None:
+        self.write("a.wgsl", FINITE)
+        self.write("a.txt", FINITE)
+        for line, cause in {
+            "": "no command",
+            "frob a.wgsl": "'frob' is not a command",
+            "harden": "no input file",
+            "harden a.wgsl --frob": "unknown option '--frob'",
+            "harden a.wgsl --json": "harden does not take --json",
+            "harden a.wgsl -o": "-o needs FILE",
+            "harden a.wgsl --to glsl": "not 'glsl'",
+            "harden a.wgsl --from msl": "MSL is written, never read",
+            "harden a.wgsl --counter-start -1": "not '-1'",
+            "harden a.wgsl --counter-start 18446744073709551616": "--counter-start needs N",
+            "harden a.wgsl --override n": "NAME=VALUE",
+            "harden a.wgsl --guard volatile": "WGSL cannot express the volatile guard",
+            "harden a.wgsl --entry-point f": "needs --to msl",
+            "harden a.wgsl --to msl --bind 1=2": "not '1=2'",
+            "harden a.wgsl --to msl -o m --binding-map m": "would both be written",
+            "harden a.wgsl a.wgsl": "several inputs need --out-dir",
+            "harden a.wgsl -o b --out-dir c": "either -o or --out-dir",
+            "harden - --out-dir c": "standard input has no name",
+            "harden a.txt": "give --from",
+            "analyze a.wgsl --json=yes": "takes no value",
+            "analyze - -": "only once",
+            "opt a.wgsl a.wgsl": "one file",
+            "opt a.wgsl --passes frob": "frob",
+        }.items():
+            with self.subTest(line):
+                run = self.expect(2, *line.split())
+                self.assertIn(cause, run.err)
+                self.assertEqual(run.out, "")
+
+    def test_names_that_look_like_flags(self) -> None:
+        self.write("-a.txt", FINITE)
+        self.assertEqual(self.verdicts("--from=wgsl", "--", "-a.txt"), ["finite"])
+
+
+class Analyze(CommandTest):
+    def test_json(self) -> None:
+        [loop] = self.loops("-", stdin=FINITE)
+        self.assertTrue(loop.pop("reason"))
+        position = {"function": "f", "line": 2, "column": 3, "depth": 1}
+        proof = {"verdict": "finite", "trip_count": 10, "max_trip_count": 10, "assumptions": []}
+        self.assertEqual(loop, position | proof)
+        [loop] = self.loops("-", stdin=UNKNOWN)
+        self.assertEqual((loop["trip_count"], loop["max_trip_count"]), (None, None))
+
+    def test_loops_come_in_source_order(self) -> None:
+        shader = "fn a() { b(); loop { loop { break; } break; } }\nfn b() { loop { break; } }"
+        found = [(loop["function"], loop["depth"]) for loop in self.loops("-", stdin=shader)]
+        self.assertEqual(found, [("a", 1), ("a", 2), ("b", 1)])
+
+    def test_for_people(self) -> None:
+        self.write("a.wgsl", FINITE)
+        self.write("b.wgsl", UNKNOWN)
+        first, second, summary = self.expect(0, "analyze", "a.wgsl", "b.wgsl").out.splitlines()
+        self.assertRegex(first, r"^a.wgsl:2:3: in f: finite, 10 trips: \w")
+        self.assertRegex(second, r"^b.wgsl:3:3: in f: unknown: \S")
+        self.assertEqual(summary, "2 loops in 2 files: 1 finite, 0 conditional, 1 unknown")
+
+    def test_fail_on(self) -> None:
+        for shader, statuses in ((FINITE, (0, 0)), (CONDITIONAL, (1, 0)), (UNKNOWN, (1, 1))):
+            for verdict, status in zip(("conditional", "unknown"), statuses, strict=True):
+                self.expect(status, "analyze", "-", "--fail-on", verdict, stdin=shader)
+
+    def test_overrides(self) -> None:
+        self.assertEqual(self.loops("-", "--override", "n=4", stdin=CONDITIONAL)[0]["trip_count"], 5)
+        for command in ("harden", "analyze", "opt", "validate"):
+            run = self.expect(1, command, "-", "--override", "other=4", stdin=CONDITIONAL)
+            self.assertRegex(run.err, "^<stdin>: error: .*other")
+
+    def test_each_assumption_is_reported_and_can_be_forbidden(self) -> None:
+        wraps = "fn f() { for (var i = 1; i > 0; i++) {} }"
+        called = "fn f(n: u32) { for (var i = 0u; i <= n; i++) {} } fn g() { f(3); }"
+        for shader, assumption, flag in (
+            (wraps, "signed-wrap", "--no-signed-wrap"),
+            (called, "known-call-sites", "--open-module"),
+        ):
+            [loop] = self.loops("-", stdin=shader)
+            self.assertEqual((loop["verdict"], loop["assumptions"]), ("finite", [assumption]))
+            self.assertNotEqual(self.verdicts("-", flag, stdin=shader), ["finite"])
+
+
+class HardenAndOpt(CommandTest):
+    def test_hardening_twice_adds_nothing(self) -> None:
+        for shader in (FINITE, CONDITIONAL, UNKNOWN):
+            once = self.expect(0, "harden", "-", stdin=shader).out
+            self.assertEqual(self.verdicts("-", stdin=once), ["finite"])
+            twice = self.expect(0, "harden", "-", stdin=once).out
+            self.assertEqual(twice, self.expect(0, "opt", "-", stdin=once).out)
+
+    def test_guard_flags(self) -> None:
+        self.assertNotIn("vec2", self.expect(0, "harden", "-", stdin=CONDITIONAL).out)
+        flags = ("--no-entry-checks", "--counter-start", "1234")
+        self.assertRegex(self.expect(0, "harden", "-", *flags, stdin=CONDITIONAL).out, "vec2.*1234")
+        flags = ("--to", "msl", "--guard=volatile")
+        self.assertIn("volatile", self.expect(0, "harden", "-", *flags, stdin=KERNEL).out)
+
+    def test_out_dir_keeps_names_and_follows_the_language(self) -> None:
+        self.write("in/A.WGSL", KERNEL)
+        self.expect(0, "harden", "in/A.WGSL", "--out-dir", "out/deep")
+        for to in ("spirv", "ir", "msl", "hlsl"):
+            self.expect(0, "harden", "in/A.WGSL", "--out-dir", "out/deep", "--to", to)
+        self.assertCountEqual(os.listdir("out/deep"), ["A.WGSL", "A.spv", "A.ir", "A.msl", "A.hlsl"])
+        self.assertEqual(self.verdicts("out/deep/A.spv"), ["finite"])
+        self.assertIn("out of scope", self.expect(1, "opt", "out/deep/A.spv", "--to", "wgsl").err)
+
+    def test_bindings_can_be_chosen_and_queried(self) -> None:
+        shader = """@group(1) @binding(2) var<storage, read_write> o: array<u32>;
+            @compute @workgroup_size(1) fn main() { o[0] = arrayLength(&o); }"""
+        flags = "--to msl --bind 1:2=5 --bind buffer-sizes=9 --binding-map map.json".split()
+        self.assertIn("[[buffer(5)]]", self.expect(0, "harden", "-", *flags, stdin=shader).out)
+        resources = json.loads(Path("map.json").read_text())["resources"]
+        self.assertEqual(
+            [(r["name"], r["kind"], r["group"], r["binding"], r["slot"]) for r in resources],
+            [("o", "storage-buffer", 1, 2, 5), ("buffer-sizes", "uniform-buffer", None, None, 9)],
+        )
+
+    def test_an_output_named_for_another_language_gets_a_warning(self) -> None:
+        self.assertIn("--to spirv", self.expect(0, "harden", "-", "-o", "a.spv", stdin=FINITE).err)
+        self.assertIn("fn f", Path("a.spv").read_text())
+
+    def test_opt_logs_to_standard_error(self) -> None:
+        flags = ("--passes", "peel=2,unroll", "--print-after-each", "--time-passes", "--remarks")
+        run = self.expect(0, "opt", "-", *flags, stdin=UNKNOWN)
+        self.assertRegex(run.err, r"(?s)// After peel=2\n.*ms  peel=2\n.*// After unroll\n")
+        self.assertRegex(run.err, r"<stdin>:\d+:\d+: remark: unroll: \w")
+        self.assertEqual(run.out, self.expect(0, "opt", "-", *flags[:2], stdin=UNKNOWN).out)
+
+
+class Inputs(CommandTest):
+    def test_files_as_people_save_them(self) -> None:
+        ways: dict[str, Callable[[str], str]] = {
+            "crlf.wgsl": lambda text: text.replace("\n", "\r\n"),
+            "mark.wgsl": lambda text: "\ufeff" + text,
+            "unended.wgsl": lambda text: text.rstrip(),
+            "UPPER.WGSL": lambda text: text,
+            "dossier é/影.wgsl": lambda text: text,
+        }
+        for name, save in ways.items():
+            with self.subTest(name):
+                self.write(name, save(FINITE))
+                self.assertEqual(self.loops(name), self.loops("-", stdin=FINITE))
+                self.write(name, save(INVALID))
+                head, line, caret = self.expect(1, "validate", name).err.splitlines()
+                self.assertTrue(head.startswith(f"{name}:2:11: error: "), head)
+                self.assertEqual((line, caret), ("  let é = nothing;", "          ^"))
+
+    def test_saved_ir_text(self) -> None:
+        text = self.expect(0, "opt", "-", "--to", "ir", stdin=FINITE).out
+        self.write("a.IR", "\ufeff" + text.replace("\n", "\r\n").rstrip())
+        self.assertEqual(self.expect(0, "opt", "a.IR").out, text)
+
+    def test_an_empty_file(self) -> None:
+        for name in ("a.wgsl", "a.ir"):
+            self.write(name, "")
+            self.assertEqual(self.loops(name), [])
+            self.assertEqual(self.expect(0, "harden", name).out.strip(), "")
+
+    def test_what_is_not_read_is_named(self) -> None:
+        glsl = "// Blur.\n#version 450\nvoid main() {}\n"
+        cases: list[tuple[str, str | bytes, str]] = [
+            ("a.wgsl", FINITE.encode("utf-16"), "UTF-16"),
+            ("a.wgsl", FINITE.encode("utf-16-be"), "UTF-16"),
+            ("a.ir", "// é".encode("utf-16-le"), "UTF-16"),
+            ("a.wgsl", "\n// é".encode("latin-1"), "a.wgsl:2:4: error: invalid UTF-8"),
+            ("a.spv", "; SPIR-V\nOpCapability Shader\n", "SPIR-V assembly"),
+            ("a.spv", "; By hand.\n  OpCapability Shader\n", "SPIR-V assembly"),
+            ("a.spvasm", "  OpCapability Shader\n", "SPIR-V assembly"),
+            ("a.wgsl", glsl, "GLSL"),
+            ("a.comp", glsl, "GLSL"),
+            ("a.wgsl", b"\x03\x02\x23\x07\x00\x00\x01\x00", "SPIR-V binary"),
+            ("a.wgsl", FINITE + "#import common::noise\n", "a.wgsl:4:1: error: .*#import"),
+        ]
+        for name, content, cause in cases:
+            with self.subTest(name=name, cause=cause):
+                self.write(name, content)
+                self.assertRegex(self.expect(1, "validate", name).err.splitlines()[0], cause)
+
+    def test_unreadable_inputs(self) -> None:
+        os.mkdir("folder.wgsl")
+        self.assertIn("No such file", self.expect(1, "validate", "missing.wgsl").err)
+        self.assertIn("Is a directory", self.expect(1, "validate", "folder.wgsl").err)
+        self.assertIn("16 MiB", self.expect(1, "validate", "--from", "wgsl", "/dev/zero").err)
+
+    def test_names_stay_text(self) -> None:
+        name = 'a"\x1b[2J\n.wgsl'
+        self.write(name, FINITE)
+        self.assertEqual(json.loads(self.expect(0, "analyze", "--json", name).out)["file"], name)
+        self.assertNotIn("\x1b", self.expect(0, "analyze", name).out)
+        self.write(name, "fn \x1b[2J")
+        self.assertNotIn("\x1b", self.expect(1, "analyze", name).err)
+
+
+class Outputs(CommandTest):
+    def test_a_refused_input_leaves_the_output_alone(self) -> None:
+        self.write("old.wgsl", "old")
+        self.expect(1, "harden", "-", "-o", "old.wgsl", stdin=INVALID)
+        self.expect(1, "harden", "-", "-o", "new.wgsl", stdin=INVALID)
+        self.assertEqual((os.listdir(), Path("old.wgsl").read_text()), (["old.wgsl"], "old"))
+
+    def test_a_write_that_fails_halfway_loses_nothing(self) -> None:
+        def little_room() -> None:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
+
+        self.write("a.wgsl", UNKNOWN)
+        run = self.expect(1, "harden", "a.wgsl", "-o", "a.wgsl", setup=little_room)
+        self.assertIn("a.wgsl: error: cannot write the file", run.err)
+        self.assertEqual((os.listdir(), Path("a.wgsl").read_text()), (["a.wgsl"], UNKNOWN))
+
+    def test_a_full_standard_output(self) -> None:
+        def fill() -> None:
+            os.dup2(os.open("/dev/full", os.O_WRONLY), 1)
+
+        for command in ("harden", "analyze"):
+            self.assertIn("No space", self.expect(1, command, "-", stdin=FINITE, setup=fill).err)
+
+    def test_unwritable_paths(self) -> None:
+        self.write("a.wgsl", FINITE)
+        os.mkdir("folder")
+        for flags in ("-o missing/a.wgsl", "-o folder", "--out-dir a.wgsl"):
+            self.assertIn("error: cannot", self.expect(1, "harden", "a.wgsl", *flags.split()).err)
+        self.assertEqual(Path("a.wgsl").read_text(), FINITE)
+
+    def test_links_and_permissions_stay(self) -> None:
+        self.write("real.wgsl", "old")
+        os.chmod("real.wgsl", 0o640)
+        os.symlink("real.wgsl", "link.wgsl")
+        self.expect(0, "harden", "-", "-o", "link.wgsl", stdin=FINITE)
+        self.assertTrue(Path("link.wgsl").is_symlink())
+        self.assertIn("fn f", Path("real.wgsl").read_text())
+        self.assertEqual(os.stat("real.wgsl").st_mode & 0o777, 0o640)
+
+    def test_one_bad_file_does_not_stop_the_others(self) -> None:
+        self.write("a.wgsl", FINITE)
+        self.write("b.wgsl", INVALID)
+        self.write("d.wgsl", UNKNOWN)
+        files = ("a.wgsl", "b.wgsl", "c.wgsl", "d.wgsl")
+        self.expect(1, "harden", *files, "--out-dir", "out")
+        self.assertCountEqual(os.listdir("out"), ["a.wgsl", "d.wgsl"])
+        lines = self.expect(1, "analyze", "--json", *files).out.splitlines()
+        self.assertEqual([json.loads(line)["file"] for line in lines], ["a.wgsl", "d.wgsl"])
+
+    def test_two_inputs_never_share_an_output(self) -> None:
+        for name in ("x/a.wgsl", "y/a.wgsl", "y/a.ir"):
+            self.write(name, "")
+        for words in ("x/a.wgsl y/a.wgsl", "x/a.wgsl y/a.ir --to ir"):
+            run = self.expect(2, "harden", *words.split(), "--out-dir", "out")
+            self.assertIn("would both be written", run.err)
+        self.assertFalse(Path("out").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()

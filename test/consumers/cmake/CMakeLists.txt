@@ -1,0 +1,35 @@
+# A project that depends on loopguard, by the route that ROUTE names. ../run copies it elsewhere.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES C CXX)
+
+if(ROUTE STREQUAL "package")
+  find_package(loopguard 0.1 REQUIRED)
+  add_executable(c_api c_api.c)
+  target_link_libraries(c_api loopguard::c)
+else()
+  # The parent has its own Abseil and fmt, and loopguard must not look for others.
+  find_package(absl REQUIRED)
+  find_package(fmt REQUIRED)
+  set(CMAKE_DISABLE_FIND_PACKAGE_absl ON)
+  set(CMAKE_DISABLE_FIND_PACKAGE_fmt ON)
+  set(CMAKE_DISABLE_FIND_PACKAGE_GTest ON)
+  set(CMAKE_DISABLE_FIND_PACKAGE_benchmark ON)
+  if(ROUTE STREQUAL "subdirectory")
+    add_subdirectory(third_party/loopguard)
+  else()
+    include(FetchContent)
+    FetchContent_Declare(loopguard GIT_REPOSITORY ${URL} GIT_TAG main)
+    FetchContent_MakeAvailable(loopguard)
+  endif()
+  if(TARGET test_support OR TARGET loopguard)
+    message(FATAL_ERROR "a dependency must not bring its tests or its command")
+  endif()
+endif()
+
+# The core alone.
+add_executable(front_end front_end.cc)
+target_link_libraries(front_end loopguard::transform)
+
+find_package(Threads REQUIRED)
+add_executable(threads threads.cc)
+target_link_libraries(threads loopguard::loopguard Threads::Threads)

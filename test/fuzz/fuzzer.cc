@@ -1,0 +1,70 @@
+// A libFuzzer target: the reader of LOOPGUARD_FUZZED_LANGUAGE, then the passes and every writer.
+// Besides what the sanitisers see, it is a finding if a pass breaks the IR, or if our own reader
+// refuses what we wrote.
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
+
+#include "loopguard/loopguard.h"
+
+namespace loopguard {
+namespace {
+
+constexpr Language kFuzzed = Language::LOOPGUARD_FUZZED_LANGUAGE;
+
+void Require(bool holds, const absl::Status& status) {
+  if (holds) return;
+  std::fprintf(stderr, "%s\n", status.ToString().c_str());
+  std::abort();
+}
+
+// Whether a step succeeded. It may refuse its input, but must not fail by its own fault.
+bool Accepted(const absl::Status& status) {
+  Require(!absl::IsInternal(status), status);
+  return status.ok();
+}
+
+// The input chooses the passes through a hash, so that any shader is a seed as it stands.
+std::vector<PassSpec> ChoosePasses(std::string_view bytes) {
+  uint64_t hash = 0;
+  for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x9e3779b97f4a7c15;
+  const std::vector<PassInfo> all = ListPasses();
+  std::vector<PassSpec> passes;
+  for (uint64_t count = hash >> 62; count > 0; --count) {
+    hash *= 0x9e3779b97f4a7c15;
+    const PassInfo& pass = all[(hash >> 40) % all.size()];
+    passes.push_back({std::string(pass.name), {}});
+    if (!pass.argument.empty() && (hash >> 39 & 1) != 0) passes.back().argument = 2;
+  }
+  return passes;
+}
+
+void WriteAndReadBack(const Module& module, Language to) {
+  const absl::StatusOr<std::string> output = WriteModule(module, to);
+  if (!Accepted(output.status())) return;
+  const absl::Status status = Check({"output", *output}, {.from = to});
+  Require(status.ok(), status);
+}
+
+void Fuzz(std::string_view bytes) {
+  const Source source = {"input", bytes};
+  if (!Accepted(Analyze(source, {.from = kFuzzed}).status())) return;
+  Module module = ReadModule(source, kFuzzed).value();
+  std::vector<PassSpec> passes = ChoosePasses(bytes);
+  passes.push_back(HardeningPasses({}).back());
+  if (!Accepted(RunPasses(module, passes))) return;
+  for (const Language to : {Language::kIr, Language::kWgsl, Language::kSpirv}) {
+    WriteAndReadBack(module, to);
+  }
+}
+
+}  // namespace
+}  // namespace loopguard
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  loopguard::Fuzz({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
