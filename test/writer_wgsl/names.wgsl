@@ -1,0 +1,84 @@
+// run: opt
+// Shadowing that harms no use is kept.
+struct light { light: f32 }
+var<private> count: i32;
+fn shadows(light: light, größe: f32) -> f32 {
+  let count = count + 1;
+  let min = min(größe, light.light);
+  if count > 0 { let min = min * 2; return min; }
+  return min;
+}
+
+//> struct light {
+//>   light: f32,
+//> }
+//>
+//> var<private> count: i32;
+//>
+//> fn shadows(light: light, größe: f32) -> f32 {
+//>   let count = count + 1;
+//>   let min = min(größe, light.light);
+//>   if count > 0 {
+//>     let min = min * 2.0;
+//>     return min;
+//>   }
+//>   return min;
+//> }
+// ---
+// Braces that only make a scope are dropped, so these names would now clash.
+var<private> total: i32;
+fn scopes(a: i32) -> i32 {
+  { let b = a; }
+  { let b = a + 1; let b_1 = b; }
+  { let total = 2; let max = 3; }
+  return max(total, a);
+}
+
+//> var<private> total: i32;
+//>
+//> fn scopes(a: i32) -> i32 {
+//>   let b = a;
+//>   let b_2 = a + 1;
+//>   let b_1 = b_2;
+//>   let total_1 = 2;
+//>   let max_1 = 3;
+//>   return max(total, a);
+//> }
+// ---
+// The writer spells types that the author had left to inference.
+fn array() {}
+var<private> vec2f = vec2(1.0, 2.0);
+fn infers() { let vec3u = 1; var v = vec3(1u); }
+
+//> var<private> vec2f_1: vec2f = vec2f(1.0, 2.0);
+//>
+//> fn array() {
+//> }
+//>
+//> fn infers() {
+//>   let vec3u_1 = 1;
+//>   var v = vec3u(1u);
+//> }
+// ---
+// Entry points and overrides keep their names, so the types are spelled another way.
+override f32 = 1.5;
+override vec2f = 2;
+override vec3i = 3;
+var<private> list = array(1.0, 2.0);
+@compute @workgroup_size(1) fn read() {
+  var zeros = array(vec2(0.0), vec2(0.0));
+  zeros[0] = vec2(f32, list[vec2f]);
+  _ = vec3(vec3i) + vec3(1, 2, 3);
+}
+
+//> override f32 = 1.5;
+//> override vec2f: i32 = 2;
+//> override vec3i: i32 = 3;
+//> var<private> list = array(1.0f, 2.0f);
+//>
+//> @compute @workgroup_size(1)
+//> fn read() {
+//>   var zeros = array(vec2(0.0f), vec2(0.0f));
+//>   zeros[0] = vec2(f32, list[vec2f]);
+//>   _ = vec3<i32>(vec3i) + vec3<i32>(1, 2, 3);
+//> }
