@@ -132,7 +132,9 @@ class Analyze(CommandTest):
                 self.expect(status, "analyze", "-", "--fail-on", verdict, stdin=shader)
 
     def test_overrides(self) -> None:
-        self.assertEqual(self.loops("-", "--override", "n=4", stdin=CONDITIONAL)[0]["trip_count"], 5)
+        self.assertEqual(
+            self.loops("-", "--override", "n=4", stdin=CONDITIONAL)[0]["trip_count"], 5
+        )
         for command in ("harden", "analyze", "opt", "validate"):
             run = self.expect(1, command, "-", "--override", "other=4", stdin=CONDITIONAL)
             self.assertRegex(run.err, "^<stdin>: error: .*other")
@@ -169,7 +171,9 @@ class HardenAndOpt(CommandTest):
         self.expect(0, "harden", "in/A.WGSL", "--out-dir", "out/deep")
         for to in ("spirv", "ir", "msl", "hlsl"):
             self.expect(0, "harden", "in/A.WGSL", "--out-dir", "out/deep", "--to", to)
-        self.assertCountEqual(os.listdir("out/deep"), ["A.WGSL", "A.spv", "A.ir", "A.msl", "A.hlsl"])
+        self.assertCountEqual(
+            os.listdir("out/deep"), ["A.WGSL", "A.spv", "A.ir", "A.msl", "A.hlsl"]
+        )
         self.assertEqual(self.verdicts("out/deep/A.spv"), ["finite"])
         self.assertIn("out of scope", self.expect(1, "opt", "out/deep/A.spv", "--to", "wgsl").err)
 

@@ -67,7 +67,10 @@ def check_limits(args: argparse.Namespace, scratch: Path) -> Iterator[tuple[str,
             fault = fault_of([args.command, "harden", source, "--to", to, "-o", output])
             yield f"{name} to {to}", fault
             if not fault and output.stat().st_size <= MAX_SOURCE_BYTES:
-                yield f"{name} from {to}", fault_of([args.command, "validate", "--from", to, output])
+                yield (
+                    f"{name} from {to}",
+                    fault_of([args.command, "validate", "--from", to, output]),
+                )
 
 
 def instructions(command: Path, text: str, to: str) -> int:
@@ -84,7 +87,9 @@ def check_growth(args: argparse.Namespace) -> Iterator[tuple[str, str | None]]:
         for to in args.to.split(","):
             base, small, large = (instructions(args.command, shape(n), to) for n in (1, 500, 5000))
             ratio = (large - base) / (small - base) / 10
-            print(f"{shape.__name__} to {to}: {ratio:.2f} times the cost per unit at 10 times the size")
+            print(
+                f"{shape.__name__} to {to}: {ratio:.2f} times the cost per unit at 10 times the size"
+            )
             yield f"{shape.__name__} to {to}", "grows too fast" if ratio > 1.5 else None
 
 
