@@ -69,6 +69,9 @@ need_build_tools() {
     spirv-headers spirv-tools glslang-tools libspirv-cross-c-shared-dev libvulkan-dev z3
 }
 
+# Prints the prefix that holds wgpu-native and webgpu.h.
+need_wgpu() { need_conda wgpu wgpu-native=27 webgpu-headers; }
+
 # Prints the manifest of lavapipe, a software Vulkan driver, for VK_ICD_FILENAMES.
 need_vulkan_driver() {
   local prefix
