@@ -18,8 +18,10 @@ size_t LineBreakSize(std::string_view text) {
 LineMap::LineMap(std::string_view text) : size_(text.size()) {
   runs_.reserve((text.size() / 24) + 4);
   auto at = static_cast<uint32_t>(ContentStart(text));
+  const auto vectors_end =
+      static_cast<uint32_t>(text.size() - ((text.size() - at) % sizeof(ByteVector)));
   runs_.push_back({at, {}});
-  for (; at + sizeof(ByteVector) <= text.size(); at += sizeof(ByteVector)) {
+  for (; at != vectors_end; at += sizeof(ByteVector)) {
     for (uint32_t mask = LaneMask(LoadBytes(&text[at]) <= '\r'); mask != 0; mask &= mask - 1) {
       const uint32_t offset = at + std::countr_zero(mask);
       if (text[offset] == '\n') {

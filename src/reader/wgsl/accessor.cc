@@ -131,7 +131,7 @@ void Accessor::SelectLane(Operand& reference, const Operand& index) {
 
 bool Accessor::OpenBase(Operand& base) {
   if (base.kind == Kind::kReference) return true;
-  if (base.kind != Kind::kValue) return Load(base);
+  if (base.kind != Kind::kValue) return ToValue(base);
   return c_.types[base.type].kind != TypeKind::kPointer || Dereference(base);
 }
 
@@ -189,7 +189,7 @@ bool Accessor::Dereference(Operand& pointer) {
   return true;
 }
 
-bool Accessor::Load(Operand& operand) {
+bool Accessor::ToValue(Operand& operand) {
   Flush(operand);
   if (operand.kind == Kind::kValue) return true;
   if (operand.kind != Kind::kReference) {

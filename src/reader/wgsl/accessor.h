@@ -24,15 +24,12 @@ class Accessor {
   }
 
   // Ends a chain, and loads a reference. Anything else but a value is an error.
-  bool ToValue(Operand& operand) {
-    return (operand.kind == Operand::Kind::kValue && operand.pending == 0) || Load(operand);
-  }
+  bool ToValue(Operand& operand);
 
   // `reference` is flushed and writable, and `value` has its type.
   bool Store(const Operand& reference, ValueId value);
 
  private:
-  bool Load(Operand& operand);
   void EmitAccess(Operand& operand);
   bool OpenBase(Operand& base);
   void Step(Operand& base, const Operand& index, TypeId part);

@@ -167,8 +167,8 @@ constexpr AttributeRule kAttributeRules[] = {
 
 }  // namespace
 
-bool ReadAttributes(Context& c, Evaluator& evaluator, Range attributes, Site site,
-                    AttributeValues& values) {
+bool ReadAttributeList(Context& c, Evaluator& evaluator, Range attributes, Site site,
+                       AttributeValues& values) {
   uint32_t seen = 0;
   bool has_filters = false;
   for (const Attribute& attribute : c.syntax.Attributes(attributes)) {

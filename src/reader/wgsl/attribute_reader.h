@@ -34,7 +34,12 @@ struct AttributeValues {
 };
 
 // Checks that each attribute is known, fits the site, appears once and has good arguments.
-bool ReadAttributes(Context& c, Evaluator& evaluator, Range attributes, Site site,
-                    AttributeValues& values);
+bool ReadAttributeList(Context& c, Evaluator& evaluator, Range attributes, Site site,
+                       AttributeValues& values);
+
+inline bool ReadAttributes(Context& c, Evaluator& evaluator, Range attributes, Site site,
+                           AttributeValues& values) {
+  return attributes.empty() || ReadAttributeList(c, evaluator, attributes, site, values);
+}
 
 }  // namespace loopguard::wgsl

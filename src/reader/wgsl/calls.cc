@@ -75,11 +75,16 @@ TypeId BitcastType(Context& c, TypeId to, std::span<Operand> arguments) {
   };
   if (arguments.size() != 1 || !is_numeric(to) || !is_numeric(arguments[0].type)) return {};
   Operand& from = arguments[0];
-  // An abstract number takes its default type, but for two overloads that need no such step.
-  const bool is_direct = IsConvertible(c.types, from.type, to);
-  if (is_direct && ScalarOf(to) == kU32) return to;
-  if (!(is_direct && ScalarOf(to) == kF16 ? Convert(c, from, to) : Concretize(c, from))) return {};
-  return c.types.layout(from.type).size == c.types.layout(to).size ? to : TypeId();
+  const auto has_target_size = [&](TypeId type) {
+    return c.types.layout(type).size == c.types.layout(to).size;
+  };
+  if (!c.types.layout(from.type).abstract) return has_target_size(from.type) ? to : TypeId();
+  // An abstract integer has an overload of its own to u32, which takes values past i32's.
+  if (ScalarOf(to) == kU32 && IsConvertible(c.types, from.type, to)) return to;
+  for (const TypeId type : {ConcreteType(c.types, from.type), ShapedLike(kF16, from.type)}) {
+    if (has_target_size(type)) return ConvertAbstract(c, from, type) ? to : TypeId();
+  }
+  return {};
 }
 
 TypeId BufferViewType(Context& c, Op op, TypeId view, std::span<Operand> arguments) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "loopguard/ir/module.h"
@@ -91,9 +92,11 @@ struct Context {
 
   OperatorCache operators;
   std::array<TypeId, 64> pointers;
-  FlatArray<ValueId> operands;  // Room for those of one instruction.
+  std::vector<ValueId> operands;  // Room for those of one instruction.
   // The index of each member of each declared structure.
   absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;
+  // What each type holds at any depth, for as many types as have been asked about.
+  FlatArray<uint8_t> contents;
   // Abstract arrays as other types, so that each use of a large one does not convert it anew.
   absl::flat_hash_map<std::pair<ValueId, TypeId>, ValueId> converted_arrays;
 };

@@ -16,6 +16,7 @@ std::span<Operand> Evaluator::All(Expr expr) {
     if (!Step(node)) return {};
     if (node.use == Use::kAsIs) continue;
     Operand& result = stack_.back();
+    if (result.kind == Operand::Kind::kValue && result.pending == 0) continue;
     const bool may_stay =
         node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
     if (!may_stay && !accessor_.ToValue(result)) return {};
@@ -100,6 +101,10 @@ bool Evaluator::Resolve(Name name, Binding& binding) {
   if (kind == Operand::Kind::kUnbound) {
     binding.needs_care = false;
     return LookUpPredeclared(c_, name, binding.meaning);
+  }
+  if (kind == Operand::Kind::kType || binding.meaning.is_constant()) {
+    binding.needs_care = false;
+    return true;
   }
   if (c_.in_function) {
     c_.uses.Add({binding.decl, name.offset, c_.code.reachable()});

@@ -1,11 +1,12 @@
 #include "src/reader/wgsl/lexer.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string>
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -21,17 +22,22 @@
 namespace loopguard::wgsl {
 namespace {
 
-enum class CharClass : uint8_t { kOther, kLetter, kDigit };
+// Punctuation is its own class. These stand for all of theirs, and are numbered next to it so that
+// one small jump table covers the start of every token.
+constexpr char kBlank = ' ', kDigit = '0', kLetter = 'a', kUnusual = '$';
 
-constexpr std::array<CharClass, 256> kCharClasses = [] {
-  std::array<CharClass, 256> table{};
-  for (size_t c = '0'; c <= '9'; ++c) table[c] = CharClass::kDigit;
-  for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = CharClass::kLetter;
-  table['_'] = CharClass::kLetter;
+constexpr std::array<char, 256> kCharClasses = [] {
+  std::array<char, 256> table{};
+  for (size_t c = 0; c < table.size(); ++c)
+    table[c] = c > ' ' && c <= '~' ? static_cast<char>(c) : kUnusual;
+  for (const size_t c : {' ', '\t', '\n', '\r'}) table[c] = kBlank;
+  for (size_t c = '0'; c <= '9'; ++c) table[c] = kDigit;
+  for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = kLetter;
+  table['_'] = kLetter;
   return table;
 }();
 
-CharClass ClassOf(char c) { return kCharClasses[static_cast<uint8_t>(c)]; }
+char ClassOf(char c) { return kCharClasses[static_cast<uint8_t>(c)]; }
 bool IsAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }
 
 // Skips ASCII above the line breaks.
@@ -85,18 +91,15 @@ class TemplateFinder {
 class Lexer {
  public:
   Lexer(std::string_view text, Errors& errors) : text_(text), errors_(errors) {
-    padded_.reserve(text.size() + kPadding);
-    padded_.append(text).append(kPadding, '\0');
+    out_.text = std::make_unique_for_overwrite<char[]>(text.size() + kPadding);
+    std::fill_n(std::copy(text.begin(), text.end(), out_.text.get()), kPadding, '\0');
     out_.tokens.reserve((text.size() / 2) + 1);
     out_.numbers.reserve((text.size() / 8) + 1);
   }
 
   [[gnu::flatten]] Tokens Run() && {
-    const char* p = padded_.data() + ContentStart(text_);
-    while (p != nullptr) {
-      if (*p == ' ') ++p;
-      p = ClassOf(*p) == CharClass::kLetter ? Word(p) : NonWord(p);
-    }
+    const char* p = out_.text.get() + ContentStart(text_);
+    while (p != nullptr) p = NextToken(*p == ' ' ? p + 1 : p);
     out_.tokens.push_back({kEnd, static_cast<uint32_t>(text_.size()), 0});
     return std::move(out_);
   }
@@ -107,7 +110,7 @@ class Lexer {
   // Null bytes after the text let every scan look ahead without a bounds check.
   static constexpr size_t kPadding = sizeof(ByteVector) + 1;
 
-  uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - padded_.data()); }
+  uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - out_.text.get()); }
   std::string_view From(const char* p) const { return text_.substr(Offset(p)); }
 
   std::nullptr_t Fail(const char* p, std::string_view message) {
@@ -131,12 +134,11 @@ class Lexer {
     return AddOperator(plain, CompoundAssignmentOf(plain), p, size);
   }
 
-  const char* NonWord(const char* p) {
-    switch (*p) {
-      case ' ':
-      case '\t':
-      case '\n':
-      case '\r': return p + 1 + std::countr_one(LaneMask(LoadBytes(p + 1) == ' '));
+  const char* NextToken(const char* p) {
+    switch (ClassOf(*p)) {
+      case kLetter: return Word(p);
+      case kDigit: return Literal(p);
+      case kBlank: return p + 1 + std::countr_one(LaneMask(LoadBytes(p + 1) == ' '));
       case '(': templates_.EnterBracket(); return Add(kLeftParen, p);
       case '[': templates_.EnterBracket(); return Add(kLeftBracket, p);
       case ')': templates_.LeaveBracket(); return Add(kRightParen, p);
@@ -148,7 +150,7 @@ class Lexer {
       case ',': return Add(kComma, p);
       case '@': return Add(kAt, p);
       case '~': return Add(kTilde, p);
-      case '.': return ClassOf(p[1]) == CharClass::kDigit ? Literal(p) : Add(kPeriod, p);
+      case '.': return ClassOf(p[1]) == kDigit ? Literal(p) : Add(kPeriod, p);
       case '!': return AddOperator(kBang, kBangEqual, p);
       case '=':
         if (p[1] != '=') templates_.EndExpression();
@@ -167,7 +169,7 @@ class Lexer {
       case '/':
         if (p[1] == '/') return LineComment(p);
         return p[1] == '*' ? BlockComment(p) : AddAssignable(kSlash, p);
-      default: return ClassOf(*p) == CharClass::kDigit ? Literal(p) : Unusual(p);
+      default: return Unusual(p);
     }
   }
 
@@ -204,20 +206,20 @@ class Lexer {
     const ByteVector bytes = LoadBytes(p);
     const size_t size = CountWordBytes(bytes);
     if (size == sizeof bytes || !IsAscii(p[size])) return LongWord(p, p + size);
-    const auto& entry = symbols_.InternShort({text_.data() + Offset(p), size}, bytes);
+    const auto& entry = symbols_.InternShort({p, size}, bytes);
     return Add(entry.kind, p, size, entry.symbol);
   }
 
   // A word that may be long or go past ASCII. It runs at least up to `p`.
   [[gnu::noinline]] const char* LongWord(const char* start, const char* p) {
     while (true) {
-      while (ClassOf(*p) >= CharClass::kLetter) ++p;
+      while (ClassOf(*p) == kLetter || ClassOf(*p) == kDigit) ++p;
       if (IsAscii(*p)) break;
       const CodePoint c = DecodeUtf8(From(p));
       if (!IsXidContinue(c.value)) break;
       p += c.size;
     }
-    const std::string_view word = From(start).substr(0, static_cast<size_t>(p - start));
+    const std::string_view word(start, static_cast<size_t>(p - start));
     const auto& entry = word.size() < sizeof(ByteVector)
                             ? symbols_.InternShort(word, LoadBytes(start))
                             : symbols_.InternLong(word);
@@ -267,7 +269,7 @@ class Lexer {
 
   const char* Directive(const char* p) {
     size_t size = 1;
-    while (ClassOf(p[size]) == CharClass::kLetter) ++size;
+    while (ClassOf(p[size]) == kLetter) ++size;
     errors_.Fail(Offset(p), "'{}' is not WGSL; run the preprocessor that expands it first",
                  std::string_view(p, size));
     return nullptr;
@@ -275,7 +277,6 @@ class Lexer {
 
   const std::string_view text_;
   Errors& errors_;
-  std::string padded_;
   Tokens out_;
   TemplateFinder templates_;
   SymbolTable symbols_{out_.symbols};

@@ -396,7 +396,9 @@ class Parser {
 }  // namespace
 
 Syntax Parse(Tokens tokens, Errors& errors) {
-  Syntax syntax = {.symbols = std::move(tokens.symbols), .numbers = std::move(tokens.numbers)};
+  Syntax syntax = {.text = std::move(tokens.text),
+                   .symbols = std::move(tokens.symbols),
+                   .numbers = std::move(tokens.numbers)};
   // Typical shares, so that most shaders never move an array.
   syntax.nodes.reserve(tokens.tokens.size() * 2 / 3);
   syntax.stmts.reserve(tokens.tokens.size() / 8);

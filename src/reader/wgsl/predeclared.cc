@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "src/reader/wgsl/address_spaces.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/values.h"
 
@@ -102,14 +103,6 @@ bool IsEnumerant(std::string_view name) {
          FromSpelling<TexelFormat>(name);
 }
 
-template <typename Enum>
-std::optional<Enum> AsEnumerant(Context& c, const Operand& operand, std::string_view what) {
-  std::optional<Enum> value;
-  if (operand.kind == Kind::kEnumerant) value = FromSpelling<Enum>(c.Text(operand.id));
-  if (!value) c.Fail(operand.offset, "expected {}, found {}", what, Describe(c, operand));
-  return value;
-}
-
 // The size of an array or a buffer: a number, or an override expression.
 bool ReadCount(Context& c, Operand& count, Type& type) {
   if (count.kind != Kind::kValue || !IsInteger(count.type)) {
@@ -205,33 +198,6 @@ bool TakesType(Op op) {
   return op == Op::kBitcast || op == Op::kBufferView || op == Op::kBufferArrayView;
 }
 
-// Why memory of this kind cannot hold `type`, or empty.
-std::string_view StorageObstacle(const Types& types, Memory memory, TypeId id) {
-  const Type& type = types[id];
-  const Layout& layout = types.layout(id);
-  const AddressSpace space = memory.space;
-  const bool is_own = space == AddressSpace::kFunction || space == AddressSpace::kPrivate;
-  if (type.kind == TypeKind::kPointer) return "a pointer cannot be stored";
-  if (IsHandle(type)) {
-    return space == AddressSpace::kHandle ? "" : "textures and samplers take no address space";
-  }
-  if (space == AddressSpace::kHandle) return "only textures and samplers need no address space";
-  if (type.sized_by && space != AddressSpace::kWorkgroup) {
-    return "only workgroup memory can be sized by an override";
-  }
-  if (layout.has_atomic && space != AddressSpace::kWorkgroup &&
-      (space != AddressSpace::kStorage || memory.access != Access::kReadWrite)) {
-    return "atomics need workgroup or read_write storage memory";
-  }
-  if ((is_own || space == AddressSpace::kImmediate) && !layout.constructible) {
-    return "it is not constructible";
-  }
-  if (!is_own && space != AddressSpace::kWorkgroup && layout.has_bool) {
-    return "a bool cannot be shared with the host";
-  }
-  return "";
-}
-
 }  // namespace
 
 const Generator& GeneratorOf(const Operand& generator) { return kGenerators[generator.id]; }
@@ -310,27 +276,6 @@ bool CheckTypeSize(Context& c, TypeId type, uint32_t offset) {
     return c.Fail(offset, "types nest deeper than the limit of {}", kMaxTypeDepth);
   }
   return layout.size != UINT32_MAX || c.Fail(offset, "this type reaches the size limit of 4 GiB");
-}
-
-std::optional<Memory> ReadMemory(Context& c, const Operand& space, const Operand* access) {
-  const auto where = AsEnumerant<AddressSpace>(c, space, "an address space");
-  if (!where) return std::nullopt;
-  if (access == nullptr) {
-    const bool is_input = where == AddressSpace::kUniform || where == AddressSpace::kStorage ||
-                          where == AddressSpace::kImmediate;
-    return Memory{*where, is_input ? Access::kRead : Access::kReadWrite};
-  }
-  const auto mode = AsEnumerant<Access>(c, *access, "an access mode");
-  if (!mode) return std::nullopt;
-  if (where == AddressSpace::kStorage && mode != Access::kWrite) return Memory{*where, *mode};
-  c.Fail(access->offset, "only storage memory takes an access mode, which is read or read_write");
-  return std::nullopt;
-}
-
-bool CheckStorable(Context& c, Memory memory, TypeId type, uint32_t offset) {
-  const std::string_view obstacle = StorageObstacle(c.types, memory, type);
-  return obstacle.empty() ||
-         c.Fail(offset, "{} cannot be in this address space: {}", TypeText(c, type), obstacle);
 }
 
 }  // namespace loopguard::wgsl

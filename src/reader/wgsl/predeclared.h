@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -39,17 +38,5 @@ TypeId MakeArray(Context& c, TypeId element, uint32_t count, ValueId sized_by, u
 bool CheckPartType(Context& c, TypeId type, uint32_t offset);
 // Whether a new structure or array is within the limits.
 bool CheckTypeSize(Context& c, TypeId type, uint32_t offset);
-
-// An address space and its access mode, as `var` and `ptr` take them.
-struct Memory {
-  AddressSpace space = AddressSpace::kFunction;
-  Access access = Access::kReadWrite;
-};
-
-// `access` is null if it was left out.
-std::optional<Memory> ReadMemory(Context& c, const Operand& space, const Operand* access);
-
-// Whether a pointer into `memory` may have this pointee.
-bool CheckStorable(Context& c, Memory memory, TypeId type, uint32_t offset);
 
 }  // namespace loopguard::wgsl

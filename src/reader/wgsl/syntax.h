@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -121,6 +122,7 @@ struct Decl {
 };
 
 struct Syntax {
+  std::unique_ptr<char[]> text;  // Of the symbols.
   FlatArray<std::string_view> symbols;
   FlatArray<Number> numbers;
   FlatArray<Node> nodes;

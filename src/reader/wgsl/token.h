@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "src/reader/wgsl/flat_array.h"
@@ -56,7 +57,8 @@ struct Number {
 };
 
 struct Tokens {
-  FlatArray<Token> tokens;  // The last is kEnd.
+  std::unique_ptr<char[]> text;  // A padded copy of the source, into which the symbols point.
+  FlatArray<Token> tokens;       // The last is kEnd.
   FlatArray<std::string_view> symbols;
   FlatArray<Number> numbers;
 };

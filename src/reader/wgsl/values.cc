@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <cfloat>
+#include <cmath>
 #include <string_view>
 
-#include "src/ir/floats.h"
 #include "src/ir/fold.h"
 #include "src/ir/type_rules.h"
 #include "src/support/status_macros.h"
@@ -39,15 +39,15 @@ ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
   return {};
 }
 
-// None if `type` cannot hold the number. The folder then words the error.
+// The usual conversions of a literal. None leaves the rest, and all errors, to the folder.
 ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
   if (type == kI32 || type == kU32) {
     const uint64_t largest = type == kI32 ? INT32_MAX : UINT32_MAX;
     return number.bits <= largest ? c.module.Int(type, number.bits) : ValueId();
   }
-  const std::optional<double> rounded =
-      RoundToFloat(type, number.is_float() ? number.real() : static_cast<double>(number.integer()));
-  return rounded ? c.module.Float(type, *rounded) : ValueId();
+  const double real = number.is_float() ? number.real() : static_cast<double>(number.integer());
+  if (type == kF32 && std::abs(real) <= FLT_MAX) return c.module.F32(static_cast<float>(real));
+  return {};
 }
 
 [[gnu::noinline]] ValueId FoldConversion(Context& c, const Operand& value, TypeId type) {
@@ -148,12 +148,13 @@ Phase LatestPhase(std::span<const Operand> values) {
 bool Apply(Context& c, const Operation& operation, std::span<const Operand> arguments,
            Operand& result) {
   Phase phase = Has(operation.op, kConst) ? Phase::kConstant : Phase::kRuntime;
-  c.operands.clear();
+  if (c.operands.size() < arguments.size()) c.operands.resize(2 * arguments.size() + 8);
+  ValueId* operand = c.operands.data();
   for (const Operand& argument : arguments) {
-    c.operands.push_back(ValueOf(c, argument));
+    *operand++ = ValueOf(c, argument);
     phase = std::max(phase, argument.phase);
   }
-  const Values values(c.operands.begin(), arguments.size());
+  const Values values(c.operands.data(), arguments.size());
   const ValueId value = phase == Phase::kConstant
                             ? FoldOrFail(c, operation, values)
                             : c.code.Emit(operation.op, operation.type, values, operation.aux);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -16,6 +17,15 @@ std::string TypeText(const Context& c, TypeId type);
 std::string TypesText(const Context& c, std::span<const Operand> values);
 // What kind of thing `operand` is, for a message.
 std::string Describe(const Context& c, const Operand& operand);
+
+// The enumerant that `operand` names. `what` is its kind, for a message.
+template <typename Enum>
+std::optional<Enum> AsEnumerant(Context& c, const Operand& operand, std::string_view what) {
+  std::optional<Enum> value;
+  if (operand.kind == Operand::Kind::kEnumerant) value = FromSpelling<Enum>(c.Text(operand.id));
+  if (!value) c.Fail(operand.offset, "expected {}, found {}", what, Describe(c, operand));
+  return value;
+}
 
 inline bool IsInteger(TypeId type) { return type == kI32 || type == kU32 || type == kAbstractInt; }
 bool IsHandle(const Type& type);

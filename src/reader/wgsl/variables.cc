@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
+#include "src/reader/wgsl/address_spaces.h"
 #include "src/reader/wgsl/attribute_reader.h"
-#include "src/reader/wgsl/predeclared.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
