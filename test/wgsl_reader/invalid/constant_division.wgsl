@@ -1,0 +1,2 @@
+// run: validate
+const N = 4u / 0u;  // error: division by zero

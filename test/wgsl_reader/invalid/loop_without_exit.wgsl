@@ -1,0 +1,4 @@
+// run: validate
+fn f() {
+  loop { }  // error: this loop has no exit
+}

@@ -1,0 +1,3 @@
+// run: validate
+fn f() { g(); }
+fn g() { f(); }  // error: is recursive

@@ -1,0 +1,3 @@
+// run: validate
+#import common::math  // error: run the preprocessor
+fn f() { }
