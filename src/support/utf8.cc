@@ -1,17 +1,18 @@
 #include "src/support/utf8.h"
 
 #include <bit>
-#include <cstring>
+
+#include "src/support/byte_vector.h"
 
 namespace loopguard {
 namespace {
 
-constexpr size_t kChunkBytes = 32;
+constexpr size_t kChunkBytes = 4 * sizeof(ByteVector);
 
 bool IsAsciiChunk(const char* bytes) {
-  uint64_t words[kChunkBytes / sizeof(uint64_t)];
-  std::memcpy(words, bytes, kChunkBytes);
-  return ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080) == 0;
+  ByteVector any = {};
+  for (size_t at = 0; at < kChunkBytes; at += sizeof any) any |= LoadBytes(bytes + at);
+  return LaneMask(any < 0) == 0;
 }
 
 }  // namespace
@@ -36,11 +37,11 @@ size_t FindInvalidUtf8(std::string_view text) {
   size_t at = 0;
   while (at < text.size()) {
     while (text.size() - at >= kChunkBytes && IsAsciiChunk(&text[at])) at += kChunkBytes;
-    for (const size_t end = at + kChunkBytes; at < end && at < text.size();) {
-      const uint32_t size = DecodeUtf8(text.substr(at)).size;
-      if (size == 0) return at;
-      at += size;
-    }
+    while (at < text.size() && static_cast<uint8_t>(text[at]) < 0x80) ++at;
+    if (at == text.size()) break;
+    const uint32_t size = DecodeUtf8(text.substr(at)).size;
+    if (size == 0) return at;
+    at += size;
   }
   return std::string_view::npos;
 }

@@ -1,6 +1,6 @@
 // Each line of programs/*.txt is a shader. A valid one stands alone. An invalid one has `‸` where
 // the error is, and then `  // ` and the whole message. Dawn accepts and refuses the same ones, but
-// for those of left_to_webgpu.txt, which it refuses.
+// for those of only_dawn_refuses.txt.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -39,7 +39,7 @@ TEST_P(WgslPrograms, GetTheirVerdicts) {
 
 INSTANTIATE_TEST_SUITE_P(, WgslPrograms,
                          testing::Values("grammar", "types", "declarations", "statements",
-                                         "expressions", "aliasing", "left_to_webgpu"),
+                                         "expressions", "aliasing", "only_dawn_refuses"),
                          [](const auto& test) { return std::string(test.param); });
 
 }  // namespace

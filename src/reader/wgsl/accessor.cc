@@ -82,7 +82,7 @@ bool Accessor::Swizzle(Operand& base, Name name) {
   }
   base.type = type;
   base.swizzle = static_cast<uint8_t>(picked.packed);
-  if (count == 1) base.lane = c_.module.U32(picked[0]);
+  if (count == 1) base.lane = c_.Int32(kU32, picked[0]);
   return true;
 }
 
@@ -120,10 +120,10 @@ void Accessor::SelectLane(Operand& reference, const Operand& index) {
     reference.vector_size = static_cast<uint8_t>(size);
     reference.lane = index.value;
   } else if (index.is_constant()) {
-    reference.lane = c_.module.U32(lanes[static_cast<uint32_t>(c_.module.bits(index.value))]);
+    reference.lane = c_.Int32(kU32, lanes[static_cast<uint32_t>(c_.module.bits(index.value))]);
   } else {
     std::array<ValueId, 4> choices;
-    for (uint32_t at = 0; at < size; ++at) choices[at] = c_.module.U32(lanes[at]);
+    for (uint32_t at = 0; at < size; ++at) choices[at] = c_.Int32(kU32, lanes[at]);
     const ValueId table = c_.module.Composite(VectorOf(kU32, size), {choices.data(), size});
     reference.lane = c_.code.Emit(Op::kAccess, kU32, {table, index.value});
   }
@@ -151,7 +151,7 @@ void Accessor::Step(Operand& base, const Operand& index, TypeId part) {
 }
 
 Operand Accessor::Constant(uint32_t index) const {
-  return Operand::Value(kU32, c_.module.U32(index), Phase::kConstant);
+  return Operand::Value(kU32, c_.Int32(kU32, index), Phase::kConstant);
 }
 
 void Accessor::EmitAccess(Operand& operand) {
@@ -241,8 +241,8 @@ bool Accessor::Store(const Operand& reference, ValueId value) {
     const ValueId part =
         c_.module.IsConstant(value)
             ? c_.module.part(value, at)
-            : c_.code.Emit(Op::kAccess, ScalarOf(reference.type), {value, c_.module.U32(at)});
-    c_.code.Emit(Op::kStoreLane, kVoid, {reference.value, c_.module.U32(targets[at]), part});
+            : c_.code.Emit(Op::kAccess, ScalarOf(reference.type), {value, c_.Int32(kU32, at)});
+    c_.code.Emit(Op::kStoreLane, kVoid, {reference.value, c_.Int32(kU32, targets[at]), part});
   }
   return true;
 }

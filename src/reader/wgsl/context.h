@@ -60,6 +60,14 @@ struct Context {
     module.SetPosition({at.line, at.column});
   }
 
+  // Module::Int for an i32 or a u32. Most are small, and those are interned once.
+  ValueId Int32(TypeId type, uint64_t value) {
+    if (value >= small_integers.size() / 2) return module.Int(type, value);
+    ValueId& constant = small_integers[(2 * value) + (type == kU32 ? 1 : 0)];
+    if (!constant) constant = module.Int(type, value);
+    return constant;
+  }
+
   // Types::Pointer, which the last one made to the same pointee usually spares.
   TypeId PointerTo(AddressSpace space, TypeId pointee, Access access) {
     TypeId& latest = pointers[pointee.index % pointers.size()];
@@ -92,6 +100,7 @@ struct Context {
 
   OperatorCache operators;
   std::array<TypeId, 64> pointers;
+  std::array<ValueId, 66> small_integers;
   std::vector<ValueId> operands;  // Room for those of one instruction.
   // The index of each member of each declared structure.
   absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;

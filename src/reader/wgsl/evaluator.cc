@@ -25,6 +25,11 @@ std::span<Operand> Evaluator::All(Expr expr) {
 }
 
 TypeId Evaluator::Type(Expr expr) {
+  // Most are a name that has been seen before.
+  const Binding& named = c_.scope[c_.syntax.nodes[expr.end - 1].payload];
+  if (expr.size() == 1 && !named.needs_care && named.meaning.kind == Operand::Kind::kType) {
+    return named.meaning.type;
+  }
   const Operand* operand = One(expr);
   return operand != nullptr ? AsType(c_, *operand) : TypeId();
 }

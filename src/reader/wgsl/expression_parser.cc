@@ -9,6 +9,13 @@
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
 
+// Without optimisation, inlining only makes the frames of the recursion larger.
+#ifdef __OPTIMIZE__
+#define LOOPGUARD_INLINE [[gnu::always_inline]] inline
+#else
+#define LOOPGUARD_INLINE inline
+#endif
+
 namespace loopguard::wgsl {
 namespace {
 
@@ -65,9 +72,15 @@ bool CanMix(TokenKind left, TokenKind right) {
 }  // namespace
 
 // Most operands are one token, and those need no call.
-[[gnu::always_inline]] inline void ExpressionParser::Unary() {
+LOOPGUARD_INLINE void ExpressionParser::Unary() {
+  // Rounding and range do not depend on a float's sign, so the literal may as well have it.
+  if (in_.At(kMinus) && in_.second().kind == kNumber && numbers_[in_.second().payload].is_float()) {
+    Number& number = numbers_[in_.second().payload];
+    number.bits = std::bit_cast<uint64_t>(-number.real());
+    in_.JoinSecond();
+  }
   const bool is_name =
-      in_.At(kIdentifier) && in_.second_kind() != kLeftParen && in_.second_kind() != kTemplateStart;
+      in_.At(kIdentifier) && in_.second().kind != kLeftParen && in_.second().kind != kTemplateStart;
   if (is_name || in_.At(kNumber)) {
     const Token token = in_.Take();
     const NodeKind kind = is_name ? NodeKind::kName : NodeKind::kNumber;
@@ -78,16 +91,14 @@ bool CanMix(TokenKind left, TokenKind right) {
   if (in_.At(kPeriod) || in_.At(kLeftBracket)) Accesses();
 }
 
-// Parses operands joined by operators no weaker than `weakest`. `previous` is the operator before
-// the first operand, if any.
-[[gnu::always_inline]] inline void ExpressionParser::Binary(int weakest, TokenKind previous) {
+LOOPGUARD_INLINE void ExpressionParser::Binary() {
   Unary();
-  if (PrecedenceOf(in_.kind()) >= weakest) Operators(weakest, previous);
+  if (PrecedenceOf(in_.kind()) != kNone) Operators();
 }
 
 Expr ExpressionParser::Value() {
   const uint32_t begin = position();
-  Binary(kLogical, kEnd);
+  Binary();
   UseAsValue();
   return {begin, position()};
 }
@@ -116,7 +127,7 @@ void ExpressionParser::Word() {
 uint32_t ExpressionParser::List(TokenKind close) {
   uint32_t count = 0;
   do {
-    Binary(kLogical, kEnd);
+    Binary();
     nodes_.back().use = close == kTemplateEnd ? Use::kTemplateArgument : Use::kValue;
     ++count;
   } while (in_.Accept(kComma) && in_.Before(close));
@@ -124,25 +135,36 @@ uint32_t ExpressionParser::List(TokenKind close) {
   return count;
 }
 
-void ExpressionParser::Operators(int weakest, TokenKind previous) {
-  do {
+// Each operator waits until one comes that binds no tighter, and then follows its right operand.
+void ExpressionParser::Operators() {
+  uint32_t count = 0;
+  UseAsValue();
+  while (true) {
     const TokenKind op = in_.At(kMinusMinus) ? kMinus : in_.kind();
-    const uint32_t offset = in_.offset();
-    if (previous != kEnd && !CanMix(previous, op)) {
-      in_.Fail(offset, "mixing '{}' and '{}' needs parentheses", TokenText(previous),
-               TokenText(op));
-      return;
+    const Precedence precedence = PrecedenceOf(op);
+    for (; count > 0; --count) {
+      const TokenKind earlier = waiting_.back().op;
+      if (precedence != kNone && !CanMix(earlier, op)) return FailMixing(earlier, op);
+      if (PrecedenceOf(earlier) < precedence) break;
+      nodes_.push_back(waiting_.back());
+      waiting_.pop_back();
     }
+    if (precedence == kNone) return;
+    Node& node = waiting_.push_back({NodeKind::kBinary, op, 0, Use::kValue, in_.offset()});
+    if (precedence == kLogical) {
+      nodes_.push_back({.kind = NodeKind::kLogicalLeft, .op = op, .offset = node.offset});
+      node.kind = NodeKind::kLogicalRight;
+    }
+    ++count;
     in_.TakeOperator();
-    const bool is_logical = PrecedenceOf(op) == kLogical;
+    Unary();
     UseAsValue();
-    if (is_logical) nodes_.push_back({.kind = NodeKind::kLogicalLeft, .op = op, .offset = offset});
-    Binary(PrecedenceOf(op) + 1, op);
-    UseAsValue();
-    const NodeKind kind = is_logical ? NodeKind::kLogicalRight : NodeKind::kBinary;
-    nodes_.push_back({.kind = kind, .op = op, .offset = offset});
-    previous = op;
-  } while (PrecedenceOf(in_.kind()) >= weakest);
+  }
+}
+
+[[gnu::noinline]] void ExpressionParser::FailMixing(TokenKind left, TokenKind right) {
+  in_.Fail(in_.offset(), "mixing '{}' and '{}' needs parentheses", TokenText(left),
+           TokenText(right));
 }
 
 void ExpressionParser::Compound() {
@@ -162,7 +184,7 @@ void ExpressionParser::Compound() {
       break;
     case kLeftParen:
       in_.Take();
-      Binary(kLogical, kEnd);
+      Binary();
       in_.Expect(kRightParen);
       break;
     case kMinusMinus: Prefixed(kMinus, offset); break;
@@ -179,14 +201,6 @@ void ExpressionParser::Compound() {
 inline void ExpressionParser::Prefixed(TokenKind op, uint32_t offset) {
   in_.TakeOperator();
   Unary();
-  Node& operand = nodes_.back();
-  if (op == kMinus && operand.kind == NodeKind::kNumber && numbers_[operand.payload].is_float()) {
-    // Rounding and range do not depend on a float's sign, so the literal may as well have it.
-    Number& number = numbers_[operand.payload];
-    number.bits = std::bit_cast<uint64_t>(-number.real());
-    operand.offset = offset;
-    return;
-  }
   if (op != kAnd) UseAsValue();
   nodes_.push_back({.kind = NodeKind::kUnary, .op = op, .offset = offset});
 }
@@ -213,7 +227,7 @@ void ExpressionParser::Accesses() {
     } else if (in_.At(kLeftBracket)) {
       const uint32_t offset = in_.Take().offset;
       if (!Descend()) return;
-      Binary(kLogical, kEnd);
+      Binary();
       UseAsValue();
       --depth_;
       in_.Expect(kRightBracket);

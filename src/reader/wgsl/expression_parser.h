@@ -33,8 +33,9 @@ class ExpressionParser {
  private:
   using enum TokenKind;
 
-  void Binary(int weakest, TokenKind previous);
-  void Operators(int weakest, TokenKind previous);
+  void Binary();
+  void Operators();
+  void FailMixing(TokenKind left, TokenKind right);
   void Unary();
   void Compound();
   void Prefixed(TokenKind op, uint32_t offset);
@@ -46,6 +47,7 @@ class ExpressionParser {
   TokenCursor& in_;
   FlatArray<Node>& nodes_;
   FlatArray<Number>& numbers_;
+  FlatArray<Node> waiting_;  // Binary operators whose right operand is not yet complete.
   uint32_t depth_ = 0;
 };
 

@@ -40,7 +40,7 @@ bool Assign(Context& c, Evaluator& evaluator, const Stmt& stmt) {
     if (right == nullptr) return false;
     operands[1] = *right;
   } else if (IsInteger(target.type)) {
-    operands[1] = Operand::Value(target.type, c.module.Int(target.type, 1), Phase::kConstant);
+    operands[1] = Operand::Value(target.type, c.Int32(target.type, 1), Phase::kConstant);
   } else {
     return c.Fail(target.offset, "'{0}{0}' needs an integer, not {1}", TokenText(stmt.op),
                   TypeText(c, target.type));

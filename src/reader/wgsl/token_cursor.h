@@ -24,9 +24,14 @@ class TokenCursor {
   // Whether a list that ends in `close` has more items.
   bool Before(TokenKind close) const { return !At(close) && !At(TokenKind::kEnd); }
 
-  // For these two, the cursor is not at the end.
+  // For these three, the cursor is not at the end.
   Token Take() { return *next_++; }
-  TokenKind second_kind() const { return next_[1].kind; }
+  const Token& second() const { return next_[1]; }
+  // Drops this token, and lets the second start where it did.
+  void JoinSecond() {
+    next_[1].offset = next_->offset;
+    ++next_;
+  }
 
   bool Accept(TokenKind kind) {
     if (!At(kind)) return false;

@@ -43,7 +43,7 @@ ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
 ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
   if (type == kI32 || type == kU32) {
     const uint64_t largest = type == kI32 ? INT32_MAX : UINT32_MAX;
-    return number.bits <= largest ? c.module.Int(type, number.bits) : ValueId();
+    return number.bits <= largest ? c.Int32(type, number.bits) : ValueId();
   }
   const double real = number.is_float() ? number.real() : static_cast<double>(number.integer());
   if (type == kF32 && std::abs(real) <= FLT_MAX) return c.module.F32(static_cast<float>(real));
