@@ -143,7 +143,7 @@ uint32_t Effects::GroupOf(ValueId root) const {
 
 bool Effects::IsUntracked(ValueId root) const {
   // An unknown operation may name any variable of its function.
-  return roots_[root].untracked || module_[root].flags != 0 ||
+  return roots_[root].untracked || IsWeakened(module_, root) ||
          (outline_[outline_.FunctionOf(root)].behaviors & kHasUnknownOp) != 0;
 }
 
@@ -157,7 +157,8 @@ Storage Effects::StorageOf(ValueId pointer) const {
     case AddressSpace::kUniform:
     case AddressSpace::kImmediate:
     case AddressSpace::kHandle:
-    case AddressSpace::kIn: return module_[root].flags == 0 ? Storage::kReadOnly : Storage::kShared;
+    case AddressSpace::kIn:
+      return IsWeakened(module_, root) ? Storage::kShared : Storage::kReadOnly;
     case AddressSpace::kStorage:
       // In SPIR-V a buffer that is not written through one binding may be through another.
       return type.access == Access::kRead && module_.dialect() == Dialect::kWgsl

@@ -36,8 +36,7 @@ Counter CounterOf(const Engine& engine, const Term& header) {
   return counter;
 }
 
-EntryValues::EntryValues(Trip& trip, std::span<const InstId> own)
-    : engine_(trip.engine()) {
+EntryValues::EntryValues(Trip& trip, std::span<const InstId> own) : engine_(trip.engine()) {
   const Module& module = engine_.module;
   for (const InstId inst : own) {
     engine_.motion.Consider(inst);

@@ -105,8 +105,11 @@ bool Facts::IsDefined(const Term& checked, ContextId context) {
   const bool is_spirv = outline_.module().dialect() == Dialect::kSpirv;
   switch (checked.op) {
     case Op::kClamp: return Ordered(checked.b(), checked.operands[2], {checked.is_signed}, context);
-    case Op::kDiv:
     case Op::kMod:
+      // Vulkan leaves the remainder of negative numbers undefined.
+      if (checked.is_signed && !(a.IsNonNegative() && b.IsNonNegative())) return false;
+      [[fallthrough]];
+    case Op::kDiv:
       return !b.Contains(0) && !(checked.is_signed && a.Contains(SignBit(a.width())) &&
                                  b.Contains(AllOnes(a.width())));
     case Op::kShiftLeft:
@@ -257,7 +260,7 @@ Range Facts::OfBuiltin(const Term& term) const {
   const bool is_param = term.kind == Kind::kValue && op == Op::kParam;
   const bool is_input =
       term.kind == Kind::kMemory && module.type_info(term.value).space == AddressSpace::kIn;
-  if (term.width != 32 || module[term.value].flags != 0 || !(is_param || is_input))
+  if (term.width != 32 || IsWeakened(module, term.value) || !(is_param || is_input))
     return Range(term.width);
 
   BuiltinValue builtin = module.attributes(term.value).builtin;

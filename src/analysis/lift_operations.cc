@@ -181,13 +181,13 @@ TermId Lifter::Integer(InstId inst, Term term) {
   const bool divides = op == Op::kDiv || op == Op::kMod;
   if (op == Op::kAdd || op == Op::kSub || op == Op::kMul || op == Op::kShiftLeft ||
       op == Op::kAbs) {
-    term.bits = module_[inst].flags;
+    term.bits = module_[inst].flags & kWeakened;
     if (!options_.signed_wrap && term.is_signed) term.bits |= kNoSignedWrap;
   }
   bool checked = term.bits != 0;
   if (module_.dialect() == Dialect::kSpirv) {
     const uint64_t b = term.b() ? terms_.constant(term.b()).value_or(UINT64_MAX) : 0;
-    checked |= op == Op::kClamp || (is_shift && b >= width) ||
+    checked |= op == Op::kClamp || (op == Op::kMod && term.is_signed) || (is_shift && b >= width) ||
                (divides && (b == 0 || b >= AllOnes(width)));
   }
   if (!checked && op != Op::kClamp) return terms_.Make(op, term.a(), term.b(), term.is_signed);

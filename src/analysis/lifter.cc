@@ -132,7 +132,7 @@ TermId Lifter::Written(InstId write, ValueId root, uint32_t offset) {
     const ValueId initializer = VarView(module_, root).initializer();
     return initializer ? Get(initializer, offset) : Uninitialized(root, offset);
   }
-  if (module_.op(write) != Op::kCall) {
+  if (module_.op(write) != Op::kCall && !IsWeakened(module_, write)) {
     const MemoryView store(module_, write);
     const Place place = Locate(outline_, store);
     if (place.root == root && place.precision == Precision::kExact) {
@@ -234,7 +234,7 @@ std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
   const Term term = terms_[id];
   if (term.kind != Kind::kValue && term.kind != Kind::kInitial) return std::nullopt;
   const Op op = module_.op(term.value);
-  if (module_[term.value].flags != 0) return std::nullopt;
+  if (IsWeakened(module_, term.value)) return std::nullopt;
   std::vector<Origin> origins;
   if (op == Op::kCall) {
     const FunctionOutline& callee = outline_[CallView(module_, term.value).callee()];

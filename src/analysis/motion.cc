@@ -56,14 +56,15 @@ Motion::Limits Motion::OfOperation(InstId inst) const {
     return {is_spirv ? here : 0, here};
   }
   if (!is_spirv) return {};
-  if (module[inst].flags != 0 || op == Op::kClamp) return {0, here};
+  if (IsWeakened(module, inst) || op == Op::kClamp) return {0, here};
   const bool divides = op == Op::kDiv || op == Op::kMod;
   if (!divides && op != Op::kShiftLeft && op != Op::kShiftRight) return {};
   if (!IsScalarOrVector(module.type_of(inst))) return {};
   if (module.types()[ScalarOf(module.type_of(inst))].kind == TypeKind::kFloat) return {};
   // An undefined result may be a new one each time, and a division may even trap.
   const ValueId by = BinaryView(module, inst).rhs();
-  if (module.IsConstant(by) && IsScalar(module.type_of(by))) {
+  const bool is_signed_remainder = op == Op::kMod && module.type_info(inst).is_signed;
+  if (!is_signed_remainder && module.IsConstant(by) && IsScalar(module.type_of(by))) {
     const int64_t amount = module.int_value(by);
     if (divides ? amount > 0 : amount >= 0 && amount < module.type_info(inst).bits) return {};
   }

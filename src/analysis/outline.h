@@ -136,6 +136,10 @@ class Outline {
   std::vector<ValueId> escapes_;
 };
 
+inline bool IsWeakened(const Module& module, InstId inst) {
+  return (module[inst].flags & kWeakened) != 0;
+}
+
 // The instructions of a loop's body and continuing block in program order, leaving out what the
 // loops among them hold.
 std::vector<InstId> OwnInstructions(const Module& module, const LoopView& loop);

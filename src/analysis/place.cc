@@ -22,7 +22,7 @@ bool IsClamped(const Module& module, ValueId index, uint32_t count) {
   const auto below = [&](ValueId value, uint64_t limit) {
     return module.IsConstant(value) && static_cast<uint64_t>(module.int_value(value)) < limit;
   };
-  if (module[index].flags != 0) return false;
+  if (IsWeakened(module, index)) return false;
   if (op == Op::kAnd || (op == Op::kMin && !is_signed)) {
     return below(operands[0], count) || below(operands[1], count);
   }

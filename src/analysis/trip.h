@@ -23,6 +23,8 @@ struct Proof {
   absl::InlinedVector<Entry, 2> counters = {};
   // How many trips can meet the facts of `Trip::endless()`. Left out unless loops are described.
   std::optional<uint64_t> max_passes = {};
+  // For kWitness, unless the loop was simply run: the value with which no trip can finish.
+  std::optional<uint64_t> witness = {};
 };
 
 class Trip {

@@ -194,8 +194,9 @@ std::optional<Proof> ProveWitness(Trip& trip) {
     const uint64_t half = AllOnes(width) >> (width / 2);
     for (const uint64_t witness : {AllOnes(width), SignBit(width) - 1, SignBit(width), uint64_t{0},
                                    half, half >> 1, AllOnes(width) >> (width / 4)}) {
-      if (Excludes(trip, counter, (witness & ~kept) | (start.ones() & kept))) {
-        return Proof{Rule::kWitness, {{counter}}, AllOnes(width)};
+      const uint64_t reached = (witness & ~kept) | (start.ones() & kept);
+      if (Excludes(trip, counter, reached)) {
+        return Proof{Rule::kWitness, {{counter}}, AllOnes(width), reached};
       }
     }
   }
