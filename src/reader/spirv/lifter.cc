@@ -42,21 +42,15 @@ TypeId WithSign(const Types& types, TypeId type, bool is_signed) {
   return ShapedLike(IntType(types[type].bits, is_signed), type);
 }
 
-// SPIR-V leaves a clamp undefined if its limits cross, where the IR's has a value.
-bool LimitsAreOrdered(const Module& module, ValueId low, ValueId high, Domain domain) {
-  if (!module.IsConstant(low)) return false;
+// SPIR-V leaves a clamp undefined if its limits cross. The analysis allows for that in integers.
+bool LimitsAreOrdered(const Module& module, ValueId low, ValueId high) {
+  if (!module.IsConstant(low) || !module.IsConstant(high)) return false;
   const TypeId type = module.type_of(low);
-  const uint64_t sign = domain == Domain::kSigned ? 1ULL << (module.types()[type].bits - 1) : 0;
   for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
     const auto at = [&](ValueId limit) {
-      return IsVector(type) ? module.part(limit, lane) : limit;
+      return module.float_value(IsVector(type) ? module.part(limit, lane) : limit);
     };
-    if (domain != Domain::kFloat && module.bits(at(low)) == sign) continue;  // The least of all.
-    if (!module.IsConstant(high)) return false;
-    const bool crossed = domain == Domain::kFloat
-                             ? module.float_value(at(low)) > module.float_value(at(high))
-                             : (module.bits(at(low)) ^ sign) > (module.bits(at(high)) ^ sign);
-    if (crossed) return false;
+    if (at(low) > at(high)) return false;
   }
   return true;
 }
@@ -203,8 +197,7 @@ bool Lifter::LiftOperator(Instruction inst, const Equivalent& row, WordSpan argu
   const TypeId computed = compares ? result : type;
   if (!SameBits(types, computed, result) ||
       !HasOverload(types, row.op, std::span(wanted).first(operands_.size()), computed) ||
-      (row.op == Op::kClamp &&
-       !LimitsAreOrdered(module_, operands_[1], operands_[2], row.domain))) {
+      (row.glsl == GLSLstd450FClamp && !LimitsAreOrdered(module_, operands_[1], operands_[2]))) {
     return false;
   }
   for (size_t at = 0; at < operands_.size(); ++at)

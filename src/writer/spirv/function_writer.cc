@@ -136,7 +136,6 @@ class FunctionWriter : public Visitor {
 
   void StartBlock(uint32_t label) {
     label_ = label;
-    dead_ = false;
     line_ = {};  // An OpLine ends with its block.
     Append(code_, SpvOpLabel, {label});
   }
@@ -166,7 +165,6 @@ class FunctionWriter : public Visitor {
   // Starts the block of `join`, where each of `values` is a phi if it needs to be.
   void StartJoin(const Join& join, Values values) {
     StartBlock(join.label);
-    dead_ = join.edges.empty();
     const size_t stride = 1 + values.size();
     Words pairs;
     for (size_t index = 0; index < values.size(); ++index) {
@@ -245,8 +243,7 @@ class FunctionWriter : public Visitor {
     if (!Has(first.op(), kJump) || !Has(second.op(), kJump)) return false;
     if (first.op() == second.op() && first.target() == second.target()) return false;
     if (first.target() == branch.id() || second.target() == branch.id()) return true;
-    return Has(module_.op(module_[branch.id()].next), kTerminator) &&
-           !Has(module_.op(module_[branch.id()].next), kJump);
+    return Has(module_.op(module_[branch.id()].next), kTerminator);  // Which is then dead.
   }
 
   void WriteIf(IfView branch) {
@@ -369,8 +366,7 @@ class FunctionWriter : public Visitor {
 
   void WriteReturn(ReturnView ret) {
     if (open_.back().in_continuing) {
-      if (!dead_) writer_.Refuse("a guard would have to return from inside a continue construct");
-      return WriteUnreachable(ret.id());
+      return writer_.Refuse("SPIR-V has no form for a return from a continue construct");
     }
     if (!ret.value()) return EndBlock(SpvOpReturn);
     EndBlock(SpvOpReturnValue, {writer_.Use(ret.value())});
@@ -407,7 +403,6 @@ class FunctionWriter : public Visitor {
   const FunctionId function_;
   std::vector<Construct> open_;  // The first stands for the function.
   uint32_t label_ = 0;           // Of the block being written, or 0 after its terminator.
-  bool dead_ = false;            // No jump leads to that block.
   InstId bare_if_;               // It has been written whole, and the walk is still inside it.
   Join stray_;
   uint32_t file_ = 0;
