@@ -1,0 +1,92 @@
+// Loops whose verdicts rest on what the reader says about SPIR-V, each beside its nearest loop that
+// may hang.
+#include <string>
+
+#include "gtest/gtest.h"
+#include "loopguard/analysis.h"
+#include "test/spirv/assembly.h"
+
+namespace loopguard::spirv {
+namespace {
+
+bool IsFinite(const std::string& text) {
+  const Module module = Read(Assemble(text));
+  const std::vector<LoopInfo> loops = LoopAnalysis(module).loops();
+  EXPECT_EQ(loops.size(), 1U);
+  return !loops.empty() && loops[0].IsFinite();
+}
+
+// `head` defines %more from the phi %i, and `step` defines %next.
+std::string Loop(const std::string& head, const std::string& step = "%next = OpIAdd %uint %i %u1") {
+  return "\nOpBranch %h / %h = OpLabel / %i = OpPhi %uint %p1 %entry %next %c / " + head +
+         " / OpLoopMerge %m %c None / OpBranchConditional %more %c %m / %c = OpLabel / " + step +
+         " / OpBranch %h / %m = OpLabel\n";
+}
+
+// `i != bound`, which ends only by wrapping, and only if the bound stays the same.
+std::string UpTo(const std::string& bound) {
+  return Loop(bound + " / %more = OpINotEqual %bool %i %bound");
+}
+
+TEST(Verdicts, TheOpcodeGivesTheSignedness) {
+  const std::string down = "%next = OpISub %uint %i %u1";
+  EXPECT_TRUE(IsFinite(Loop("%more = OpSGreaterThanEqual %bool %i %u0", down)));
+  EXPECT_FALSE(IsFinite(Loop("%more = OpUGreaterThanEqual %bool %i %u0", down)));
+}
+
+TEST(Verdicts, WrappingNeedsAnUndecoratedStep) {
+  const std::string loop = UpTo("%bound = OpCopyObject %uint %p0");
+  EXPECT_TRUE(IsFinite(loop));
+  for (const std::string decoration : {"NoSignedWrap", "NoUnsignedWrap", "RelaxedPrecision"}) {
+    EXPECT_FALSE(IsFinite(loop + "@decorate OpDecorate %next " + decoration)) << decoration;
+  }
+}
+
+TEST(Verdicts, ABoundInMemoryMustBeSteady) {
+  const std::string load =
+      "%at = OpAccessChain %uniform_uint %p %u0 %u0 / %bound = OpLoad %uint %at";
+  EXPECT_TRUE(IsFinite(UpTo(load)));
+  EXPECT_FALSE(IsFinite(UpTo(load + " Volatile")));
+  EXPECT_FALSE(IsFinite(UpTo(load) + "@decorate OpMemberDecorate %In 0 Volatile"));
+  EXPECT_FALSE(IsFinite(UpTo("%bound = OpLoad %uint %o0")));
+}
+
+TEST(Verdicts, AnUndefinedBoundMayMove) {
+  EXPECT_TRUE(IsFinite("%bound = OpUDiv %uint %p0 %u2" + UpTo("OpNop")));
+  for (const std::string bound :
+       {"OpUndef %uint", "OpUDiv %uint %p0 %p2", "OpSMod %uint %p0 %p2",
+        "OpShiftLeftLogical %uint %p0 %p2", "OpExtInst %uint %glsl UClamp %p0 %u10 %u1",
+        "OpVectorExtractDynamic %uint %ps %p2"}) {
+    EXPECT_FALSE(IsFinite(UpTo("%bound = " + bound))) << bound;
+  }
+}
+
+// Counts to 10 in the variable %v, and runs `extra` on each trip.
+std::string InVariable(const std::string& extra) {
+  return "@local %v = OpVariable %local_uint Function %u0 / "
+         "@local %w = OpVariable %local_uint Function %u0" +
+         Loop("%n = OpLoad %uint %v / %more = OpULessThan %bool %n %u10",
+              "%raised = OpIAdd %uint %n %u1 / OpStore %v %raised / %next = OpCopyObject %uint %i "
+              "/ " +
+                  extra);
+}
+
+TEST(Verdicts, CarriedInstructionsWriteWhatTheyAreGiven) {
+  EXPECT_TRUE(IsFinite(InVariable("OpMemoryBarrier %u1 %u0")));
+  EXPECT_TRUE(IsFinite(InVariable("OpStore %w %u0 Volatile")));
+  EXPECT_FALSE(IsFinite(InVariable("OpStore %v %u0 Volatile")));
+  EXPECT_FALSE(IsFinite(InVariable("OpCopyMemory %v %w")));
+  EXPECT_FALSE(IsFinite(InVariable("%alias = OpCopyObject %local_uint %v / OpStore %alias %u0")));
+  EXPECT_FALSE(IsFinite(InVariable("%alias = OpAccessChain %local_uint %v / OpStore %alias %u0")));
+}
+
+TEST(Verdicts, DebugInformationBlocksNothing) {
+  const std::string loop =
+      "@import %debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n" +
+      InVariable("%note = OpExtInst %void %debug DebugDeclare %file %v %file");
+  EXPECT_TRUE(IsFinite(loop));
+  EXPECT_EQ(Find(Rewrite(Read(Assemble(loop))), SpvOpExtInst).size(), 1U);
+}
+
+}  // namespace
+}  // namespace loopguard::spirv
