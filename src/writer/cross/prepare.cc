@@ -152,6 +152,7 @@ absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOp
   if (options.consumer == SpirvConsumer::kHlsl) ExchangeForAtomicStores(module);
   MakeArithmeticWrap(module);
   HoistContinuesFromSwitches(module);
+  PinReads(module);
   if (const absl::Status valid = Validate(module); !valid.ok()) {
     return absl::InternalError(
         fmt::format("preparing for SPIRV-Cross broke the IR: {}", MessageOf(valid)));

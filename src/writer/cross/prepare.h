@@ -24,4 +24,7 @@ void MakeArithmeticWrap(Module& module);
 // it.
 void HoistContinuesFromSwitches(Module& module);
 
+// Copies to a variable each read of memory that SPIRV-Cross would move past a write, or repeat.
+void PinReads(Module& module);
+
 }  // namespace loopguard::cross
