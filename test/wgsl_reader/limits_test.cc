@@ -97,6 +97,20 @@ TEST(WgslLimits, LargeConstantsStaySmall) {
       "ok");
 }
 
+TEST(WgslLimits, AnArrayIsConvertedOnceForAllThatHoldIt) {
+  std::string text = fmt::format("const a = array({}); const b = array({}); fn f() {{",
+                                 Repeat("{0},", kDeepGraph), Repeat("{1},", kDeepGraph));
+  for (size_t mix = 0; mix < kDeepGraph; ++mix) {
+    text += "{ let c = array(";
+    for (size_t rest = mix; rest != 0; rest /= 2) text += rest % 2 == 0 ? "a," : "b,";
+    text += "a); }";
+  }
+  EXPECT_EQ(OnSmallStack(text + "}"), "ok");
+  EXPECT_EQ(OnSmallStack(Repeat("const a{0} = array(a{1});", wgsl::kMaxTypeDepth) +
+                         "const a300 = 1; var<private> v = a0;"),
+            "ok");
+}
+
 TEST(WgslLimits, BlocksAndExpressionsNestUpToTheirLimits) {
   const std::pair<const char*, const char*> blocks[] = {
       {"{{", "}}"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ struct CallSite {
 // constants folded and instructions made in one pass. A part that fails records an error, and
 // returns false or none.
 struct Context {
+  static constexpr size_t kSmallIntegers = 33;  // Up to the width of a word.
+
   Context(std::string_view text, const Syntax& parsed, Module& out, Errors& found)
       : syntax(parsed),
         module(out),
@@ -62,7 +65,7 @@ struct Context {
 
   // Module::Int for an i32 or a u32. Most are small, and those are interned once.
   ValueId Int32(TypeId type, uint64_t value) {
-    if (value >= small_integers.size() / 2) return module.Int(type, value);
+    if (value >= kSmallIntegers) return module.Int(type, value);
     ValueId& constant = small_integers[(2 * value) + (type == kU32 ? 1 : 0)];
     if (!constant) constant = module.Int(type, value);
     return constant;
@@ -100,7 +103,7 @@ struct Context {
 
   OperatorCache operators;
   std::array<TypeId, 64> pointers;
-  std::array<ValueId, 66> small_integers;
+  std::array<ValueId, 2 * kSmallIntegers> small_integers;
   std::vector<ValueId> operands;  // Room for those of one instruction.
   // The index of each member of each declared structure.
   absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;

@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <cmath>
 #include <string_view>
+#include <vector>
 
 #include "src/ir/fold.h"
 #include "src/ir/type_rules.h"
@@ -50,15 +51,33 @@ ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
   return {};
 }
 
-[[gnu::noinline]] ValueId FoldConversion(Context& c, const Operand& value, TypeId type) {
-  const Operation conversion = {Op::kConvert, type, value.offset};
-  const ValueId from = ValueOf(c, value);
-  if (c.types[type].kind != TypeKind::kArray || c.unevaluated) {
-    return FoldOrFail(c, conversion, {&from, 1});
+// Converts each array once, however many uses it has and however many others it is part of.
+// Recurs once for each level of the type.
+ValueId ConvertArray(Context& c, ValueId from, TypeId type, uint32_t offset) {
+  if (const auto known = c.converted_arrays.find({from, type}); known != c.converted_arrays.end()) {
+    return known->second;
   }
-  ValueId& converted = c.converted_arrays[{from, type}];
-  if (!converted) converted = FoldOrFail(c, conversion, {&from, 1});
-  return converted;
+  const TypeId element = c.types[type].element;
+  ValueId converted;
+  if (c.types[element].kind == TypeKind::kArray) {
+    std::vector<ValueId> parts(c.module.operands(from).begin(), c.module.operands(from).end());
+    for (ValueId& part : parts) {
+      part = ConvertArray(c, part, element, offset);
+      if (!part) return {};
+    }
+    converted = c.module.Composite(type, parts);
+  } else {
+    converted = FoldOrFail(c, {Op::kConvert, type, offset}, {&from, 1});
+  }
+  return c.converted_arrays[{from, type}] = converted;
+}
+
+[[gnu::noinline]] ValueId FoldConversion(Context& c, const Operand& value, TypeId type) {
+  const ValueId from = ValueOf(c, value);
+  if (c.types[type].kind == TypeKind::kArray && !c.unevaluated) {
+    return ConvertArray(c, from, type, value.offset);
+  }
+  return FoldOrFail(c, {Op::kConvert, type, value.offset}, {&from, 1});
 }
 
 }  // namespace
