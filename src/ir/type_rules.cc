@@ -246,6 +246,14 @@ TypeId ResolvePointerBuiltin(const Types& types, Op op, std::span<const TypeId> 
   }
 }
 
+TypeId ResolveUniform(Op op, std::span<const TypeId> operands) {
+  const UniformOverload& uniform = kUniformOverloads[static_cast<uint16_t>(op)];
+  if (operands.empty() || operands.size() != uniform.arity) return {};
+  const TypeId type = uniform.Join(operands[0], operands.back());
+  const bool fits = uniform.Takes(type) && (operands.size() < 3 || operands[1] == type);
+  return fits ? uniform.Result(type) : TypeId();
+}
+
 constexpr UniformOverload UniformOverloadOf(Op op) {
   if (OverloadsOf(op).empty()) return {};
   const Overload& first = OverloadsOf(op)[0];
@@ -257,7 +265,8 @@ constexpr UniformOverload UniformOverloadOf(Op op) {
       std::count(first.params.data(), end, param) != first.param_count) {
     return {};
   }
-  UniformOverload uniform = {.arity = first.param_count};
+  UniformOverload uniform = {.arity = first.param_count,
+                             .mixes_scalars = InfoOf(op).signature.starts_with("TT:T VS:V SV:V")};
   for (TypeId type = kBool; IsScalarOrVector(type); ++type.index) {
     const bool allowed = (ClassOf(type) & InfoOf(op).scalars & ~kAbstracts) != 0;
     if (allowed && LanesOf(type) >= param.min_lanes) uniform.types |= uint64_t{1} << type.index;
@@ -281,11 +290,7 @@ constinit const std::array<UniformOverload, kOpCount> kUniformOverloads = [] {
 }();
 
 TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool keep_abstract) {
-  const UniformOverload& uniform = kUniformOverloads[static_cast<uint16_t>(op)];
-  if (!operands.empty() && operands.size() == uniform.arity && uniform.Takes(operands[0]) &&
-      operands[0] == operands.back() && operands[0] == operands[operands.size() / 2]) {
-    return uniform.Result(operands[0]);
-  }
+  if (const TypeId result = ResolveUniform(op, operands)) return result;
   const uint8_t allowed = InfoOf(op).scalars & (keep_abstract ? kAny : ~kAbstracts);
   // At most one overload fits, since they differ in shape and no conversion changes a shape.
   for (const Overload& overload : OverloadsOf(op)) {
@@ -302,6 +307,7 @@ TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool kee
 }
 
 bool HasOverload(const Types& types, Op op, std::span<const TypeId> operands, TypeId result) {
+  if (const TypeId uniform = ResolveUniform(op, operands)) return uniform == result;
   for (const Overload& overload : OverloadsOf(op)) {
     Match match(types, overload);
     if (match.Operands(operands) && match.ChooseScalar(InfoOf(op).scalars)) {

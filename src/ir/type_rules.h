@@ -27,8 +27,16 @@ struct UniformOverload {
   bool Takes(TypeId type) const { return type.index < 64 && ((types >> type.index) & 1) != 0; }
   TypeId Result(TypeId type) const { return TypeId((type.index & keep) | set); }
 
+  // The type that stands for two operands: their own, or the vector's beside its scalar. Else none.
+  TypeId Join(TypeId a, TypeId b) const {
+    if (a == b) return a;
+    const TypeId wider = a < b ? b : a;
+    return mixes_scalars && (a < b ? a : b) == ScalarOf(wider) ? wider : TypeId();
+  }
+
   uint64_t types = 0;  // One bit for each type id; none if the operation has no such overload.
   uint8_t arity = 0;
+  bool mixes_scalars = false;  // It also has "VS:V" and "SV:V".
   uint8_t keep = 0;  // The bits that the result's id shares with the operands', and its others.
   uint8_t set = 0;
 };

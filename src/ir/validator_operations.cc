@@ -7,9 +7,13 @@
 
 namespace loopguard::validator {
 
-bool OperationChecker::CheckOther(const Inst& inst, Values operands) const {
+bool OperationChecker::Check(const Inst& inst, Values operands) const {
   const TypeId only = operands.size() == 1 ? TypeOf(operands[0]) : TypeId();
   switch (inst.op) {
+    case Op::kLoad: return CheckLoad(inst.type, only);
+    case Op::kStore: return CheckStore(inst.type, operands);
+    case Op::kLet: return only == inst.type || Fail("a `let` has the type of its value");
+    case Op::kAccess: return CheckAccess(inst.type, operands);
     case Op::kVar: return CheckVar(inst, operands);
     case Op::kOverride: return CheckOverride(inst, operands);
     case Op::kLoadLane:
@@ -35,6 +39,19 @@ bool OperationChecker::CheckOther(const Inst& inst, Values operands) const {
              fault_.Set(Rule::kIds, "the instruction's words lie outside their table");
     default: return CheckSignature(inst, operands);
   }
+}
+
+bool OperationChecker::CheckLoad(TypeId result, TypeId address) const {
+  return (values_.Allows(address, kAsSource) && types_[address].element == result) ||
+         Fail("a load takes a readable pointer, and gives its pointee");
+}
+
+bool OperationChecker::CheckStore(TypeId result, Values operands) const {
+  if (operands.size() != 2) return Miscount();
+  const TypeId address = TypeOf(operands[0]);
+  return (values_.Allows(address, kAsTarget) && types_[address].element == TypeOf(operands[1]) &&
+          result == kVoid) ||
+         Fail("a store takes a writable pointer, and a value of its pointee");
 }
 
 bool OperationChecker::CheckAccess(TypeId result, Values operands) const {

@@ -12,14 +12,18 @@ namespace {
 
 constexpr uint8_t kAsAnyData = kAsValue | kAsData | kAsPlain | kAsPointee;
 
-constexpr auto kFixedUses = [] {
-  std::array<uint8_t, kF64.index + 4> uses = {};
+constexpr auto kFixedFacts = [] {
+  std::array<TypeFacts, kF64.index + 4> facts = {};
   for (TypeId type = kBool; IsScalarOrVector(type); ++type.index) {
-    if (ScalarOf(type) != kAbstractInt && ScalarOf(type) != kAbstractFloat) {
-      uses[type.index] = kAsAnyData;
-    }
+    if (ScalarOf(type) == kAbstractInt || ScalarOf(type) == kAbstractFloat) continue;
+    TypeFacts& fixed = facts[type.index] = {.uses = kAsAnyData};
+    if (IsVector(type)) fixed = {ScalarOf(type), kAsAnyData, TypeKind::kVector};
+    if (ScalarOf(type) != kBool) fixed.uses |= kAsNumber;
   }
-  return uses;
+  for (const TypeId type : {kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64}) {
+    facts[type.index].kind = TypeKind::kInt;
+  }
+  return facts;
 }();
 
 }  // namespace
@@ -32,14 +36,18 @@ ValueTable::ValueTable(const Module& module, Capabilities capabilities, Fault& f
       is_wgsl_(module.dialect() == Dialect::kWgsl),
       type_bound_(types_.bound()),
       value_bound_(module.inst_bound()),
-      uses_(type_bound_),
       visible_(value_bound_),
-      defined_(value_bound_) {
+      defined_(new uint32_t[value_bound_]),
+      top_(defined_.get()) {
   // A front end leaves abstract types behind, so a malformed type is a fault only where it is used.
-  std::copy(kFixedUses.begin(), kFixedUses.end(), uses_.begin());
-  for (TypeId type(kFixedUses.size()); type.index < type_bound_; ++type.index) {
-    const uint8_t uses = UsesOf(type);
-    uses_[type.index] = is_wgsl_ || uses == 0 ? uses : uses | kAsAnyData;
+  facts_.reserve(type_bound_);
+  facts_.assign(kFixedFacts.begin(), kFixedFacts.end());
+  for (TypeId id(kFixedFacts.size()); id.index < type_bound_; ++id.index) {
+    const Type& type = types_[id];
+    uint8_t uses = UsesOf(id);
+    if (!is_wgsl_ && uses != 0) uses |= kAsAnyData;
+    facts_.push_back(uses == 0 ? TypeFacts()
+                               : TypeFacts{type.element, uses, type.kind, type.space, type.access});
   }
 }
 
@@ -91,7 +99,10 @@ uint8_t ValueTable::UsesOfStruct(TypeId id) const {
 
 uint8_t ValueTable::UsesOfPointer(const Type& pointer) const {
   if (!Allows(pointer.element, kAsPointee)) return 0;
-  if (!is_wgsl_) return pointer.space <= AddressSpace::kOther ? kAsValue : 0;
+  uint8_t uses = kAsValue;
+  if (pointer.access != Access::kWrite && Allows(pointer.element, kAsValue)) uses |= kAsSource;
+  if (pointer.access != Access::kRead && Allows(pointer.element, kAsPlain)) uses |= kAsTarget;
+  if (!is_wgsl_) return pointer.space <= AddressSpace::kOther ? uses : 0;
   const bool is_handle = Allows(pointer.element, kAsHandle);
   const bool writable = pointer.access == Access::kReadWrite;
   const bool read_only = pointer.access == Access::kRead;
@@ -106,7 +117,7 @@ uint8_t ValueTable::UsesOfPointer(const Type& pointer) const {
     case AddressSpace::kHandle: fits = is_handle; break;
     default: break;
   }
-  return fits ? kAsValue : 0;
+  return fits ? uses : 0;
 }
 
 bool ValueTable::IsSize(ValueId size) const {
@@ -139,6 +150,7 @@ bool ValueTable::UseForTheFirstTime(ValueId value) {
     return fault_.Set(Rule::kIds, "an operand names no value");
   }
   const Inst& inst = module_[value];
+  if (IsGoodWord(inst)) return Admit(value);
   if (inst.op == Op::kConstant && inst.inline_count != 0) return CheckComposite(value);
   if (inst.op == Op::kConstant || inst.op == Op::kUndef) return CheckLeaf(value, inst);
   if (inst.op == Op::kOverride && !capabilities_.overrides) {
@@ -166,43 +178,56 @@ bool ValueTable::CheckLeaf(ValueId value, const Inst& constant) {
     fits = !is_wgsl_ && module_.bits(value) == 0 && !types_.Part(constant.type, 0);
   }
   if (!fits) return fault_.Set(Rule::kConstants, "a constant is not a value of its type");
-  visible_[value.index] = constant.type;
-  return true;
+  return Admit(value);
 }
 
+// Each part has a shallower type than its whole, so there are no cycles to guard against. A
+// constant is visible as soon as it is pending, since a fault in it ends the validation.
 bool ValueTable::CheckComposite(ValueId whole) {
-  // Each part has a shallower type than its whole, so there are no cycles to guard against.
-  pending_.push_back(whole);
-  while (!pending_.empty()) {
-    const ValueId value = pending_.back();
-    pending_.pop_back();
-    if (visible_[value.index]) continue;
+  Admit(whole);
+  for (ValueId value = whole;;) {
     const Inst& constant = module_[value];
-    if (constant.inline_count == 0) {
-      if (!CheckLeaf(value, constant)) return false;
-      continue;
-    }
     if (!ModuleInternals::HasOperands(module_, constant)) {
       return fault_.Set(Rule::kIds, "a constant's parts lie outside the pool");
     }
     if (!Allows(constant.type, kAsPlain)) {
       return fault_.Set(Rule::kTypes, "a constant's type is not one that constants may have");
     }
-    const Type& type = types_[constant.type];
-    const size_t stored = module_.operands(value).size();
-    if (stored != 1 && (stored == 0 || stored != type.count)) {
-      return fault_.Set(Rule::kConstants, "a constant has the wrong number of parts");
+    if (!CheckParts(constant, module_.operands(value))) return false;
+    if (pending_.empty()) return true;
+    value = pending_.back();
+    pending_.pop_back();
+  }
+}
+
+bool ValueTable::CheckParts(const Inst& whole, Values parts) {
+  const Type& type = types_[whole.type];
+  const bool is_struct = type.kind == TypeKind::kStruct;
+  const bool has_parts = type.kind >= TypeKind::kVector && type.kind <= TypeKind::kStruct;
+  if (!has_parts || parts.empty() || (parts.size() != type.count && parts.size() != 1)) {
+    return fault_.Set(Rule::kConstants, "a constant has the wrong number of parts");
+  }
+  const auto use = [&](ValueId part, TypeId wanted) {
+    if (part.index >= value_bound_ || module_.type_of(part) != wanted ||
+        !module_.IsConstant(part)) {
+      return fault_.Set(Rule::kConstants, "a constant's part is no constant of the right type");
     }
-    const size_t distinct = type.kind == TypeKind::kStruct ? std::max(type.count, 1U) : stored;
-    for (uint32_t at = 0; at < distinct; ++at) {
-      const ValueId part = module_.part(value, at);
-      if (part.index >= value_bound_ || !module_.IsConstant(part) ||
-          module_.type_of(part) != types_.Part(constant.type, at)) {
-        return fault_.Set(Rule::kConstants, "a constant's part is no constant of the right type");
-      }
-      if (!visible_[part.index]) pending_.push_back(part);
+    if (visible_[part.index]) return true;
+    visible_[part.index] = Shrink(wanted);
+    const Inst& inst = module_[part];
+    if (inst.inline_count == 0) return IsGoodWord(inst) || CheckLeaf(part, inst);
+    pending_.push_back(part);
+    return true;
+  };
+  if (!is_struct) {
+    const TypeId element = type.element;
+    for (const ValueId part : parts) {
+      if (!use(part, element)) return false;
     }
-    visible_[value.index] = constant.type;
+    return true;
+  }
+  for (uint32_t at = 0; at < type.count; ++at) {
+    if (!use(parts[parts.size() == 1 ? 0 : at], types_.Part(whole.type, at))) return false;
   }
   return true;
 }

@@ -95,18 +95,21 @@ TEST(Overloads, MatchTheDimensionsOfMatricesAndTextures) {
   EXPECT_EQ(Pick(t, Op::kTextureDimensions, {cube}), "-> vec2<u32>");
 }
 
+// Abstract operands never take the quick rule.
 TEST(Overloads, TheQuickRuleAgreesWithTheGeneralOne) {
-  const Types types;
+  Types types;
   int compared = 0;
-  for (uint32_t op = 0; op < kOpCount; ++op) {
-    const UniformOverload& uniform = kUniformOverloads[op];
-    ASSERT_LE(uniform.arity, 3) << "callers compare the first, middle and last operands";
-    for (TypeId type = kBool; IsScalarOrVector(type) && uniform.arity != 0; ++type.index) {
+  for (uint32_t index = 0; index < kOpCount; ++index) {
+    const auto op = static_cast<Op>(index);
+    const UniformOverload& uniform = kUniformOverloads[index];
+    ASSERT_LE(uniform.arity, 3);
+    for (TypeId type = kI32; IsScalarOrVector(type) && uniform.arity >= 2; ++type.index) {
       if (types.layout(type).abstract) continue;
-      const std::vector<TypeId> operands(uniform.arity, type);
-      EXPECT_EQ(uniform.Takes(type),
-                HasOverload(types, static_cast<Op>(op), operands, uniform.Result(type)))
-          << kOpInfo[op].spelling << " " << types.Name(type);
+      std::vector<TypeId> operands(uniform.arity, type);
+      operands[0] = ShapedLike(kAbstractInt, type);
+      EXPECT_EQ(ResolveOverload(types, op, operands),
+                uniform.Takes(type) ? uniform.Result(type) : TypeId())
+          << Spelling(op) << " " << types.Name(type);
       ++compared;
     }
   }

@@ -5,12 +5,15 @@
 #include <cmath>
 #include <fstream>
 #include <functional>
+#include <random>
 #include <sstream>
 #include <string>
 
 #include "loopguard/ir/builder.h"
 #include "src/ir/module_internals.h"
 #include "src/ir/validator_rules.h"
+#include "src/ir/validator_short_cut.h"
+#include "src/reader/wgsl/reader.h"
 #include "test/support/paths.h"
 
 namespace loopguard {
@@ -113,6 +116,57 @@ TEST(Validator, RefusesBrokenStorage) {
     damage(sample);
     EXPECT_TRUE(Breaks(Validate(sample.module), rule, reason));
   }
+}
+
+// Changes one field of one instruction, mostly to what another instruction has there.
+void Damage(Module& module, std::minstd_rand& random) {
+  const auto any = [&] { return InstId(1 + (random() % (module.inst_bound() - 1))); };
+  const Inst other = module[any()];
+  const uint32_t number = random() % 8 == 0 ? random() % 2 * UINT32_MAX : any().index;
+  Inst& inst = ModuleInternals::Edit(module, any());
+  switch (random() % 9) {
+    case 0: inst.op = other.op; break;
+    case 1: inst.type = other.type; break;
+    case 2: inst.type = TypeId(number); break;
+    case 3: inst.inline_count = other.inline_count; break;
+    case 4: inst.aux = other.aux; break;
+    case 5: inst.next = InstId(number); break;
+    case 6: inst.block = other.block; break;
+    default: inst.slots[random() % 2] = ValueId(number);
+  }
+}
+
+TEST(Validator, TheShortCutsAgreeWithTheFullRulesOnDamagedModules) {
+  const absl::StatusOr<Module> original = ReadWgsl({"", R"(
+    struct S { a: u32, b: vec2f, c: array<i32, 4> }
+    @group(0) @binding(0) var<storage> fixed: S;
+    @group(0) @binding(1) var<storage, read_write> free: S;
+    var<workgroup> count: atomic<u32>;
+    fn half(x: f32) -> f32 { return x / 2; }
+    fn f(s: S, n: u32, on: bool) -> bool {
+      var v = s.b * 2;
+      for (var i = 0u; i < n && on; i++) {
+        let x = half(f32(fixed.c[i] % s.c[1])) - v.y;
+        if -x > 1 { continue; }
+        switch atomicLoad(&count) { case 1: { free.b = abs(v) + vec2(1, 2); } default: {} }
+        free.a = fixed.a << i;
+      }
+      return !on;
+    })"});
+  ASSERT_EQ(original.status(), absl::OkStatus());
+  constexpr int kTries = 4'000;
+  std::minstd_rand random;
+  int refused = 0;
+  for (int tries = 0; tries < kTries; ++tries) {
+    Module module = *original;
+    module.set_dialect(tries % 2 == 0 ? Dialect::kWgsl : Dialect::kSpirv);
+    Damage(module, random);
+    const absl::Status status = Validate(module);
+    ASSERT_EQ(status, validator::ValidateInFull(module)) << tries;
+    refused += status.ok() ? 0 : 1;
+  }
+  EXPECT_GT(refused, kTries / 4);
+  EXPECT_LT(refused, kTries);
 }
 
 TEST(Validator, ShowsTheInstructionAtFault) {

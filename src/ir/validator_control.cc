@@ -1,0 +1,246 @@
+#include "src/ir/validator_control.h"
+
+#include <algorithm>
+
+#include "src/ir/module_internals.h"
+
+namespace loopguard::validator {
+
+ControlChecker::ControlChecker(const Module& module, ValueTable& values, Fault& fault)
+    : module_(module),
+      values_(values),
+      fault_(fault),
+      is_wgsl_(module.dialect() == Dialect::kWgsl),
+      depths_(is_wgsl_ ? 0 : ModuleInternals::ControlBound(module)) {
+  frames_.reserve(16);
+}
+
+// --- Blocks.
+
+bool ControlChecker::CheckFunctionBlock(FunctionId function) {
+  function_ = function;
+  const BlockId body = module_[function].body;
+  if (body.index >= module_.block_bound()) return Fail(Rule::kIds, "the body names no block");
+  return CheckOwner(body, {}) && CheckParams(body, kAsValue);
+}
+
+void ControlChecker::OpenTop(BlockId block) {
+  function_ = module_[block].function;
+  frames_.push_back({.block = block, .last_block = block, .mark = values_.mark()});
+  for (const ValueId param : module_.params(block)) values_.Define(param);
+}
+
+bool ControlChecker::CheckOwner(BlockId id, InstId parent) {
+  const Block& block = module_[id];
+  if (block.parent != parent || block.function != function_) {
+    return Fail(Rule::kLinks, "a block disagrees with its owner about who owns it");
+  }
+  return ModuleInternals::HasList(module_, block.list) ||
+         Fail(Rule::kIds, "a block's parameters or selectors lie outside the pool");
+}
+
+bool ControlChecker::CheckParams(BlockId block, uint8_t uses) {
+  uint32_t index = 0;
+  for (const ValueId id : module_.params(block)) {
+    if (id.index >= module_.inst_bound()) return Fail(Rule::kIds, "a parameter names no value");
+    const Inst& param = module_[id];
+    if (param.op != Op::kParam || param.block != block || module_.index_of(id) != index++) {
+      return Fail(Rule::kLinks, "a parameter disagrees with its block about where it stands");
+    }
+    if (!ModuleInternals::HasAttributes(module_, param.aux)) {
+      return Fail(Rule::kIds, "a parameter's attributes lie outside their table");
+    }
+    if (!values_.Allows(param.type, uses)) {
+      return Fail(Rule::kDeclaration, "a parameter has a type that cannot be passed here");
+    }
+  }
+  return true;
+}
+
+bool ControlChecker::CheckResults(InstId control) {
+  uint32_t index = 0;
+  for (const ValueId id : module_.results(control)) {
+    if (id.index >= module_.inst_bound()) return Fail(Rule::kIds, "a result names no value");
+    const Inst& result = module_[id];
+    if (result.op != Op::kResult || result.aux != control.index ||
+        module_.index_of(id) != index++) {
+      return Fail(Rule::kLinks, "a result disagrees with its instruction about where it stands");
+    }
+    if (!values_.Allows(result.type, kAsPlain)) {
+      return Fail(Rule::kDeclaration, "a result has a type that a jump cannot carry");
+    }
+  }
+  return true;
+}
+
+bool ControlChecker::OpenControl(InstId id, const Inst& inst, Values operands) {
+  if (!ModuleInternals::HasControl(module_, inst.aux)) {
+    return Fail(Rule::kIds, "the instruction's blocks or results lie outside their tables");
+  }
+  const IdRange<BlockId> blocks = module_.blocks(id);
+  if (inst.op != Op::kSwitch && blocks.size() != (inst.op == Op::kIf ? 2U : 3U)) {
+    return Fail(Rule::kLinks, "an `if` has two blocks, and a `loop` three");
+  }
+  for (const BlockId block : blocks) {
+    if (!CheckOwner(block, id)) return false;
+    if (inst.op == Op::kSwitch || module_[block].list.count == 0) continue;
+    if (inst.op == Op::kIf || block == blocks[kInitializer]) {
+      return Fail(Rule::kDeclaration, "only a loop's body and continuing block take parameters");
+    }
+    if (!CheckParams(block, kAsPlain)) return false;
+  }
+  if (!CheckResults(id) || !CheckControlOperands(id, inst.op, operands)) return false;
+
+  const auto depth = static_cast<uint32_t>(frames_.size());
+  const Frame& outer = frames_.back();
+  const bool is_loop = inst.op == Op::kLoop;
+  if (!is_wgsl_) depths_[inst.aux] = depth;
+  frames_.push_back({.control = id,
+                     .op = inst.op,
+                     .may_return = outer.may_return && !is_loop,
+                     .block = blocks[0],
+                     .last_block = blocks[blocks.size() - 1],
+                     .loop = is_loop ? depth : outer.loop,
+                     .loop_or_switch = inst.op == Op::kIf ? outer.loop_or_switch : depth,
+                     .results = module_.results(id),
+                     .mark = values_.mark()});
+  Frame& frame = frames_.back();
+  if (is_loop) {
+    frame.plain_end = PlainEnd(frame);
+  } else if (frame.results.empty()) {
+    frame.plain_end = inst.op == Op::kIf ? Op::kExitIf : Op::kExitSwitch;
+  }
+  return true;
+}
+
+bool ControlChecker::CheckControlOperands(InstId control, Op op, Values operands) {
+  if (op == Op::kLoop) return operands.empty() || Fail(Rule::kOperands, "a loop has no operands");
+  const TypeId type = operands.size() == 1 ? module_.type_of(operands[0]) : TypeId();
+  if (op == Op::kIf) return type == kBool || Fail(Rule::kOperands, "an `if` takes one bool");
+  if (module_.types()[type].kind != TypeKind::kInt) {
+    return Fail(Rule::kOperands, "a `switch` takes one integer");
+  }
+  return CheckSelectors(control, type);
+}
+
+bool ControlChecker::CheckSelectors(InstId control, TypeId type) {
+  selectors_.clear();
+  for (const BlockId block : module_.blocks(control)) {
+    if (module_.selectors(block).empty()) return Fail(Rule::kSwitch, "a case has no selector");
+    for (const ValueId selector : module_.selectors(block)) {
+      selectors_.push_back(selector);
+      if (!selector) continue;
+      if (!values_.Use(selector)) return false;
+      if (!module_.IsConstant(selector) || module_.type_of(selector) != type) {
+        return Fail(Rule::kSwitch, "a case is not a constant of the selector's type");
+      }
+    }
+  }
+  std::sort(selectors_.begin(), selectors_.end());
+  if (selectors_.front()) return Fail(Rule::kSwitch, "no case is the default");
+  return std::adjacent_find(selectors_.begin(), selectors_.end()) == selectors_.end() ||
+         Fail(Rule::kSwitch, "a selector appears twice");
+}
+
+// --- Terminators.
+
+bool ControlChecker::CheckTerminator(InstId id, const Inst& inst, Values operands) {
+  const Frame& frame = frames_.back();
+  if (inst.next) return Fail(Rule::kTerminator, "a terminator is not the last of its block");
+  if (module_[frame.block].last != id) {
+    return Fail(Rule::kLinks, "a block does not end where it says");
+  }
+  if (frame.op == Op::kLoop && frame.IsIn(kInitializer) && inst.op != Op::kNextIteration) {
+    return Fail(Rule::kTerminator, "an initializer ends in `next_iteration`");
+  }
+  switch (inst.op) {
+    case Op::kReturn: return CheckReturn(operands);
+    case Op::kExitIf:
+    case Op::kExitSwitch: return CheckExit(inst, operands);
+    case Op::kExitLoop:
+    case Op::kContinue: return CheckJumpFromBody(inst, operands);
+    case Op::kNextIteration:
+    case Op::kBreakIf: return CheckJumpToBody(inst, operands);
+    case Op::kTerminate:
+      return ModuleInternals::HasWords(module_, inst.aux) ||
+             Fail(Rule::kIds, "the instruction's words lie outside their table");
+    default: return operands.empty() || Fail(Rule::kArguments, "`unreachable` carries nothing");
+  }
+}
+
+bool ControlChecker::CheckReturn(Values operands) {
+  if (!frames_.back().may_return) {
+    return Fail(Rule::kJump, "`ret` cannot leave an initializer or a continuing block");
+  }
+  const TypeId type = operands.empty() ? kVoid : module_.type_of(operands[0]);
+  return (operands.size() <= 1 && type == module_[function_].return_type) ||
+         Fail(Rule::kArguments, "`ret` does not carry the function's return type");
+}
+
+bool ControlChecker::CheckExit(const Inst& jump, Values arguments) {
+  const InstId target(jump.aux);
+  const Frame& here = frames_.back();
+  const Op wanted = jump.op == Op::kExitIf ? Op::kIf : Op::kSwitch;
+  size_t depth = wanted == Op::kIf ? frames_.size() - 1 : here.loop_or_switch;
+  if (wanted == Op::kIf && !is_wgsl_) depth = DepthOf(target);
+  if (depth < here.loop_or_switch || frames_[depth].control != target ||
+      frames_[depth].op != wanted) {
+    return Fail(Rule::kJump, "the target does not enclose the exit, or cannot be reached from it");
+  }
+  return Carries(arguments, frames_[depth].results);
+}
+
+// The frame that holds `control` if it is open, and otherwise some frame that does not.
+size_t ControlChecker::DepthOf(InstId control) const {
+  const uint32_t record = control.index < module_.inst_bound() ? module_[control].aux : 0;
+  return record < depths_.size() && depths_[record] < frames_.size() ? depths_[record] : 0;
+}
+
+bool ControlChecker::CheckJumpFromBody(const Inst& jump, Values arguments) {
+  const Frame& here = frames_.back();
+  Frame& loop = frames_[here.loop];
+  if (here.loop == 0 || loop.control != InstId(jump.aux)) {
+    return Fail(Rule::kJump, "the target is not the innermost loop");
+  }
+  if (!loop.IsIn(kBody)) return Fail(Rule::kJump, "only a loop's body may exit or continue it");
+  if (jump.op == Op::kExitLoop) {
+    if (is_wgsl_ && here.loop_or_switch != here.loop) {
+      return Fail(Rule::kJump, "`exit_loop` cannot cross a `switch` in WGSL");
+    }
+    return Carries(arguments, loop.results);
+  }
+  if (loop.continue_mark == nullptr) {
+    loop.continue_mark = &loop == &here ? values_.mark() : frames_[here.loop + 1].mark;
+  }
+  return Carries(arguments, module_.params(loop.BlockOf(kContinuing)));
+}
+
+bool ControlChecker::CheckJumpToBody(const Inst& jump, Values arguments) {
+  const Frame& here = frames_.back();
+  if (here.op != Op::kLoop || here.IsIn(kBody) || here.control != InstId(jump.aux)) {
+    return Fail(Rule::kJump, "only a loop's initializer and continuing block start its body");
+  }
+  const Values params = module_.params(here.BlockOf(kBody));
+  if (jump.op == Op::kNextIteration) return Carries(arguments, params);
+  if (arguments.empty() || module_.type_of(arguments[0]) != kBool) {
+    return Fail(Rule::kOperands, "`break_if` starts with a bool");
+  }
+  arguments = arguments.subspan(1);
+  const size_t carried = std::min(params.size(), arguments.size());
+  return Carries(arguments.first(carried), params) &&
+         Carries(arguments.subspan(carried), here.results);
+}
+
+bool ControlChecker::Carries(Values arguments, Values receivers) {
+  if (arguments.size() != receivers.size()) {
+    return Fail(Rule::kArguments, "the jump carries the wrong number of values");
+  }
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    if (module_.type_of(arguments[at]) != module_.type_of(receivers[at])) {
+      return Fail(Rule::kArguments, "the jump carries a value of the wrong type");
+    }
+  }
+  return true;
+}
+
+}  // namespace loopguard::validator
