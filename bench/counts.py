@@ -53,8 +53,13 @@ def report(build: Path, folder: Path, counts: list[Count]) -> str:
         for c in counts
     ]
     size = json.loads(run(build / "loopguard_bench", "--once", "validate", folder))
+    memory = [
+        [title, *(f"{size[key] / size[unit]:.1f}" for unit in ("instructions", "records"))]
+        for title, key in (("As read", "bytes"), ("After `ShrinkToFit`", "used"))
+    ]
     return (
         f"{table(['Stage', 'Tint', 'loopguard', 'Times fewer', 'Target'], rows)}\n"
-        f"The {size['shaders']} shaders become {size['instructions']:,} instructions of our IR, at "
-        f"{size['bytes'] / size['instructions']:.1f} bytes each.\n"
+        f"The {size['shaders']} shaders become {size['instructions']:,} instructions of our IR, "
+        f"and {size['records']:,} records with their constants, parameters and results.\n\n"
+        f"{table(['Bytes of IR', 'For each instruction', 'For each record'], memory)}"
     )

@@ -47,7 +47,15 @@ def bundle(build: Path, folder: Path) -> None:
             source = folder / f"{kernel.stem}.{variant}.wgsl"
             source.write_text(guarded.get(variant, text))
             command = "harden" if variant == "ours" else "opt"
-            run(build / "loopguard", command, source, "--to", "spirv", "-o", source.with_suffix(".spv"))
+            run(
+                build / "loopguard",
+                command,
+                source,
+                "--to",
+                "spirv",
+                "-o",
+                source.with_suffix(".spv"),
+            )
         for kind, groups, words in re.findall(r"// (cpu|gpu): groups (.*), p (.*)", text):
             plan.append(f"{kind} {kernel.stem} {groups} {words} {' '.join(VARIANTS)}\n")
     (folder / "plan").write_text("".join(plan))

@@ -33,11 +33,19 @@ def stages_of(results: Results, group: str) -> list[str]:
 def stage_table(results: Results, group: str) -> str:
     def times(stage: str) -> list[str]:
         result = results.get(f"{group}/{stage}")
-        return [f"{result[key]:,.1f}" for key in ("ns_per_inst", "median_us", "p99_us")] if result else []
+        return (
+            [f"{result[key]:,.1f}" for key in ("ns_per_inst", "median_us", "p99_us")]
+            if result
+            else []
+        )
 
     rows = [
-        [f"`{stage}`", int(results[f"{group}/{stage}"]["shaders"]), *times(stage),
-         " / ".join(times(f"{stage}+validation"))]
+        [
+            f"`{stage}`",
+            int(results[f"{group}/{stage}"]["shaders"]),
+            *times(stage),
+            " / ".join(times(f"{stage}+validation")),
+        ]
         for stage in stages_of(results, group)
         if "+" not in stage
     ]
@@ -68,12 +76,28 @@ def peer_table(build: Path, files: list[Path], ours: dict[str, Any]) -> str:
     wgpu = install("conda", "wgpu", "wgpu-native=27", "webgpu-headers")
     program = build / "time_wgpu"
     link = [f"-L{wgpu}/lib", "-lwgpu_native", f"-Wl,-rpath,{wgpu}/lib"]
-    run("g++", "-std=c++20", "-O1", f"-I{wgpu}/include", BENCH / "peers/wgpu.cc", "-o", program, *link)
+    run(
+        "g++",
+        "-std=c++20",
+        "-O1",
+        f"-I{wgpu}/include",
+        BENCH / "peers/wgpu.cc",
+        "-o",
+        program,
+        *link,
+    )
     peers = {
         "Dawn": peer_times("node", BENCH / "peers/dawn.mjs", dawn, *files),
         "wgpu-native": peer_times("env", f"VK_ICD_FILENAMES={install('vulkan')}", program, *files),
     }
-    rows = [["loopguard's `Harden`", int(ours["shaders"]), f"{ours['median_us']:,.0f}", f"{ours['p99_us']:,.0f}"]]
+    rows = [
+        [
+            "loopguard's `Harden`",
+            int(ours["shaders"]),
+            f"{ours['median_us']:,.0f}",
+            f"{ours['p99_us']:,.0f}",
+        ]
+    ]
     for name, found in peers.items():
         times = sorted(time for time in found if time is not None)
         if len(found) != len(files) or not times:

@@ -114,14 +114,21 @@ absl::Status RunOnce(std::string_view name, const char* folder) {
                                   [&](const Stage& each) { return each.name == name; });
   if (stage == stages.end()) return absl::InvalidArgumentError(fmt::format("no stage '{}'", name));
   int64_t instructions = 0;
+  size_t records = 0;
   size_t bytes = 0;
+  size_t used_bytes = 0;
   for (const Shader& shader : shaders) {
     LOOPGUARD_RETURN_IF_ERROR(stage->Time(shader).status());
     instructions += shader.instructions;
+    Module shrunk = shader.module;
+    shrunk.ShrinkToFit();
     bytes += shader.module.bytes();
+    used_bytes += shrunk.bytes();
+    records += shrunk.inst_bound();
   }
-  fmt::print("{{\"shaders\": {}, \"instructions\": {}, \"bytes\": {}}}\n", shaders.size(),
-             instructions, bytes);
+  fmt::print(R"({{"shaders": {}, "instructions": {}, "records": {}, "bytes": {}, "used": {}}})"
+             "\n",
+             shaders.size(), instructions, records, bytes, used_bytes);
   return absl::OkStatus();
 }
 

@@ -147,6 +147,7 @@ class DeclarationReader {
   bool Signature(const Decl& decl) {
     const Name name = decl.head.name;
     AttributeValues attributes;
+    if (!decl.head.attributes.empty()) c_.Locate(name.offset);  // For the expressions of its sizes.
     if (!ReadAttributes(c_, evaluator_, decl.head.attributes, Site::kFunction, attributes)) {
       return false;
     }
