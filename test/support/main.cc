@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
-int main(int argc, char** argv) {
+// Weak, so that a test may bring its own.
+[[gnu::weak]] int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }
