@@ -64,13 +64,9 @@ Range Facts::Remember(uint64_t key, uint32_t width, const Compute& compute) {
 Range Facts::RangeOf(TermId term, ContextId context) {
   const uint32_t width = terms_[term].width;
   if (const auto bits = terms_.constant(term)) return Range::Constant(width, *bits);
-  const uint64_t key = KeyOf(term, context);
-  return Remember(key, width, [&] {
-    Range range = Compute(term, context);
-    if (!context || !lifter_.IsSteady(term)) return range;
-    range = Refine(term, range, context, /*by_constants=*/true);
-    ranges_.insert_or_assign(key, range);  // The other sides of the facts will ask for it.
-    return Refine(term, range, context, /*by_constants=*/false);
+  return Remember(KeyOf(term, context), width, [&] {
+    const Range range = Compute(term, context);
+    return context && lifter_.IsSteady(term) ? Refine(term, range, context) : range;
   });
 }
 
@@ -167,7 +163,7 @@ Range Facts::OfOperation(TermId id, ContextId context) {
       if (term.op != Op::kSub || !IsStated(term.b(), term.a(), {is_signed, strict}, context))
         continue;
       const Wide most = a.high(is_signed) - b.low(is_signed);
-      range = range.Meet(Range::Within(term.width, false, strict ? 1 : 0, most));
+      range = range.Clamp(false, strict ? 1 : 0, most);
     }
     Bounds bounds;
     BoundInGap(term, is_signed, context, bounds);
@@ -176,7 +172,7 @@ Range Facts::OfOperation(TermId id, ContextId context) {
     const auto [upper, below] = bounds.upper[0];
     const Wide least = RangeOf(lower, context).low(is_signed) + (above ? 1 : 0);
     const Wide most = RangeOf(upper, context).high(is_signed) - (below ? 1 : 0);
-    range = range.Meet(Range::Within(term.width, is_signed, least, most));
+    range = range.Clamp(is_signed, least, most);
   }
   return range;
 }
@@ -287,64 +283,70 @@ Range Facts::OfBuiltin(const Term& term) const {
   return all.empty() ? Range(32) : all;
 }
 
-Range Facts::Refine(TermId id, Range range, ContextId context, bool by_constants) {
-  absl::InlinedVector<uint64_t, 4> excluded;
+Range Facts::Refine(TermId id, Range range, ContextId context) {
+  absl::InlinedVector<Mention, 8> mentions;
   contexts_.AnyFact(context, {}, [&](Fact fact) {
     if (fact.edge != 0) return false;
     if (fact.term == id) range = range.Without(fact.holds ? 0 : 1);
     const Term& test = terms_[fact.term];
     if (test.kind != Kind::kOperation || !IsComparison(test.op)) return false;
-    const std::array<TermId, 2> sides = {test.a(), test.b()};
-    const bool excludes = test.op == Op::kEqual && !fact.holds;
-    for (const int n : {0, 1}) {
-      if (sides[n] != id && terms_[sides[n]].a() != id) continue;
-      if ((terms_[sides[1 - n]].kind == Kind::kConstant) != by_constants) continue;
-      if (excludes && sides[n] == id) {
-        if (const auto bits = RangeOf(sides[1 - n], context).constant()) excluded.push_back(*bits);
-      } else if (const std::optional<Range> allowed = Within(sides[n], id, fact, context)) {
-        range = range.Meet(*allowed);
-      }
+    for (const auto& [side, other] :
+         {std::pair{test.a(), test.b()}, std::pair{test.b(), test.a()}}) {
+      if (side != id && terms_[side].a() != id) continue;
+      Mention::Turn turn = terms_.constant(other) ? Mention::kWithConstant : Mention::kWithTerm;
+      if (side != id || (test.op == Op::kEqual && !fact.holds)) turn = Mention::kLast;
+      mentions.push_back({fact, side, other, turn});
     }
-    return range.empty();
+    return false;
   });
-  // A value can be taken only from an end of an interval, so these come last.
-  for (const uint64_t bits : excluded) range = range.Without(bits);
+  for (const auto turn : {Mention::kWithConstant, Mention::kWithTerm, Mention::kLast}) {
+    for (const Mention& mention : mentions) {
+      if (mention.turn != turn || range.empty()) continue;
+      // The other side may ask for this term's range in turn.
+      if (!terms_.constant(mention.other)) ranges_.insert_or_assign(KeyOf(id, context), range);
+      range = Narrow(id, range, mention, context);
+    }
+  }
   return range;
 }
 
-// What a comparison allows `id`, which is `side` of it or that side's first operand.
-std::optional<Range> Facts::Within(TermId side, TermId id, Fact fact, ContextId context) {
-  const Term test = terms_[fact.term];
-  const Term outer = terms_[side];
-  const std::optional<uint64_t> constant = outer.b() ? terms_.constant(outer.b()) : std::nullopt;
-  const bool masks = constant && (outer.Is(Op::kAnd) || (outer.Is(Op::kMod) && !outer.is_signed &&
-                                                         std::has_single_bit(*constant)));
-  const bool widens = outer.Is(Op::kConvert) && outer.width > terms_[id].width;
-  if (side != id && !masks && !widens && !(constant && outer.Is(Op::kAdd))) return std::nullopt;
+// The part of `side`, the range of one side of a comparison, that agrees with the fact.
+Range Facts::Satisfying(const Range& side, const Mention& mention, ContextId context) {
+  const Term test = terms_[mention.fact.term];
+  const bool holds = mention.fact.holds;
+  const Range other = RangeOf(mention.other, context);
+  if (test.op == Op::kEqual) {
+    if (holds) return side.Meet(other);
+    return other.constant() ? side.Without(*other.constant()) : side;
+  }
+  const int margin = holds ? 1 : 0;
+  const bool is_signed = test.is_signed;
+  const bool is_below = (mention.side == test.a()) == holds;
+  return side.Clamp(is_signed, is_below ? side.low(is_signed) : other.low(is_signed) + margin,
+                    is_below ? other.high(is_signed) - margin : side.high(is_signed));
+}
 
-  const uint32_t width = outer.width;
-  const bool is_left = side == test.a();
-  const Range other = RangeOf(is_left ? test.b() : test.a(), context);
-  Range allowed = other;
-  if (test.op == Op::kLess) {
-    const bool is_signed = test.is_signed;
-    const int margin = fact.holds ? 1 : 0;
-    allowed = is_left == fact.holds ? Range::Within(width, is_signed, Lowest(width, is_signed),
-                                                    other.high(is_signed) - margin)
-                                    : Range::Within(width, is_signed, other.low(is_signed) + margin,
-                                                    Highest(width, is_signed));
-  } else if (!fact.holds) {
-    return std::nullopt;
-  }
-  if (side == id) return allowed;
-  if (masks) {
-    const uint64_t mask = outer.op == Op::kAnd ? *constant : *constant - 1;
-    return Range::Bits(width, allowed.zeros() & mask, allowed.ones() & mask);
-  }
-  if (!widens)
-    return Transfer({Op::kSub, false, width, width}, allowed, Range::Constant(width, *constant));
-  return Range::Within(terms_[id].width, outer.is_signed, allowed.low(outer.is_signed),
-                       allowed.high(outer.is_signed));
+// A comparison of `id + c`, of its low bits or of a wider copy says something of `id` too.
+Range Facts::Narrow(TermId id, const Range& range, const Mention& mention, ContextId context) {
+  if (mention.side == id) return Satisfying(range, mention, context);
+  const Term side = terms_[mention.side];
+  const uint32_t width = range.width();
+  const std::optional<uint64_t> constant = side.b() ? terms_.constant(side.b()) : 0;
+  if (side.kind != Kind::kOperation || !constant) return range;
+  const bool masks = side.op == Op::kAnd ||
+                     (side.op == Op::kMod && !side.is_signed && std::has_single_bit(*constant));
+  const bool widens = side.op == Op::kConvert && side.width > width;
+  if (!masks && !widens && side.op != Op::kAdd) return range;
+
+  const Range operand = Range::Constant(width, *constant);
+  const Range allowed =
+      Satisfying(Transfer(terms_.OperationOf(side), range, operand), mention, context);
+  if (allowed.empty()) return Range::Empty(width);
+  if (widens)
+    return range.Clamp(side.is_signed, allowed.low(side.is_signed), allowed.high(side.is_signed));
+  if (!masks) return range.Meet(Transfer({Op::kSub, false, width, width}, allowed, operand));
+  const uint64_t mask = side.op == Op::kAnd ? *constant : *constant - 1;
+  return range.Meet(Range::Bits(width, allowed.zeros() & mask, allowed.ones() & mask));
 }
 
 }  // namespace loopguard::analysis

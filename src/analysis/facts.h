@@ -88,6 +88,18 @@ class Facts {
     absl::InlinedVector<Bound, 2> upper;
   };
 
+  // A comparison that has a term on one side, alone or as a first operand.
+  struct Mention {
+    // The last are those that work only on an interval that the others have narrowed.
+    enum Turn : uint8_t { kWithConstant, kWithTerm, kLast };
+
+    Fact fact;
+    TermId side;
+    TermId other;
+    Turn turn;
+  };
+  enum class Trend : uint8_t { kNone, kUp, kDown };
+
   // facts.cc
   template <typename Compute>
   Range Remember(uint64_t key, uint32_t width, const Compute& compute);
@@ -98,8 +110,9 @@ class Facts {
   Range Induct(TermId header, ContextId base);
   Range OfInput(TermId id);
   Range OfBuiltin(const Term& term) const;
-  Range Refine(TermId id, Range range, ContextId context, bool by_constants);
-  std::optional<Range> Within(TermId side, TermId id, Fact fact, ContextId context);
+  Range Refine(TermId id, Range range, ContextId context);
+  Range Satisfying(const Range& side, const Mention& mention, ContextId context);
+  Range Narrow(TermId id, const Range& range, const Mention& mention, ContextId context);
   bool IsDefined(const Term& checked, ContextId context);
 
   // order.cc
@@ -126,6 +139,7 @@ class Facts {
   uint32_t fuel_ = kFuel;
   uint32_t depth_ = 0;
   absl::flat_hash_map<uint64_t, Range> ranges_;
+  absl::flat_hash_map<std::pair<TermId, bool>, Trend> trends_;  // By header and sign.
   std::vector<TermId> inducting_;  // The headers whose ranges are being proven.
 };
 

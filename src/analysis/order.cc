@@ -30,6 +30,8 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   if (a == b && !order.strict) return lifter_.IsSteady(a);
   if (IsStated(a, b, order, context)) return true;
 
+  if (IsStated(b, a, order.Strict(!order.strict), context)) return false;
+
   const Range left = RangeOf(a, context);
   const Range right = RangeOf(b, context);
   const int margin = order.strict ? 1 : 0;
@@ -71,9 +73,11 @@ bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
 bool Facts::ByBounds(TermId a, TermId b, Order order, ContextId context) {
   for (const bool of_a : {true, false}) {
     const TermId term = of_a ? a : b;
-    // A header's bound is its start, which can only help against something older.
+    // A header's bound is its start. That can only help against something older, and against a
+    // constant its range has said as much.
+    const Term& other = terms_[of_a ? b : a];
     if (terms_[term].kind == Term::Kind::kHeader &&
-        terms_[term].position <= terms_[of_a ? b : a].position) {
+        (terms_[term].position <= other.position || other.kind == Term::Kind::kConstant)) {
       continue;
     }
     const Bounds bounds = BoundsOf(term, order.is_signed, context);
@@ -281,13 +285,19 @@ bool Facts::IsOneBitOf(TermId bit, TermId whole, ContextId context) {
 
 // A header that no trip lowers is at least its start, and the other way round.
 void Facts::BoundHeader(TermId header, bool is_signed, Bounds& bounds) {
-  const LoopOutline& loop = outline_[outline_[terms_[header].block].loop];
-  const ContextId back = Contexts::At(loop.back_edge.tests);
-  const TermId next = lifter_.Next(header);
-  if (Ordered(header, next, {is_signed}, back)) {
-    bounds.lower.push_back({lifter_.Entry(header), false});
-  } else if (Ordered(next, header, {is_signed}, back)) {
-    bounds.upper.push_back({lifter_.Entry(header), false});
+  const std::pair key = {header, is_signed};
+  if (trends_.try_emplace(key, Trend::kNone).second) {
+    const LoopOutline& loop = outline_[outline_[terms_[header].block].loop];
+    const ContextId back = Contexts::At(loop.back_edge.tests);
+    const TermId next = lifter_.Next(header);
+    if (Ordered(header, next, {is_signed}, back)) {
+      trends_[key] = Trend::kUp;
+    } else if (Ordered(next, header, {is_signed}, back)) {
+      trends_[key] = Trend::kDown;
+    }
+  }
+  if (const Trend trend = trends_[key]; trend != Trend::kNone) {
+    (trend == Trend::kUp ? bounds.lower : bounds.upper).push_back({lifter_.Entry(header), false});
   }
 }
 

@@ -33,12 +33,6 @@ Range Range::Wrapped(uint32_t width, Wide low, Wide high) {
   return range.Tighten();
 }
 
-Range Range::Within(uint32_t width, bool is_signed, Wide low, Wide high) {
-  low = std::max(low, Lowest(width, is_signed));
-  high = std::min(high, Highest(width, is_signed));
-  return low > high ? Empty(width) : Wrapped(width, low, high);
-}
-
 Range Range::Bits(uint32_t width, uint64_t zeros, uint64_t ones) {
   Range range(width);
   range.zeros_ = zeros & AllOnes(width);
@@ -88,6 +82,17 @@ Range Range::Join(const Range& other) const {
   either.zeros_ &= other.zeros_;
   either.ones_ &= other.ones_;
   return either;
+}
+
+Range Range::Clamp(bool is_signed, Wide least, Wide most) const {
+  least = std::max(least, low(is_signed));
+  most = std::min(most, high(is_signed));
+  if (least > most) return Empty(width_);
+  if (least == low(is_signed) && most == high(is_signed)) return *this;
+  Range rest = *this;
+  rest.low_[is_signed] = absl::Int128Low64(least - Lowest(width_, is_signed));
+  rest.high_[is_signed] = absl::Int128Low64(most - Lowest(width_, is_signed));
+  return rest.Tighten();
 }
 
 Range Range::Without(uint64_t bits) const {

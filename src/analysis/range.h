@@ -36,8 +36,6 @@ class Range {
   static Range Constant(uint32_t width, uint64_t bits);
   // What the numbers from `low` to `high` become when they wrap.
   static Range Wrapped(uint32_t width, Wide low, Wide high);
-  // Those of the numbers from `low` to `high` that the type can hold.
-  static Range Within(uint32_t width, bool is_signed, Wide low, Wide high);
   static Range Bits(uint32_t width, uint64_t zeros, uint64_t ones);
 
   uint32_t width() const { return width_; }
@@ -55,6 +53,8 @@ class Range {
 
   Range Meet(const Range& other) const;
   Range Join(const Range& other) const;
+  // Its values from `least` to `most`.
+  Range Clamp(bool is_signed, Wide least, Wide most) const;
   // Loses `bits` if that is an end of an interval.
   Range Without(uint64_t bits) const;
 
