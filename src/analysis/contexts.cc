@@ -12,7 +12,9 @@ Contexts::Contexts(const Outline& outline, Terms& terms, Lifter& lifter)
       terms_(terms),
       lifter_(lifter),
       finite_(outline.loops().size() + 1),
-      contexts_(outline.test_bound()) {}
+      contexts_(outline.test_bound()) {
+  facts_.reserve(64);
+}
 
 void Contexts::Fill(ContextId test) {
   const Test& record = outline_[TestId(test.index)];
@@ -115,6 +117,7 @@ TermId Contexts::Chosen(TermId term, ContextId context) {
 // input is the bool as it is in that case.
 Alternatives Contexts::WaysToBe(Fact fact) {
   const Term term = terms_[fact.term];
+  if (term.Is(Op::kLess)) return {};
   const bool is_flag = term.Is(Op::kEqual) && terms_.constant(term.b());
   Alternatives ways;
   for (Alternative way : AlternativesOf(is_flag ? term.a() : fact.term)) {

@@ -25,12 +25,8 @@ class EntryEmitter {
       for (const uint32_t operand : node.operands) operands.push_back(earlier[operand]);
       return b_.Emit(node.op, node.type, operands);
     }
-    ValueId value = node.op == Op::kLet ? Hoist(node.value) : LoadAgain(node.value);
-    if (node.lane) value = b_.Part(value, {b_.U32(*node.lane)});
-    // Arithmetic on an override would be an override expression, whose overflow is an error.
-    const Op op = module_.op(value);
-    const bool may_be_early = op == Op::kOverride || op == Op::kAccess || Has(op, kConst);
-    return may_be_early && module_.dialect() == Dialect::kWgsl ? b_.Let("", value) : value;
+    const ValueId value = node.op == Op::kLet ? Hoist(node.value) : LoadAgain(node.value);
+    return node.lane ? b_.Part(value, {b_.U32(*node.lane)}) : value;
   }
 
  private:

@@ -125,6 +125,11 @@ class EntryValues::Writer {
       term = terms_[term.a()];
       term.op = term.op == Op::kLess ? Op::kGreaterEqual : Op::kNotEqual;
     }
+    // People write a constant on the right.
+    if ((term.op == Op::kLess || term.op == Op::kGreaterEqual) && terms_.constant(term.a())) {
+      std::swap(term.operands[0], term.operands[1]);
+      term.op = term.op == Op::kLess ? Op::kGreater : Op::kLessEqual;
+    }
     // Bitwise operations take the sign that suits. Arithmetic is unsigned, which wraps everywhere.
     const bool is_bitwise = term.op == Op::kAnd || term.op == Op::kOr || term.op == Op::kXor;
     if (!is_bitwise) is_signed = term.is_signed;

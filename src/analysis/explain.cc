@@ -28,6 +28,8 @@ std::string_view Symbol(Op op) {
     case Op::kEqual: return "==";
     case Op::kNotEqual: return "!=";
     case Op::kLess: return "<";
+    case Op::kLessEqual: return "<=";
+    case Op::kGreater: return ">";
     case Op::kGreaterEqual: return ">=";
     default: return {};
   }
@@ -79,6 +81,8 @@ class Quoter {
     switch (top.op) {
       case Op::kLess: return sides(first ? "<=" : ">=", first);
       case Op::kGreaterEqual: return sides(first ? ">" : "<", first);
+      case Op::kLessEqual: return sides(first ? "<" : ">", first);
+      case Op::kGreater: return sides(first ? ">=" : "<=", first);
       case Op::kEqual: return sides("!=", first);
       case Op::kNotEqual: return sides("==", first);
       default: return "!" + Of(test, static_cast<uint32_t>(test.nodes.size() - 1)).Operand();

@@ -156,14 +156,17 @@ Range Facts::OfOperation(TermId id, ContextId context) {
       (IsOneBitOf(id, term.a(), context) || IsOneBitOf(id, term.b(), context))) {
     return range.Without(0);
   }
+  if (term.op == Op::kOr && terms_.Negates(term.b(), term.a())) {
+    // x | -x has every bit from x's lowest upwards.
+    return range.Meet(Range::Bits(term.width, 0, a.ones() | (0 - a.ones())));
+  }
   if (term.op != Op::kAdd && term.op != Op::kSub) return range;
+  // Intervals forget that the operands are related.
   for (const bool is_signed : {false, true}) {
-    // Intervals forget that the operands are related.
-    for (const bool strict : {true, false}) {
-      if (term.op != Op::kSub || !IsStated(term.b(), term.a(), {is_signed, strict}, context))
-        continue;
-      const Wide most = a.high(is_signed) - b.low(is_signed);
-      range = range.Clamp(false, strict ? 1 : 0, most);
+    if (term.op == Op::kSub && IsStated(term.b(), term.a(), {is_signed}, context)) {
+      int least = IsStated(term.b(), term.a(), {is_signed, true}, context) ? 1 : 0;
+      if (HasRoomBetween(term.b(), term.a(), is_signed, context)) least = 2;
+      range = range.Clamp(false, least, a.high(is_signed) - b.low(is_signed));
     }
     Bounds bounds;
     BoundInGap(term, is_signed, context, bounds);

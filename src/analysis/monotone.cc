@@ -7,6 +7,7 @@
 namespace loopguard::analysis {
 namespace {
 
+constexpr size_t kMaxPaired = 3;
 constexpr size_t kMaxPaths = 32;
 constexpr size_t kMaxSplits = 4 * kMaxPaths;
 
@@ -130,6 +131,33 @@ std::optional<Proof> Rank(Trip& trip, Paths paths) {
   return proof;
 }
 
+// Looks for two counters that start in order and that each trip keeps so, as the ends of a search
+// do.
+bool FindOrderedPair(Trip& trip) {
+  Engine& engine = trip.engine();
+  const std::span counters =
+      std::span(trip.counters()).first(std::min(trip.counters().size(), kMaxPaired));
+  for (const TermId low : counters) {
+    for (const TermId high : counters) {
+      const Term a = engine.terms[low];
+      const Term b = engine.terms[high];
+      if (low == high || a.is_float || b.is_float || a.width != b.width || a.width == 1) continue;
+      engine.facts.Refuel();
+      const Fact in_order = {engine.terms.Less(high, low, a.is_signed), false};
+      const auto holds = [&](TermId (Lifter::*at)(TermId), ContextId context) {
+        const TermId first = (engine.lifter.*at)(low);
+        return engine.facts.Ordered(first, (engine.lifter.*at)(high), {a.is_signed}, context);
+      };
+      if (holds(&Lifter::Entry, trip.entry()) &&
+          holds(&Lifter::Next, engine.contexts.Induce(trip.back(), trip.id(), in_order))) {
+        trip.Strengthen(in_order);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 // The commonest case of ProveMonotone, which needs no ranges: `i < b` leaves room for `i + 1`,
@@ -158,7 +186,8 @@ std::optional<Proof> ProveMonotone(Trip& trip) {
     const std::optional<Paths> paths = SplitTrip(trip, by_tests);
     if (std::optional<Proof> proof = paths ? Rank(trip, *paths) : std::nullopt) return proof;
   }
-  return std::nullopt;
+  if (!FindOrderedPair(trip)) return std::nullopt;
+  return Rank(trip, SplitTrip(trip, false).value_or(Paths{trip.endless()}));
 }
 
 // (high, low) is one number that falls by one on each trip, and no trip goes on from zero. This too

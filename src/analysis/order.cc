@@ -30,14 +30,14 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   if (a == b && !order.strict) return lifter_.IsSteady(a);
   if (IsStated(a, b, order, context)) return true;
 
-  if (IsStated(b, a, order.Strict(!order.strict), context)) return false;
-
   const Range left = RangeOf(a, context);
   const Range right = RangeOf(b, context);
   const int margin = order.strict ? 1 : 0;
   if (left.empty() || right.empty()) return true;
   if (left.high(order.is_signed) + margin <= right.low(order.is_signed)) return true;
   if (a == b || left.low(order.is_signed) + margin > right.high(order.is_signed)) return false;
+
+  if (IsStated(b, a, order.Strict(!order.strict), context)) return false;
 
   const TermId simpler_a = Resolve(a, context);
   const TermId simpler_b = Resolve(b, context);
@@ -67,6 +67,20 @@ bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
                              ? (fact.holds ? as_asked : mirrored && !order.strict)
                              : test.Is(Op::kEqual) && fact.holds && !order.strict;
     return says_so && lifter_.IsSteady(fact.term);
+  });
+}
+
+// Whether a test has put a number between p and q: p + 1 < q, or p < q - 1.
+bool Facts::HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context) {
+  const uint32_t width = terms_[p].width;
+  return contexts_.AnyFact(context, {}, [&](Fact fact) {
+    const Term test = terms_[fact.term];
+    if (!fact.holds || !test.Is(Op::kLess) || test.is_signed != is_signed) return false;
+    const bool adds = test.b() == q && terms_.WithoutAddend(test.a(), 1) == p;
+    const bool subtracts = test.a() == p && terms_.WithoutAddend(test.b(), -1) == q;
+    if ((!adds && !subtracts) || !lifter_.IsSteady(fact.term)) return false;
+    const Wide wrapping = adds ? Highest(width, is_signed) : Lowest(width, is_signed);
+    return !RangeOf(adds ? p : q, context).Contains(Wrap(width, wrapping));
   });
 }
 
@@ -237,8 +251,9 @@ void Facts::BoundAverage(const Term& term, bool is_signed, ContextId context, Bo
   for (const auto& [p, q] : {std::pair{sum.a(), sum.b()}, std::pair{sum.b(), sum.a()}}) {
     if (!Ordered(p, q, {is_signed}, context)) continue;
     const bool apart = Ordered(p, q, {is_signed, true}, context);
-    bounds.lower.push_back({p, apart && rounds_up});
-    bounds.upper.push_back({q, apart && !rounds_up});
+    const bool inside = HasRoomBetween(p, q, is_signed, context);
+    bounds.lower.push_back({p, inside || (apart && rounds_up)});
+    bounds.upper.push_back({q, inside || (apart && !rounds_up)});
     return;
   }
 }
@@ -265,13 +280,7 @@ void Facts::BoundBitwise(const Term& term, ContextId context, Bounds& bounds) {
 // Whether `bit` is the lowest or the highest set bit of `whole`, and there is one.
 bool Facts::IsOneBitOf(TermId bit, TermId whole, ContextId context) {
   const Term term = terms_[Resolve(bit, context)];
-  const auto negates = [&](TermId id) {
-    const Term& t = terms_[id];
-    const Term& complement = terms_[terms_.WithoutAddend(id, 1)];
-    return (t.Is(Op::kSub) && terms_.constant(t.a()) == 0 && t.b() == whole) ||
-           (complement.Is(Op::kXor) && complement.a() == whole &&
-            terms_.constant(complement.b()) == AllOnes(t.width));
-  };
+  const auto negates = [&](TermId id) { return terms_.Negates(id, whole); };
   const Term index = terms_[term.b()];
   const bool finds = index.Is(Op::kCountTrailingZeros) || index.Is(Op::kFirstTrailingBit) ||
                      (index.Is(Op::kFirstLeadingBit) && !index.is_signed);

@@ -31,27 +31,16 @@ class Outline::Walker : public Visitor {
   }
 
   void Visit(InstId inst) {
-    const Inst& record = module_[inst];
+    const Op op = module_.op(inst);
     out_.values_[inst].position = ++position_;
-    switch (record.op) {
-      case Op::kLoad:
-      case Op::kLoadLane: return;
-      case Op::kAccess:
-      case Op::kLet: out_.values_[inst].root = out_.root(module_.operands(inst)[0]); return;
-      case Op::kVar:
-        out_.values_[inst].root = inst;
-        if (function_) out_.writes_.push_back(inst);
-        break;
-      case Op::kStore:
-      case Op::kStoreLane: VisitStore(MemoryView(module_, inst)); return;
-      case Op::kCall:
-        out_.calls_.push_back(inst);
-        out_.functions_[CallView(module_, inst).callee()].callers.push_back({inst, here_.tests});
-        return;
-      default:
-        if (Has(record.op, kControl | kTerminator | kConvergent)) VisitFlow(inst, record.op);
+    if (op == Op::kAccess || op == Op::kLet) {
+      out_.values_[inst].root = out_.root(module_.operands(inst)[0]);
+    } else if (Has(op, kWrites | kControl | kTerminator | kConvergent | kForeign) ||
+               op == Op::kVar) {
+      VisitEffect(inst, op);
+    } else if (module_.dialect() == Dialect::kSpirv && op != Op::kLoad && op != Op::kLoadLane) {
+      NoteEscapes(inst);
     }
-    if (module_.dialect() == Dialect::kSpirv) NoteEscapes(inst);
   }
 
   void LeaveBlock(BlockId block) { out_.blocks_[block].end = ++position_; }
@@ -161,6 +150,25 @@ class Outline::Walker : public Visitor {
     }
   }
 
+  // Kept out of the walk's loop, which most instructions only pass through.
+  [[gnu::noinline]] void VisitEffect(InstId inst, Op op) {
+    switch (op) {
+      case Op::kVar:
+        out_.values_[inst].root = inst;
+        if (function_) out_.writes_.push_back(inst);
+        break;
+      case Op::kStore:
+      case Op::kStoreLane: VisitStore(MemoryView(module_, inst)); return;
+      case Op::kCall:
+        out_.calls_.push_back(inst);
+        out_.functions_[CallView(module_, inst).callee()].callers.push_back({inst, here_.tests});
+        return;
+      default:
+        if (Has(op, kControl | kTerminator | kConvergent)) VisitFlow(inst, op);
+    }
+    if (module_.dialect() == Dialect::kSpirv) NoteEscapes(inst);
+  }
+
   void VisitStore(const MemoryView& store) {
     const ValueId root = out_.root(store.pointer());
     if (root && module_.type_info(root).space <= AddressSpace::kPrivate) {
@@ -250,6 +258,8 @@ Outline::Outline(const Module& module)
       functions_(module.function_bound()) {
   tests_.reserve(module.block_bound());
   edges_.reserve(module.block_bound());
+  loops_.reserve(module.block_bound() / 3 + 1);
+  writes_.reserve(module.inst_bound() / 4);
   Walker walker(*this);
   Walk(module, Module::root(), walker);
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, walker);

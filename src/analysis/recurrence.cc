@@ -180,6 +180,20 @@ TermId Recurrences::DecayTest(const Comparison& comparison, const Term& next, Te
   return terms_.Make(Op::kOr, Ends(comparison, start, bound), later);
 }
 
+// A power of two that steps towards the bound meets its extreme before it wraps. So where the end
+// test holds, it does not matter that a signed step may not wrap.
+TermId Recurrences::StepWithoutWrap(const Comparison& comparison, TermId next) {
+  if (terms_[next].kind != Term::Kind::kChecked || terms_[next].bits != kNoSignedWrap ||
+      comparison.op != Op::kLess || !comparison.is_signed) {
+    return {};
+  }
+  const Term sum = terms_[terms_.Unchecked(next)];
+  const uint64_t step =
+      sum.Is(Op::kAdd) && sum.a() == terms_[next].a() ? terms_.constant(sum.b()).value_or(0) : 0;
+  const uint64_t size = Wrap(sum.width, comparison.EndsHigh() ? step : 0 - step);
+  return std::has_single_bit(size) && size != SignBit(sum.width) ? sum.b() : TermId();
+}
+
 std::optional<EndTest> Recurrences::EndTestOf(Fact fact) {
   if (const std::optional<MovingComparison> moving = Match(fact)) {
     return EndTest{StrideTest(*moving), Rule::kStride, moving->value.counter};
@@ -192,8 +206,13 @@ std::optional<EndTest> Recurrences::EndTestOf(Fact fact) {
   if (!trip_.IsHeader(counter) || !engine_.lifter.IsSteady(counter) || !IsFixed(bound)) {
     return std::nullopt;
   }
-  Term next = terms_[engine_.facts.Resolve(engine_.lifter.Next(counter), trip_.back())];
+  const TermId next_id = engine_.facts.Resolve(engine_.lifter.Next(counter), trip_.back());
+  Term next = terms_[next_id];
   if (next.a() != counter) return std::nullopt;
+  if (const TermId step = StepWithoutWrap(comparison, next_id)) {
+    const Stride stride = {engine_.lifter.Entry(counter), step, counter};
+    return EndTest{StrideTest({comparison, stride, bound}), Rule::kStride, counter};
+  }
   if (next.Is(Op::kAdd) && next.b() == counter) {
     next.op = Op::kMul;
     next.operands[1] = terms_.Constant(next.width, 2);

@@ -61,6 +61,7 @@ class Recurrences {
   TermId Increase(TermId term, TermId header);
   TermId Ends(const Comparison& comparison, TermId value, TermId bound);
   TermId StrideTest(const MovingComparison& moving);
+  TermId StepWithoutWrap(const Comparison& comparison, TermId next);
   TermId GrowthTest(const Comparison& comparison, const Term& next, TermId bound);
   TermId DecayTest(const Comparison& comparison, const Term& next, TermId bound);
 

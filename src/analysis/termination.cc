@@ -16,14 +16,28 @@ std::optional<Proof> ProveNeverRepeats(Trip& trip) {
   return Proof{.max_passes = 0};
 }
 
+// Whether the loop has one test, of a constant stride against a fixed bound. Its end test is exact
+// and simple, so the other rules would be most unlikely to prove what that did not.
+bool IsPlainStride(Trip& trip) {
+  const TestId sole = trip.SoleTest();
+  const auto moving = sole ? Recurrences(trip).Match(trip.FactOf(sole)) : std::nullopt;
+  return moving && trip.engine().terms.constant(moving->value.step);
+}
+
 std::optional<Proof> TryRules(Trip& trip) {
   if (!trip.loop().back_edge.inst) return Proof{.max_passes = 0};
-  for (const auto rule : {ProveUnitStep, ProveBorrow, ProveByEndTest, ProveMonotone, ProveDecay,
-                          ProveFloat, ProveNeverRepeats, ProveWitness, ProveByRunning}) {
-    trip.engine().facts.Refuel();
-    if (std::optional<Proof> proof = rule(trip)) return proof;
-  }
-  return std::nullopt;
+  const auto first_of = [&](std::initializer_list<std::optional<Proof> (*)(Trip&)> rules) {
+    std::optional<Proof> proof;
+    for (const auto rule : rules) {
+      trip.engine().facts.Refuel();
+      if ((proof = rule(trip))) break;
+    }
+    return proof;
+  };
+  std::optional<Proof> proof = first_of({ProveUnitStep, ProveBorrow, ProveByEndTest});
+  if (proof || IsPlainStride(trip)) return proof;
+  return first_of(
+      {ProveFloat, ProveMonotone, ProveDecay, ProveNeverRepeats, ProveWitness, ProveByRunning});
 }
 
 Ranking RankingOf(const Engine& engine, const Proof& proof) {
@@ -62,13 +76,13 @@ void CountTrips(Trip& trip, const Proof& proof, Finite& finite) {
         (engine.module.dialect() == Dialect::kSpirv &&
          (engine.effects.behaviors(trip.id()) & kMayReturn) != 0) ||
         (engine.effects.behaviors(trip.id()) & kMayTerminate) != 0;
-    const auto limit = [&](std::optional<uint64_t> passes, uint64_t more) {
-      more += may_stop_short ? 1 : 0;
+    const uint64_t more = (may_stop_short ? 1 : 0) + (trip.looks_ahead() ? 1 : 0);
+    const auto limit = [&](std::optional<uint64_t> passes) {
       if (!passes || *passes > UINT64_MAX - more) return;
       finite.max_trips = std::min(finite.max_trips.value_or(UINT64_MAX), *passes + more);
     };
-    limit(proof.max_passes, trip.looks_ahead() ? 1 : 0);
-    for (const Fact fact : trip.comparisons()) limit(CountPasses(trip, fact), 0);
+    limit(proof.max_passes);
+    for (const Fact fact : trip.comparisons()) limit(CountPasses(trip, fact));
   }
   if (finite.max_trips == 0) finite.trips = 0;
 }

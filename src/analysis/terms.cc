@@ -117,6 +117,14 @@ TermId Terms::Unchecked(TermId checked) {
   return Make(Op::kMin, raised, term.operands[2], term.is_signed);
 }
 
+bool Terms::Negates(TermId term, TermId of) const {
+  const Term& difference = terms_[term];
+  const Term& complement = terms_[WithoutAddend(term, 1)];
+  return (difference.Is(Op::kSub) && constant(difference.a()) == 0 && difference.b() == of) ||
+         (complement.Is(Op::kXor) && complement.a() == of &&
+          constant(complement.b()) == AllOnes(complement.width));
+}
+
 TermId Terms::WithoutAddend(TermId term, int64_t addend) const {
   const Term& sum = terms_[term];
   return sum.Is(Op::kAdd) && constant(sum.b()) == Wrap(sum.width, addend) ? sum.a() : TermId();

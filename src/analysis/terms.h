@@ -64,6 +64,8 @@ struct MergeInput {
 
 class Terms {
  public:
+  Terms() { terms_.reserve(128); }
+
   // Making a term may move the others.
   const Term& operator[](TermId term) const { return terms_[term]; }
   uint32_t bound() const { return terms_.size(); }
@@ -97,6 +99,9 @@ class Terms {
   }
   // `x`, if `term` is `x + addend`.
   TermId WithoutAddend(TermId term, int64_t addend) const;
+
+  // Whether `term` is `0 - of` or `~of + 1`.
+  bool Negates(TermId term, TermId of) const;
 
  private:
   TermId Finish(Term term);

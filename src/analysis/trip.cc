@@ -58,6 +58,7 @@ ContextId Trip::endless() {
     }
     if (next && engine_.lifter.IsSteady(fact.term)) {
       endless_ = engine_.contexts.Assume(*endless_, {next, fact.holds});
+      looks_ahead_ = true;
     }
     return false;
   });
@@ -67,7 +68,7 @@ ContextId Trip::endless() {
 const absl::InlinedVector<Fact, 4>& Trip::comparisons() {
   if (comparisons_) return *comparisons_;
   comparisons_.emplace();
-  engine_.contexts.AnyFact(back(), entry(), [&](Fact fact) {
+  engine_.contexts.AnyFact(endless(), entry(), [&](Fact fact) {
     if (fact.edge == 0 && IsComparison(engine_.terms[fact.term].op)) comparisons_->push_back(fact);
     return comparisons_->size() == kMaxComparisons;
   });

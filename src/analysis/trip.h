@@ -49,8 +49,13 @@ class Trip {
   ContextId back();
   // The same, on a trip after which the next one reaches the back edge too: its flags allow it.
   ContextId endless();
-  bool looks_ahead() { return endless() != back(); }
-  // The comparisons among the loop's own facts in `back()`.
+  bool looks_ahead() {
+    endless();
+    return looks_ahead_;
+  }
+  // Adds to `endless()` what has been proven of every trip.
+  void Strengthen(Fact invariant) { endless_ = engine_.contexts.Assume(endless(), invariant); }
+  // The comparisons among the loop's own facts in `endless()`.
   const absl::InlinedVector<Fact, 4>& comparisons();
 
   // The steady headers that the loop's exits depend on, and the other leaves that they do.
@@ -70,6 +75,7 @@ class Trip {
   std::optional<ContextId> back_;
   std::optional<ContextId> endless_;
   std::optional<absl::InlinedVector<Fact, 4>> comparisons_;
+  bool looks_ahead_ = false;
   bool is_surveyed_ = false;
   std::vector<TermId> counters_;
   std::vector<TermId> unknowns_;

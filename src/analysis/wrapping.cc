@@ -24,7 +24,7 @@ std::optional<uint64_t> MaxStridePasses(Trip& trip, TermId value, const Stride& 
                                         bool is_signed) {
   Facts& facts = trip.engine().facts;
   if (!trip.engine().options.describe) return std::nullopt;
-  const Range range = facts.RangeOf(value, trip.back());
+  const Range range = facts.RangeOf(value, trip.endless());
   const uint32_t width = range.width();
   const Wide low = range.low(is_signed);
   const Wide high = range.high(is_signed);
@@ -57,7 +57,7 @@ std::optional<Proof> LeavesRange(Trip& trip, TermId side, bool is_signed) {
   Recurrences recurrences(trip);
   const std::optional<Stride> stride = recurrences.StrideOf(side);
   if (!stride || !stride->counter) return std::nullopt;
-  const Range passing = facts.RangeOf(side, trip.back());
+  const Range passing = facts.RangeOf(side, trip.endless());
   const auto extreme = [&](bool high) {
     return facts.RangeOf(recurrences.Extreme(*stride, high, is_signed), trip.back());
   };
@@ -132,7 +132,11 @@ std::optional<Proof> ProveByEndTest(Trip& trip) {
     const std::optional<MovingComparison> moving = recurrences.Match(fact);
     const std::optional<EndTest> end = recurrences.EndTestOf(fact);
     if (end && engine.facts.Holds(end->ends, trip.back())) {
-      if (!moving) return Proof{Rule::kOrbit, {{end->counter}}, engine.terms[end->counter].width};
+      if (!moving) {
+        const uint32_t width = engine.terms[end->counter].width;
+        return Proof{
+            end->rule, {{end->counter}}, end->rule == Rule::kOrbit ? width : AllOnes(width)};
+      }
       const TermId value = moving->comparison.value_is_left ? test.a() : test.b();
       const bool alone = trip.IsInvariant(value == test.a() ? test.b() : test.a());
       Proof proof = StrideProof(trip, value, moving->value, test.is_signed);
