@@ -9,6 +9,7 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
+#include "src/ir/alias_break.h"
 #include "src/ir/fold.h"
 #include "src/support/source_error.h"
 #include "src/support/status_macros.h"
@@ -99,6 +100,7 @@ class OverrideFixer : public Visitor {
   }
 
   void Evaluate(InstId inst) {
+    if (!in_root_ && IsAliasBreak(module_, inst)) return;
     const Values operands = module_.operands(inst);
     const auto is_constant = [&](ValueId operand) { return module_.IsConstant(operand); };
     if (!std::all_of(operands.begin(), operands.end(), is_constant)) return;

@@ -6,20 +6,16 @@
 #include <vector>
 
 #include "loopguard/ir/views.h"
+#include "src/ir/excerpt.h"
 #include "src/ir/module_internals.h"
 #include "src/ir/term_printer.h"
 #include "src/support/escape.h"
-#include "src/support/utf8.h"
 
 namespace loopguard::text {
 namespace {
 
 // Without a cap, a chain of `else if`s would print in quadratic space.
 constexpr uint32_t kMaxIndentLevels = 32;
-// How much of the text an error shows.
-constexpr int kLinesBefore = 8;
-constexpr int kLinesAfter = 3;
-constexpr size_t kMaxExcerptLineBytes = 240;
 
 class Printer {
  public:
@@ -464,26 +460,6 @@ class Printer {
   uint32_t loop_count_ = 0;
 };
 
-// The start of the line that holds `offset`.
-size_t StartOfLine(std::string_view text, size_t offset) {
-  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
-}
-
-std::string ClipLine(std::string_view line) {
-  if (line.size() <= kMaxExcerptLineBytes) return std::string(line);
-  size_t end = kMaxExcerptLineBytes;
-  while (IsContinuationByte(line[end])) --end;
-  return std::string(line.substr(0, end)) + "...";
-}
-
-std::string Underline(std::string_view line, std::string_view message) {
-  const size_t indent = line.find_first_not_of(' ');
-  const std::string_view code = line.substr(indent, line.find("  # ", indent) - indent);
-  const size_t width = code.size() - std::count_if(code.begin(), code.end(), IsContinuationByte);
-  return fmt::format("{}{}{}{}\n", std::string(indent, ' '), std::string(width, '^'),
-                     message.empty() ? "" : " ", EscapeForTerminal(message));
-}
-
 }  // namespace
 }  // namespace loopguard::text
 
@@ -495,20 +471,7 @@ std::string PrintError(const Module& module, InstId inst, std::string_view messa
   text::Printer printer(module, inst);
   const std::string all = printer.Print();
   if (!inst || printer.mark() == std::string::npos) return "";
-  const size_t marked = text::StartOfLine(all, printer.mark());
-  size_t start = marked;
-  for (int n = 0; n < text::kLinesBefore && start != 0; ++n)
-    start = text::StartOfLine(all, start - 1);
-  std::string excerpt;
-  for (int after = 0; start < all.size() && after < text::kLinesAfter;) {
-    const size_t end = all.find('\n', start);
-    const std::string line = text::ClipLine(std::string_view(all).substr(start, end - start));
-    excerpt += line + "\n";
-    if (start == marked) excerpt += text::Underline(line, message);
-    if (start > marked) ++after;
-    start = end + 1;
-  }
-  return excerpt;
+  return text::Excerpt(all, printer.mark(), message);
 }
 
 }  // namespace loopguard

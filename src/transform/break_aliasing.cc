@@ -1,10 +1,9 @@
 // FXC treats `a = b` in an inner loop as making `a` another name for `b`, and then miscompiles the
 // outer loop. `a = b + 0` is the same value, but a new one to FXC.
-#include "src/transform/break_aliasing.h"
-
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
+#include "src/ir/alias_break.h"
 
 namespace loopguard {
 namespace {
@@ -55,15 +54,6 @@ class AliasBreaker : public Visitor {
 };
 
 }  // namespace
-
-bool IsAliasBreak(const Module& module, ValueId value) {
-  if (module.op(value) != Op::kAdd) return false;
-  ValueId zero = BinaryView(module, value).rhs();
-  while (module.IsConstant(zero) && module.operands(zero).size() == 1) zero = module.part(zero, 0);
-  if (!module.IsConstant(zero) || !IsScalar(module.type_of(zero))) return false;
-  const bool is_float = module.type_info(zero).kind == TypeKind::kFloat;
-  return module.bits(zero) == (is_float ? std::bit_cast<uint64_t>(-0.0) : 0);
-}
 
 void BreakAliasing(Module& module, const PassOptions& /*options*/) {
   AliasBreaker breaker(module);

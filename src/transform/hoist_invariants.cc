@@ -4,7 +4,7 @@
 
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/transform/break_aliasing.h"
+#include "src/ir/alias_break.h"
 #include "src/transform/editor.h"
 
 namespace loopguard::transform {

@@ -221,3 +221,9 @@ fn f(n: u32) -> u32 {
 //>   }
 //>   return sum;
 //> }
+
+// --- A step that never runs stays where it is.
+// run: opt --passes simplify-loop-conditions
+fn f(n: u32) {
+  for (var i = 0u; i < n && n < 9u; i++) { break; }
+}

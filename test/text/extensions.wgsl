@@ -55,7 +55,7 @@ fn f(a: bool) -> u32 {
 //>   }
 //> }
 
-// --- A constant that would double with each level is printed once per level.
+// --- A long constant is printed once, so that nesting cannot double the text.
 struct A { x: vec4<f32>, y: vec4<f32>, n: u32 }
 struct B { x: A, y: A, n: u32 }
 struct C { x: B, y: B, n: u32 }

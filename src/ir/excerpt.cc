@@ -1,0 +1,55 @@
+#include "src/ir/excerpt.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/support/escape.h"
+#include "src/support/utf8.h"
+
+namespace loopguard::text {
+namespace {
+
+constexpr int kLinesBefore = 8;
+constexpr int kLinesAfter = 3;
+constexpr size_t kMaxExcerptLineBytes = 240;
+
+// The start of the line that holds `offset`.
+size_t StartOfLine(std::string_view text, size_t offset) {
+  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+}
+
+std::string ClipLine(std::string_view line) {
+  if (line.size() <= kMaxExcerptLineBytes) return std::string(line);
+  size_t end = kMaxExcerptLineBytes;
+  while (IsContinuationByte(line[end])) --end;
+  return std::string(line.substr(0, end)) + "...";
+}
+
+std::string Underline(std::string_view line, std::string_view message) {
+  const size_t indent = line.find_first_not_of(' ');
+  const std::string_view code = line.substr(indent, line.find("  # ", indent) - indent);
+  const size_t width = code.size() - std::count_if(code.begin(), code.end(), IsContinuationByte);
+  return fmt::format("{}{}{}{}\n", std::string(indent, ' '), std::string(width, '^'),
+                     message.empty() ? "" : " ", EscapeForTerminal(message));
+}
+
+}  // namespace
+
+std::string Excerpt(std::string_view printed, size_t offset, std::string_view message) {
+  const size_t marked = StartOfLine(printed, offset);
+  size_t start = marked;
+  for (int n = 0; n < kLinesBefore && start != 0; ++n) start = StartOfLine(printed, start - 1);
+  std::string excerpt;
+  for (int after = 0; start < printed.size() && after < kLinesAfter;) {
+    const size_t end = printed.find('\n', start);
+    const std::string line = ClipLine(printed.substr(start, end - start));
+    excerpt += line + "\n";
+    if (start == marked) excerpt += Underline(line, message);
+    if (start > marked) ++after;
+    start = end + 1;
+  }
+  return excerpt;
+}
+
+}  // namespace loopguard::text
