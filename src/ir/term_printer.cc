@@ -13,9 +13,10 @@
 namespace loopguard::text {
 namespace {
 
-// These two keep the text linear in the size of the module, however often a term is mentioned.
+// These keep the text linear in the size of the module, however often a term is mentioned.
 constexpr size_t kMaxLabelBytes = 96;
 constexpr size_t kMaxInlineConstantBytes = 256;
+constexpr uint32_t kMaxSpelledZeroDepth = 8;
 
 bool IsHarmless(std::string_view text) { return EscapeForTerminal(text) == text; }
 
@@ -133,7 +134,15 @@ TermPrinter::TermPrinter(const Module& module)
     : module_(module),
       values_(module.inst_bound()),
       functions_(module.function_bound()),
-      types_(module.types().bound()) {
+      types_(module.types().bound()),
+      is_zero_(module.inst_bound()) {
+  for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
+    if (!module.IsConstant(value) || !ModuleInternals::HasOperands(module, module[value])) continue;
+    const Values parts = module.operands(value);
+    const auto is_zero = [&](ValueId part) { return is_zero_.Get(part); };
+    is_zero_[value] =
+        parts.empty() ? module.bits(value) == 0 : std::all_of(parts.begin(), parts.end(), is_zero);
+  }
   LabelSet struct_labels;
   for (const TypeId type : module.types().all()) {
     if (module.types()[type].kind != TypeKind::kStruct) continue;
@@ -213,6 +222,10 @@ void TermPrinter::AppendValue(std::string& out, ValueId value) {
 }
 
 bool TermPrinter::IsComposite(ValueId value) const {
+  const TypeId type = module_.type_of(value);
+  if (is_zero_[value] && types_.contains(type) &&
+      module_.types().layout(type).depth > kMaxSpelledZeroDepth)
+    return false;
   return ModuleInternals::HasOperands(module_, module_[value]) && !module_.operands(value).empty();
 }
 

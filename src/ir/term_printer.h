@@ -47,6 +47,7 @@ class TermPrinter {
   std::string NewLabel(std::string_view name);
   std::string SpellType(TypeId type);
   std::string SpellCount(const Type& type);
+  // Whether the constant is spelled by its parts.
   bool IsComposite(ValueId value) const;
   void SpellConstant(ValueId constant);
   void FinishComposite(ValueId composite);
@@ -60,6 +61,7 @@ class TermPrinter {
   IdMap<ValueId, std::string> values_;  // A label, or a constant's text.
   IdMap<FunctionId, std::string> functions_;
   IdMap<TypeId, std::string> types_;
+  IdMap<ValueId, uint8_t> is_zero_;
   std::string constants_;
 };
 

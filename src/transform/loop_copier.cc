@@ -12,22 +12,28 @@ namespace {
 constexpr uint64_t kLoopBudget = 4096;
 constexpr uint64_t kModuleBudget = 65536;
 constexpr uint64_t kModuleBudgetPerInst = 4;
+constexpr uint64_t kOperandsPerInst = sizeof(Inst) / sizeof(ValueId);
 
 // The size of one trip, with long operand lists and names at their cost. It stops past `limit`.
 uint64_t TripSize(const Module& module, const LoopView& loop, uint64_t limit) {
   uint64_t size = 0;
-  const auto add = [&](ValueId value) { size += 1 + (module.name(value).size() / sizeof(Inst)); };
+  const auto add = [&](Values values) {
+    for (size_t at = 0; at < values.size() && size <= limit; ++at) {
+      size += 1 + (module.name(values[at]).size() / sizeof(Inst));
+    }
+  };
   std::vector<BlockId> pending = {loop.body(), loop.continuing()};
   while (!pending.empty() && size <= limit) {
     const BlockId block = pending.back();
     pending.pop_back();
-    size += module[block].list.count / 8;
-    for (const ValueId param : module.params(block)) add(param);
+    size += module[block].list.count / kOperandsPerInst;
+    add(module.params(block));
     for (InstId inst = module[block].first; inst && size <= limit; inst = module[inst].next) {
-      add(inst);
-      size += module.operands(inst).size() / 8;
+      add({&inst, 1});
+      size += module.operands(inst).size() / kOperandsPerInst;
       if (!Has(module.op(inst), kControl)) continue;
-      for (const ValueId result : module.results(inst)) add(result);
+      if (module.blocks(inst).size() > limit) return limit + 1;
+      add(module.results(inst));
       for (const BlockId nested : module.blocks(inst)) pending.push_back(nested);
     }
   }

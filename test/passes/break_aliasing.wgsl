@@ -56,7 +56,8 @@ fn f(flag: bool, x: u32) {
 //>   while flag {
 //>     while flag {
 //>       a = x + 0u;
-//>       a = 3u;
+//>       let v_1 = 0u;
+//>       a = 3u + v_1;
 //>     }
 //>   }
 //> }

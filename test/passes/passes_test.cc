@@ -154,6 +154,18 @@ TEST_F(Passes, PromotionStopsAtItsBudget) {
   EXPECT_LT(All(Op::kVar).size(), kCount);
 }
 
+TEST_F(Passes, ALoopWithTooManyResultsIsLeft) {
+  const LoopView loop = Count(n, [](LoopView) {});
+  b.Return();
+  for (int count = 0; count < 257; ++count) {
+    module.AddResult(loop.id(), kU32);
+    module.AddOperand(All(Op::kExitLoop)[0], n);
+  }
+  EXPECT_TRUE(Apply("peel").ok());
+  ASSERT_EQ(log.remarks.size(), 1U);
+  EXPECT_EQ(log.remarks[0].reason, "its jumps carry too many values");
+}
+
 TEST_F(Passes, ADeeplyNestedLoopIsLeft) {
   const ValueId condition = b.Equal(n, n);
   for (int depth = 0; depth < 40; ++depth) {

@@ -227,3 +227,6 @@ fn f(n: u32) -> u32 {
 fn f(n: u32) {
   for (var i = 0u; i < n && n < 9u; i++) { break; }
 }
+
+//> remark: simplify-loop-conditions: f: it never repeats
+//> unchanged

@@ -74,6 +74,13 @@ TEST(Text, DeepNestingTakesLinearSpaceAndNoStack) {
   EXPECT_TRUE(Reprint(text) == text);
 }
 
+TEST(Text, ADeepZeroDoesNotSpellEachLevelsType) {
+  std::string type = "u32";
+  for (int depth = 0; depth < 200; ++depth) type = "array<" + type + ", 2>";
+  const std::string text = "$B1: {  # root\n  %1:" + type + " = let " + type + "()\n}\n\n";
+  EXPECT_EQ(Reprint(text), text);
+}
+
 TEST(Text, AnErrorUnderlinesItsInstruction) {
   const Module module = *ReadText({"a.ir", kLoop});
   const InstId add = module[LoopView(module, FirstOf(module)).body()].first;

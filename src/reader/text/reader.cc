@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "loopguard/ir/views.h"
-#include "src/ir/jumps.h"
+#include "src/reader/text/labels.h"
 #include "src/reader/text/term_reader.h"
 #include "src/support/line_map.h"
 #include "src/support/source_error.h"
@@ -15,31 +14,23 @@
 namespace loopguard::text {
 namespace {
 
-// The name that a label stands for: none if it is a number.
-std::string_view NameInLabel(std::string_view label) {
-  return label.size() < 2 || absl::ascii_isdigit(label[1]) ? "" : label.substr(1);
-}
-
 class Reader {
  public:
   Reader(const Source& source, Module& module)
-      : module_(module), scanner_(source), terms_(scanner_, module, values_), lines_(source.text) {}
+      : module_(module),
+        scanner_(source),
+        labels_(scanner_, module),
+        terms_(scanner_, module, labels_.values()),
+        lines_(source.text) {}
 
   absl::Status Read() {
     while (!scanner_.AtEnd()) ReadDeclaration();
-    for (const Reference& call : calls_) ResolveCall(call);
+    labels_.ResolveCalls();
     module_.SetPosition({});
     return scanner_.status();
   }
 
  private:
-  // A label to look up later, or an `undef` whose type is not known yet.
-  struct Reference {
-    std::string_view token;
-    InstId user;
-    uint32_t index = 0;
-  };
-
   struct Declaration {
     std::string_view label;
     TypeId type;
@@ -66,6 +57,7 @@ class Reader {
     if (scanner_.Peek() == '%') return ReadFunction();
     if (scanner_.Peek() == '$') {
       function_ = {};
+      labels_.EnterRoot();
       return ReadTree(Module::root());
     }
     if (scanner_.Accept("const")) return terms_.ReadConstantDeclaration();
@@ -91,7 +83,7 @@ class Reader {
     const std::string_view label = scanner_.Label('%');
     scanner_.Expect('=');
     function_ = module_.AddFunction(NameInLabel(label), kVoid);
-    if (!functions_.try_emplace(label, function_).second) FailTwice(label);
+    labels_.EnterFunction(label, function_);
     Function& function = module_.edit(function_);
     while (scanner_.Accept('@')) ReadFunctionAttribute(function);
     scanner_.Expect("func");
@@ -132,46 +124,23 @@ class Reader {
     scanner_.Expect('(');
     size_t count = 0;
     do {
-      sizes[count++] = scanner_.Peek() == '%' ? Lookup(scanner_.Label('%')) : terms_.ReadConstant();
+      sizes[count++] =
+          scanner_.Peek() == '%' ? labels_.Lookup(scanner_.Label('%')) : terms_.ReadConstant();
     } while (count < sizes.size() && scanner_.Accept(','));
     scanner_.Expect(')');
   }
 
-  // --- Labels. Functions may reuse each other's, which spares hand-written text from numbering.
-
-  void FailTwice(std::string_view label) {
-    scanner_.FailAt(label, fmt::format("'{}' is declared twice", label));
-  }
-
-  bool IsVisible(ValueId value) const {
-    const FunctionId owner = module_[module_.DefiningBlock(value)].function;
-    return !owner || owner == function_;
-  }
-
-  ValueId Lookup(std::string_view label) {
-    if (const auto found = values_.find(label); found != values_.end()) return found->second;
-    scanner_.FailAt(label, fmt::format("'{}' is not declared", label));
-    return {};
-  }
+  // --- Declarations of values.
 
   void Define(const Declaration& declaration, ValueId value) {
-    ValueId& entry = values_[declaration.label];
-    if (entry && IsVisible(entry)) FailTwice(declaration.label);
-    entry = value;
-    module_.SetName(value, NameInLabel(declaration.label));
+    labels_.Define(declaration.label, value);
     if (declaration.attributes.flags != 0) module_.SetFlags(value, declaration.attributes.flags);
   }
 
   // Ends a line, and gives the values declared on it the names that its comment holds.
   Annotation EndLine() {
     Annotation annotation = scanner_.EndLine();
-    for (const Annotation::Name& name : annotation.names) {
-      const auto found = values_.find(name.label);
-      if (found != values_.end() && found->second >= first_on_line_) {
-        module_.SetName(found->second, name.name);
-      }
-    }
-    first_on_line_ = InstId(module_.inst_bound());
+    labels_.Rename(annotation);
     return annotation;
   }
 
@@ -229,8 +198,7 @@ class Reader {
         }
       }
     }
-    for (const Reference& reference : references_) Resolve(reference);
-    references_.clear();
+    labels_.ResolveOperands();
   }
 
   void OpenBlock(Frame& frame) {
@@ -293,12 +261,12 @@ class Reader {
       return scanner_.FailAt(word, fmt::format("unknown instruction '{}'", word));
     }
     operands_.clear();
-    const size_t first_reference = references_.size();
+    deferred_.clear();
     if (!Has(op, kControl) && results.size() > (Has(op, kTerminator) ? 0 : 1)) {
       return scanner_.FailAt(word, fmt::format("too many results for '{}'", word));
     }
     const InstId inst = Has(op, kControl) ? ReadControl(op, results) : ReadPlain(op, word, results);
-    for (size_t at = first_reference; at < references_.size(); ++at) references_[at].user = inst;
+    for (const auto& [token, index] : deferred_) labels_.DeferOperand({token, inst, index});
   }
 
   void ReadOperand() {
@@ -307,8 +275,7 @@ class Reader {
     std::string_view deferred;
     if (scanner_.Peek() == '%') {
       const std::string_view label = scanner_.Label('%');
-      const auto found = values_.find(label);
-      if (found != values_.end() && IsVisible(found->second)) value = found->second;
+      value = labels_.Find(label);
       if (!value) deferred = label;
     } else if (!scanner_.Accept("undef")) {
       value = terms_.ReadConstant();
@@ -318,8 +285,7 @@ class Reader {
     } else {
       deferred = word;
     }
-    if (!deferred.empty())
-      references_.push_back({deferred, {}, static_cast<uint32_t>(operands_.size())});
+    if (!deferred.empty()) deferred_.emplace_back(deferred, operands_.size());
     operands_.push_back(value);
   }
 
@@ -351,9 +317,8 @@ class Reader {
       ReadOperands();
     }
     const bool declares = op == Op::kVar || op == Op::kOverride;
-    if (declares && operands_.size() == 1 && !operands_[0] && scanner_.ok() &&
-        references_.back().token == "undef") {
-      references_.pop_back();
+    if (declares && operands_.size() == 1 && !deferred_.empty() && deferred_[0].first == "undef") {
+      deferred_.clear();
       operands_.clear();
     }
     const bool carried = Has(op, kForeign) || op == Op::kTerminate;
@@ -367,7 +332,7 @@ class Reader {
     module_.SetFlags(inst, list.flags);
     if (declares) module_.SetAttributes(inst, list.interface);
     if (!results.empty()) Define(results[0], inst);
-    if (op == Op::kCall) calls_.push_back({callee, inst});
+    if (op == Op::kCall) labels_.DeferCallee({callee, inst});
     const Annotation annotation = EndLine();
     if (Has(op, kJump))
       module_.Replace(inst, op, operands_, FindTarget(op, word, annotation).index);
@@ -498,50 +463,16 @@ class Reader {
     }
   }
 
-  // --- What had to wait.
-
-  void Resolve(const Reference& reference) {
-    if (!scanner_.ok()) return;
-    ValueId value;
-    if (reference.token != "undef") {
-      value = Lookup(reference.token);
-    } else if (const TypeId type = ExpectedType(reference.user, reference.index)) {
-      value = module_.Undef(type);
-    } else {
-      scanner_.FailAt(reference.token, "this 'undef' needs its type, as in 'undef<u32>'");
-    }
-    module_.SetOperand(reference.user, reference.index, value);
-  }
-
-  // The type that an operand has to have, where that is plain from its place; else none.
-  TypeId ExpectedType(InstId user, uint32_t index) const {
-    const Op op = module_.op(user);
-    if (op == Op::kReturn) return module_[function_].return_type;
-    if (op == Op::kLet) return module_.type_of(user);
-    return Has(op, kJump) ? module_.type_of(ReceiverOf(module_, user, index)) : TypeId();
-  }
-
-  void ResolveCall(const Reference& call) {
-    const auto found = functions_.find(call.token);
-    if (found == functions_.end()) {
-      return scanner_.FailAt(call.token, fmt::format("no function is called '{}'", call.token));
-    }
-    module_.Replace(call.user, Op::kCall, module_.operands(call.user), found->second.index);
-  }
-
   Module& module_;
   Scanner scanner_;
-  LabelMap<ValueId> values_;
+  Labels labels_;
   TermReader terms_;
   LineMap lines_;
-  LabelMap<FunctionId> functions_;
   LabelMap<InstId> targets_;  // By the labels of control instructions, and of loops' blocks.
   FunctionId function_;
-  InstId first_on_line_;
   std::vector<Frame> frames_;
   std::vector<ValueId> operands_;
-  std::vector<Reference> references_;
-  std::vector<Reference> calls_;
+  std::vector<std::pair<std::string_view, uint32_t>> deferred_;  // Tokens of the missing operands.
 };
 
 }  // namespace
