@@ -170,6 +170,8 @@ void Module::Reserve(size_t insts) {
   controls_.reserve(insts / 24);
   pool_.reserve(insts / 3);
   positions_.reserve(insts / 6);
+  functions_.reserve((insts / 128) + 4);
+  attributes_.reserve(16);
   names_.reserve(insts);
   name_text_.reserve(insts);
 }

@@ -164,6 +164,13 @@ TEST(WgslLimits, VariablesPassedByPointerHaveALimit) {
             "more module variables are passed by pointer than the limit of 16384");
 }
 
+TEST(WgslLimits, TheNumberOfBlocksHasALimit) {
+  std::string chain = "_ = b";
+  for (size_t n = 0; n <= wgsl::kMaxBlocks / 2; ++n) chain += "&&b";
+  EXPECT_EQ(OnSmallStack(InBody(chain + ";")),
+            "the shader has more blocks of IR than the limit of 4000000");
+}
+
 TEST(WgslLimits, TheSourceHasALimit) {
   std::string text = "//";
   text.resize(kMaxSourceBytes, 'x');

@@ -13,6 +13,7 @@
 #include "src/reader/wgsl/directives.h"
 #include "src/reader/wgsl/emitter.h"
 #include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/scope.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/use_graph.h"
@@ -61,6 +62,12 @@ struct Context {
   void Locate(uint32_t offset) {
     const LineColumn at = lines.At(offset);
     module.SetPosition({at.line, at.column});
+  }
+
+  // Asked at each branch and loop.
+  bool CheckRoom(uint32_t offset) {
+    return module.block_bound() <= kMaxBlocks ||
+           Fail(offset, "the shader has more blocks of IR than the limit of {}", kMaxBlocks);
   }
 
   // Module::Int for an i32 or a u32. Most are small, and those are interned once.

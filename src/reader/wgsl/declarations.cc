@@ -48,6 +48,8 @@ class DeclarationReader {
   }
 
  private:
+  static constexpr size_t kTypicalMembers = 28;  // Of all structures of a shader.
+
   Operand& Meaning(const Decl& decl) { return c_.scope[decl.head.name.symbol].meaning; }
 
   bool BindNames() {
@@ -105,6 +107,7 @@ class DeclarationReader {
       if (!StructMember(members[at], at + 1 == members.size(), structure.members[at])) return false;
     }
     const TypeId type = c_.types.AddStruct(std::move(structure));
+    if (c_.members.empty()) c_.members.reserve(kTypicalMembers);
     for (uint32_t at = 0; at < members.size(); ++at) {
       const Name member = members[at].name;
       if (!c_.members.try_emplace({type, member.symbol}, at).second) {

@@ -4,6 +4,7 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/module.h"
+#include "src/reader/wgsl/inlining.h"
 
 namespace loopguard::wgsl {
 
@@ -17,8 +18,7 @@ class Emitter {
   bool reachable() const { return static_cast<bool>(block_); }
   void MoveTo(BlockId block) { block_ = block; }
 
-  [[gnu::always_inline]] InstId Emit(Op op, TypeId type, ValueList operands = {},
-                                     uint32_t aux = 0) {
+  LOOPGUARD_INLINE InstId Emit(Op op, TypeId type, ValueList operands = {}, uint32_t aux = 0) {
     return block_ ? module_.AppendInst(block_, op, type, operands.span(), aux) : InstId();
   }
 

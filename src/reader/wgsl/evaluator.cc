@@ -5,72 +5,13 @@
 #include <utility>
 
 #include "src/reader/wgsl/calls.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/predeclared.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
 
-std::span<Operand> Evaluator::All(Expr expr) {
-  stack_.clear();
-  for (const Node& node : c_.syntax.Nodes(expr)) {
-    if (!Step(node)) return {};
-    if (node.use == Use::kAsIs) continue;
-    Operand& result = stack_.back();
-    if (result.kind == Operand::Kind::kValue && result.pending == 0) continue;
-    const bool may_stay =
-        node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
-    if (!may_stay && !accessor_.ToValue(result)) return {};
-  }
-  return {stack_.begin(), stack_.end()};
-}
-
-TypeId Evaluator::Type(Expr expr) {
-  // Most are a name that has been seen before.
-  const Binding& named = c_.scope[c_.syntax.nodes[expr.end - 1].payload];
-  if (expr.size() == 1 && !named.needs_care && named.meaning.kind == Operand::Kind::kType) {
-    return named.meaning.type;
-  }
-  const Operand* operand = One(expr);
-  return operand != nullptr ? AsType(c_, *operand) : TypeId();
-}
-
-inline bool Evaluator::Step(const Node& node) {
-  bool ok = true;
-  switch (node.kind) {
-    case NodeKind::kNumber: return Literal(node);
-    case NodeKind::kBool:
-      stack_.push_back(Operand::Value(kBool, c_.module.Bool(node.op == TokenKind::kTrue),
-                                      Phase::kConstant, node.offset));
-      break;
-    case NodeKind::kName: return Lookup(node);
-    case NodeKind::kWord: break;
-    case NodeKind::kCall:
-      ok = Call(c_, Top(node.payload + 1).front(), Top(node.payload));
-      stack_.pop_back(node.payload);
-      break;
-    case NodeKind::kMember: return accessor_.Member(stack_.back(), {node.payload, node.offset});
-    case NodeKind::kIndex:
-      ok = accessor_.Index(Top(2).front(), stack_.back());
-      stack_.pop_back();
-      break;
-    case NodeKind::kUnary: return Unary(node);
-    case NodeKind::kBinary:
-      ok = ApplyBinary(c_, node.op, Top(2).first<2>(), node.offset);
-      stack_.pop_back();
-      break;
-    case NodeKind::kLogicalLeft: return BeginRightSide(node);
-    case NodeKind::kLogicalRight: return EndRightSide(node);
-    case NodeKind::kTemplate:
-      // A type belongs to the whole module, so its size is computed there, wherever it is written.
-      Suspend();
-      c_.code.MoveTo(Module::root());
-      c_.unevaluated = false;
-      break;
-  }
-  return ok;
-}
-
-inline bool Evaluator::Literal(const Node& node) {
+LOOPGUARD_INLINE bool Evaluator::Literal(const Node& node) {
   const Number& number = c_.syntax.numbers[node.payload];
   const TypeId abstract = number.is_float() ? kAbstractFloat : kAbstractInt;
   Operand& literal = stack_.push_back(Operand::Value(abstract, {}, Phase::kConstant, node.offset));
@@ -91,7 +32,7 @@ bool Evaluator::ApplySuffix(Operand& literal, const Number& number) {
                  TypeText(c_, type));
 }
 
-inline bool Evaluator::Lookup(const Node& node) {
+LOOPGUARD_INLINE bool Evaluator::Lookup(const Node& node) {
   Binding& binding = c_.scope[node.payload];
   if (binding.needs_care && !Resolve({node.payload, node.offset}, binding)) return false;
   stack_.push_back(binding.meaning).offset = node.offset;
@@ -140,7 +81,7 @@ bool Evaluator::Unary(const Node& node) {
 
 bool Evaluator::BeginRightSide(const Node& node) {
   Operand& left = stack_.back();
-  if (!Convert(c_, left, kBool)) return false;
+  if (!Convert(c_, left, kBool) || !c_.CheckRoom(node.offset)) return false;
   const bool is_or = node.op == TokenKind::kOrOr;
   Suspend();
   if (!left.is_constant()) {
@@ -179,6 +120,66 @@ Evaluator::Resume Evaluator::Restore() {
   c_.code.MoveTo(resume.block);
   c_.unevaluated = resume.unevaluated;
   return resume;
+}
+
+LOOPGUARD_INLINE bool Evaluator::Step(const Node& node) {
+  bool ok = true;
+  switch (node.kind) {
+    case NodeKind::kNumber: return Literal(node);
+    case NodeKind::kBool:
+      stack_.push_back(Operand::Value(kBool, c_.module.Bool(node.op == TokenKind::kTrue),
+                                      Phase::kConstant, node.offset));
+      break;
+    case NodeKind::kName: return Lookup(node);
+    case NodeKind::kWord: break;
+    case NodeKind::kCall:
+      ok = Call(c_, Top(node.payload + 1).front(), Top(node.payload));
+      stack_.pop_back(node.payload);
+      break;
+    case NodeKind::kMember: return accessor_.Member(stack_.back(), {node.payload, node.offset});
+    case NodeKind::kIndex:
+      ok = accessor_.Index(Top(2).front(), stack_.back());
+      stack_.pop_back();
+      break;
+    case NodeKind::kUnary: return Unary(node);
+    case NodeKind::kBinary:
+      ok = ApplyBinary(c_, node.op, Top(2).first<2>(), node.offset);
+      stack_.pop_back();
+      break;
+    case NodeKind::kLogicalLeft: return BeginRightSide(node);
+    case NodeKind::kLogicalRight: return EndRightSide(node);
+    case NodeKind::kTemplate:
+      // A type belongs to the whole module, so its size is computed there, wherever it is written.
+      Suspend();
+      c_.code.MoveTo(Module::root());
+      c_.unevaluated = false;
+      break;
+  }
+  return ok;
+}
+
+std::span<Operand> Evaluator::All(Expr expr) {
+  stack_.clear();
+  for (const Node& node : c_.syntax.Nodes(expr)) {
+    if (!Step(node)) return {};
+    if (node.use == Use::kAsIs) continue;
+    Operand& result = stack_.back();
+    if (result.kind == Operand::Kind::kValue && result.pending == 0) continue;
+    const bool may_stay =
+        node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
+    if (!may_stay && !accessor_.ToValue(result)) return {};
+  }
+  return {stack_.begin(), stack_.end()};
+}
+
+TypeId Evaluator::Type(Expr expr) {
+  // Most are a name that has been seen before.
+  const Binding& named = c_.scope[c_.syntax.nodes[expr.end - 1].payload];
+  if (expr.size() == 1 && !named.needs_care && named.meaning.kind == Operand::Kind::kType) {
+    return named.meaning.type;
+  }
+  const Operand* operand = One(expr);
+  return operand != nullptr ? AsType(c_, *operand) : TypeId();
 }
 
 }  // namespace loopguard::wgsl

@@ -5,16 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
-
-// Without optimisation, inlining only makes the frames of the recursion larger.
-#ifdef __OPTIMIZE__
-#define LOOPGUARD_INLINE [[gnu::always_inline]] inline
-#else
-#define LOOPGUARD_INLINE inline
-#endif
 
 namespace loopguard::wgsl {
 namespace {
@@ -94,6 +88,20 @@ LOOPGUARD_INLINE void ExpressionParser::Unary() {
 LOOPGUARD_INLINE void ExpressionParser::Binary() {
   Unary();
   if (PrecedenceOf(in_.kind()) != kNone) Operators();
+}
+
+LOOPGUARD_INLINE void ExpressionParser::TemplatedName() {
+  const Token name = in_.Take();
+  uint32_t count = 0;
+  if (in_.Accept(kTemplateStart)) {
+    nodes_.push_back({.kind = NodeKind::kTemplate, .offset = name.offset});
+    count = List(kTemplateEnd);
+    if (count > kMaxTemplateArguments) in_.Fail(name.offset, "too many template arguments");
+  }
+  nodes_.push_back({.kind = NodeKind::kName,
+                    .count = static_cast<uint8_t>(count),
+                    .offset = name.offset,
+                    .payload = name.payload});
 }
 
 Expr ExpressionParser::Value() {
@@ -203,20 +211,6 @@ inline void ExpressionParser::Prefixed(TokenKind op, uint32_t offset) {
   Unary();
   if (op != kAnd) UseAsValue();
   nodes_.push_back({.kind = NodeKind::kUnary, .op = op, .offset = offset});
-}
-
-inline void ExpressionParser::TemplatedName() {
-  const Token name = in_.Take();
-  uint32_t count = 0;
-  if (in_.Accept(kTemplateStart)) {
-    nodes_.push_back({.kind = NodeKind::kTemplate, .offset = name.offset});
-    count = List(kTemplateEnd);
-    if (count > kMaxTemplateArguments) in_.Fail(name.offset, "too many template arguments");
-  }
-  nodes_.push_back({.kind = NodeKind::kName,
-                    .count = static_cast<uint8_t>(count),
-                    .offset = name.offset,
-                    .payload = name.payload});
 }
 
 void ExpressionParser::Accesses() {

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "src/reader/wgsl/inlining.h"
+
 namespace loopguard::wgsl {
 
 // A growing array of plain records. Unlike std::vector's, its push is small enough that compilers
@@ -23,7 +25,7 @@ class FlatArray {
   FlatArray& operator=(FlatArray&&) = delete;
   ~FlatArray() { std::allocator<T>().deallocate(begin_, capacity()); }
 
-  [[gnu::always_inline]] T& push_back(T item) {
+  LOOPGUARD_INLINE T& push_back(T item) {
     static_assert(std::is_trivially_copyable_v<T>);
     if (end_ == limit_) [[unlikely]]
       reserve((2 * capacity()) + 32);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/number.h"
 #include "src/reader/wgsl/symbol_table.h"
 #include "src/reader/wgsl/token.h"
@@ -22,14 +23,16 @@
 namespace loopguard::wgsl {
 namespace {
 
-// Punctuation is its own class. These stand for all of theirs, and are numbered next to it so that
-// one small jump table covers the start of every token.
-constexpr char kBlank = ' ', kDigit = '0', kLetter = 'a', kUnusual = '$';
+// Punctuation is its own class, and these stand for all of theirs. One jump table, with no range
+// check, then covers the start of every token.
+constexpr char kBlank = ' ', kDigit = '0', kLetter = 'a', kUnusual = '$', kEndOfText = '\0';
 
 constexpr std::array<char, 256> kCharClasses = [] {
   std::array<char, 256> table{};
-  for (size_t c = 0; c < table.size(); ++c)
-    table[c] = c > ' ' && c <= '~' ? static_cast<char>(c) : kUnusual;
+  table.fill(kUnusual);
+  table[0] = kEndOfText;
+  for (const char c : std::string_view("()[]{};:,@~.!=+-*%^&|<>/"))
+    table[static_cast<size_t>(c)] = c;
   for (const size_t c : {' ', '\t', '\n', '\r'}) table[c] = kBlank;
   for (size_t c = '0'; c <= '9'; ++c) table[c] = kDigit;
   for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = kLetter;
@@ -87,7 +90,8 @@ class TemplateFinder {
   int32_t depth_ = 0;
 };
 
-// Each scanning function takes the start of what it reads and returns the end, or null to stop.
+// Each scanning function takes the start of what it reads and returns the end. After an error
+// that is the end of the text.
 class Lexer {
  public:
   Lexer(std::string_view text, Errors& errors) : text_(text), errors_(errors) {
@@ -97,9 +101,14 @@ class Lexer {
     out_.numbers.reserve((text.size() / 8) + 1);
   }
 
-  [[gnu::flatten]] Tokens Run() && {
+  Tokens Run() && {
     const char* p = out_.text.get() + ContentStart(text_);
-    while (p != nullptr) p = NextToken(*p == ' ' ? p + 1 : p);
+    while (true) {
+      if (*p == ' ') ++p;
+      const char char_class = ClassOf(*p);
+      if (char_class == kEndOfText) break;
+      p = NextToken(char_class, p);
+    }
     out_.tokens.push_back({kEnd, static_cast<uint32_t>(text_.size()), 0});
     return std::move(out_);
   }
@@ -111,31 +120,33 @@ class Lexer {
   static constexpr size_t kPadding = sizeof(ByteVector) + 1;
 
   uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - out_.text.get()); }
+  const char* End() const { return out_.text.get() + text_.size(); }
   std::string_view From(const char* p) const { return text_.substr(Offset(p)); }
 
-  std::nullptr_t Fail(const char* p, std::string_view message) {
+  [[gnu::noinline]] const char* Fail(const char* p, std::string_view message) {
     errors_.Fail(Offset(p), "{}", message);
-    return nullptr;
+    return End();
   }
 
-  [[gnu::always_inline]] const char* Add(TokenKind kind, const char* p, size_t size = 1,
-                                         uint32_t payload = 0) {
+  LOOPGUARD_INLINE const char* Add(TokenKind kind, const char* p, size_t size = 1,
+                                   uint32_t payload = 0) {
     out_.tokens.push_back({kind, Offset(p), payload});
     return p + size;
   }
 
   // An operator of `size` bytes, which is `with_equal` if `=` follows.
-  const char* AddOperator(TokenKind plain, TokenKind with_equal, const char* p, size_t size = 1) {
+  LOOPGUARD_INLINE const char* AddOperator(TokenKind plain, TokenKind with_equal, const char* p,
+                                           size_t size = 1) {
     return p[size] == '=' ? Add(with_equal, p, size + 1) : Add(plain, p, size);
   }
 
-  const char* AddAssignable(TokenKind plain, const char* p, size_t size = 1) {
+  LOOPGUARD_INLINE const char* AddAssignable(TokenKind plain, const char* p, size_t size = 1) {
     if (p[size] == '=') templates_.EndExpression();
     return AddOperator(plain, CompoundAssignmentOf(plain), p, size);
   }
 
-  const char* NextToken(const char* p) {
-    switch (ClassOf(*p)) {
+  LOOPGUARD_INLINE const char* NextToken(char char_class, const char* p) {
+    switch (char_class) {
       case kLetter: return Word(p);
       case kDigit: return Literal(p);
       case kBlank: return p + 1 + std::countr_one(LaneMask(LoadBytes(p + 1) == ' '));
@@ -169,17 +180,18 @@ class Lexer {
       case '/':
         if (p[1] == '/') return LineComment(p);
         return p[1] == '*' ? BlockComment(p) : AddAssignable(kSlash, p);
-      default: return Unusual(p);
+      case kUnusual: return Unusual(p);
+      default: __builtin_unreachable();
     }
   }
 
-  const char* AndOrOr(TokenKind bitwise, TokenKind logical, const char* p) {
+  LOOPGUARD_INLINE const char* AndOrOr(TokenKind bitwise, TokenKind logical, const char* p) {
     if (p[1] != p[0]) return AddAssignable(bitwise, p);
     templates_.EndOperand();
     return Add(logical, p, 2);
   }
 
-  const char* LessThan(const char* p) {
+  LOOPGUARD_INLINE const char* LessThan(const char* p) {
     if (p[1] == '<') return AddAssignable(kShiftLeft, p, 2);
     const TokenKind previous = out_.tokens.empty() ? kEnd : out_.tokens.back().kind;
     if (p[1] != '=' && (previous == kIdentifier || previous == kVar)) {
@@ -188,7 +200,7 @@ class Lexer {
     return AddOperator(kLess, kLessEqual, p);
   }
 
-  const char* GreaterThan(const char* p) {
+  LOOPGUARD_INLINE const char* GreaterThan(const char* p) {
     if (templates_.CanClose()) {
       out_.tokens[templates_.Close()].kind = kTemplateStart;
       return Add(kTemplateEnd, p);
@@ -196,13 +208,13 @@ class Lexer {
     return p[1] == '>' ? AddAssignable(kShiftRight, p, 2) : AddOperator(kGreater, kGreaterEqual, p);
   }
 
-  const char* Literal(const char* p) {
+  LOOPGUARD_INLINE const char* Literal(const char* p) {
     Add(kNumber, p, 0, out_.numbers.size());
     const char* const end = ScanNumber(p, out_.numbers.push_back({}), number_error_);
     return end != nullptr ? end : Fail(p, number_error_);
   }
 
-  const char* Word(const char* p) {
+  LOOPGUARD_INLINE const char* Word(const char* p) {
     const ByteVector bytes = LoadBytes(p);
     const size_t size = CountWordBytes(bytes);
     if (size == sizeof bytes || !IsAscii(p[size])) return LongWord(p, p + size);
@@ -251,9 +263,8 @@ class Lexer {
     return p;
   }
 
-  // The end of the text, a code point past ASCII, or a character that starts no token.
+  // A code point past ASCII, a rare blank, or a character that starts no token.
   [[gnu::noinline]] const char* Unusual(const char* p) {
-    if (*p == '\0') return nullptr;
     if (*p == '#') return Directive(p);
     const CodePoint c = DecodeUtf8(From(p));
     const bool is_direction_mark = c.value == 0x200e || c.value == 0x200f;
@@ -264,7 +275,7 @@ class Lexer {
     } else {
       errors_.Fail(Offset(p), "unexpected character U+{:04X}", static_cast<uint32_t>(c.value));
     }
-    return nullptr;
+    return End();
   }
 
   const char* Directive(const char* p) {
@@ -272,7 +283,7 @@ class Lexer {
     while (ClassOf(p[size]) == kLetter) ++size;
     errors_.Fail(Offset(p), "'{}' is not WGSL; run the preprocessor that expands it first",
                  std::string_view(p, size));
-    return nullptr;
+    return End();
   }
 
   const std::string_view text_;

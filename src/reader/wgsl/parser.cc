@@ -60,7 +60,7 @@ class Parser {
 
   Range Attributes() { return in_.At(kAt) ? AttributeList() : Range(); }
 
-  Range AttributeList() {
+  [[gnu::noinline]] Range AttributeList() {
     const uint32_t begin = out_.attributes.size();
     while (in_.Accept(kAt)) OneAttribute();
     return {begin, out_.attributes.size()};

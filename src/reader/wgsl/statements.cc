@@ -186,7 +186,7 @@ class BodyReader {
     for (; branch < end && !At(branch).first.empty(); branch = At(branch).end) {
       if (branch != index + 1) c_.Locate(At(branch).offset);
       const InstId control = code_.Control(Op::kIf, {Evaluate(At(branch).first, kBool)}, 2);
-      if (!c_.errors.ok()) return kNext;
+      if (!c_.errors.ok() || !c_.CheckRoom(At(branch).offset)) return kNext;
       if (branch == index + 1) Filter(At(index).attributes, {.control = control});
       const Behavior behavior = Fill(control, kThenBlock, branch, Op::kExitIf);
       if (!c_.errors.ok()) return kNext;
@@ -205,7 +205,7 @@ class BodyReader {
 
   Behavior Switch(uint32_t index, Range attributes) {
     const InstId control = OpenSwitch(index);
-    if (!c_.errors.ok()) return kNext;
+    if (!c_.errors.ok() || !c_.CheckRoom(At(index).offset)) return kNext;
     Filter(attributes, {.control = control});
     const Targets outer = targets_;
     targets_.break_op = Op::kExitSwitch;
@@ -268,6 +268,7 @@ class BodyReader {
   }
 
   Behavior Loop(uint32_t index) {
+    if (!c_.CheckRoom(At(index).offset)) return kNext;
     const InstId loop = code_.Control(Op::kLoop, {}, 3);
     Filter(At(index).attributes, {.control = loop});
     const Targets outer = targets_;

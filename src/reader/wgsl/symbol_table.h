@@ -9,6 +9,7 @@
 #include "absl/hash/hash.h"
 #include "absl/numeric/int128.h"
 #include "src/reader/wgsl/flat_array.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/token.h"
 #include "src/support/byte_vector.h"
 
@@ -18,7 +19,6 @@ namespace loopguard::wgsl {
 class SymbolTable {
  public:
   struct Key {
-    bool operator==(const Key&) const = default;
     uint64_t low;
     uint64_t high;
   };
@@ -36,16 +36,22 @@ class SymbolTable {
   }
 
   // For a word of under sixteen bytes, which `bytes` starts with. Padded, it is its own key.
-  [[gnu::always_inline]] const Entry& InternShort(std::string_view word, ByteVector bytes) {
+  LOOPGUARD_INLINE const Entry& InternShort(std::string_view word, ByteVector bytes) {
     static constexpr signed char kPrefixes[32] = {-1, -1, -1, -1, -1, -1, -1, -1,
                                                   -1, -1, -1, -1, -1, -1, -1, -1};
     const auto key = std::bit_cast<Key>(bytes & LoadBytes(kPrefixes + 16 - word.size()));
-    uint32_t& slot = Find(key);
-    return slot != 0 ? entries_[slot] : AddShort(word, key, slot);
+    for (uint64_t at = Hash(key);; ++at) {
+      uint32_t& slot = slots_[at & mask_];
+      const Entry& entry = entries_[slot];
+      if (entry.key.low == key.low && entry.key.high == key.high) [[likely]]
+        return entry;
+      if (slot == 0) return AddShort(word, key, slot);
+    }
   }
 
   // For all other words.
   const Entry& InternLong(std::string_view word) {
+    if (long_words_.empty()) long_words_.reserve(kFirstSlots / 32);
     uint32_t& slot = long_words_[word];
     if (slot == 0) slot = Add(word, {});
     return entries_[slot];
@@ -55,16 +61,23 @@ class SymbolTable {
   static constexpr size_t kFirstSlots = 512;
   static constexpr size_t kSpread = 4;  // At least this many slots to a word.
 
-  // The slot that has `key`, or the empty one that would.
-  [[gnu::always_inline]] uint32_t& Find(Key key) {
+  uint64_t Hash(Key key) const {
     const absl::uint128 product = absl::uint128(key.low ^ seeds_.low) * (key.high ^ seeds_.high);
-    for (uint64_t at = absl::Uint128Low64(product) ^ absl::Uint128High64(product);; ++at) {
-      uint32_t& slot = slots_[at & mask_];
-      if (entries_[slot].key == key || slot == 0) return slot;
+    return absl::Uint128Low64(product) ^ absl::Uint128High64(product);
+  }
+
+  [[gnu::noinline]] void Grow() {
+    slots_.assign(slots_.size() * kSpread, 0);
+    mask_ = slots_.size() - 1;
+    for (uint32_t index = 1; index < entries_.size(); ++index) {
+      if (entries_[index].key.low == 0) continue;  // A long word.
+      uint64_t at = Hash(entries_[index].key);
+      while (slots_[at & mask_] != 0) ++at;
+      slots_[at & mask_] = index;
     }
   }
 
-  uint32_t Add(std::string_view word, Key key) {
+  LOOPGUARD_INLINE uint32_t Add(std::string_view word, Key key) {
     entries_.push_back({key, symbols_.size(), ClassifyWord(word)});
     symbols_.push_back(word);
     return symbols_.size();
@@ -72,13 +85,7 @@ class SymbolTable {
 
   [[gnu::noinline]] const Entry& AddShort(std::string_view word, Key key, uint32_t& slot) {
     slot = Add(word, key);
-    if (symbols_.size() * kSpread > slots_.size()) {
-      slots_.assign(slots_.size() * kSpread, 0);
-      mask_ = slots_.size() - 1;
-      for (uint32_t index = 1; index < entries_.size(); ++index) {
-        if (entries_[index].key != Key()) Find(entries_[index].key) = index;
-      }
-    }
+    if (symbols_.size() * kSpread > slots_.size()) Grow();
     return entries_.back();
   }
 
