@@ -8,6 +8,7 @@
 #include "gtest/gtest.h"
 #include "loopguard/analysis.h"
 #include "loopguard/passes.h"
+#include "src/writer/spirv/writer.h"
 #include "test/reference/interpreter.h"
 #include "test/spirv/assembly.h"
 
@@ -112,6 +113,31 @@ TEST_P(Flow, SurvivesEachPass) {
 INSTANTIATE_TEST_SUITE_P(Fixtures, Flow, testing::ValuesIn(FlowFixtures()),
                          [](const auto& info) { return info.param; });
 
+// These never end, so they have no results to compare.
+TEST(EndlessLoops, AreHardenedWhereverTheyStand) {
+  const std::string endless =
+      "%q = OpLabel / OpLoopMerge %after %q None / OpBranch %q / %after = OpLabel / ";
+  const std::string outer =
+      "OpBranch %h / %h = OpLabel / %x = OpLoad %uint %o0 / %more = OpINotEqual %bool %x %u0 / "
+      "OpLoopMerge %m %c None / OpBranchConditional %more %c %m / %c = OpLabel / ";
+  const std::string texts[] = {
+      "OpBranch %q / " + endless + "OpUnreachable / %dead = OpLabel",
+      outer + "OpBranch %q / " + endless + "OpBranch %h / %m = OpLabel",
+      outer + "OpSelectionMerge %e None / OpBranchConditional %more %q %e / " + endless +
+          "OpBranch %e / %e = OpLabel / OpBranch %h / %m = OpLabel",
+  };
+  for (const std::string& text : texts) {
+    SCOPED_TRACE(text);
+    const Words words = Assemble(text);
+    EXPECT_EQ(Faults(words), "");
+    EXPECT_EQ(Faults(Rewrite(Read(words))), "");
+    const Words hardened = AfterPasses(words, "prevent-infinite-loops");
+    EXPECT_EQ(Faults(hardened), "");
+    EXPECT_EQ(Verdicts(hardened),
+              std::vector<std::string>(Find(words, SpvOpLoopMerge).size(), "finite"));
+  }
+}
+
 std::string FallingCases(uint32_t count) {
   std::string text = "OpSelectionMerge %merge None / OpSwitch %p0 %merge";
   for (uint32_t n = 0; n < count; ++n) text += fmt::format(" {0} %case{0}", n);
@@ -165,6 +191,17 @@ TEST(Growth, ValuesTimesExitsIsBounded) {
   EXPECT_EQ(Faults(Rewrite(Read(Assemble(ValuesTimesExits(100))))), "");
   const std::string error = TryRead(Assemble(ValuesTimesExits(2000))).status().ToString();
   EXPECT_NE(error.find("the limit of 16 steps for each word"), std::string::npos) << error;
+}
+
+TEST(Growth, CopiesTimesNamesIsBounded) {
+  std::string text =
+      "@name OpName %at \"" + std::string(200000, 'a') +
+      "\" / OpBranch %h / %h = OpLabel / %at = OpAccessChain %uniform_uint %o %u0 %p0 / "
+      "OpLoopMerge %m %h None / OpBranchConditional %true %m %h / %m = OpLabel\n";
+  for (int n = 0; n < 1000; ++n) text += "OpStore %at %p1\n";
+  Module module = Read(Assemble(text));
+  ++module.edit(FunctionId(1)).revision;
+  EXPECT_EQ(WriteSpirv(module).status().code(), absl::StatusCode::kResourceExhausted);
 }
 
 }  // namespace

@@ -164,6 +164,11 @@ TEST(Lifting, AClearedFlagTakesItsDecorationAlong) {
   EXPECT_EQ(Disassemble(Write(module)).find("NoSignedWrap"), std::string::npos);
 }
 
+TEST(Lifting, ANamelessBlockGoesByItsType) {
+  const Module module = Read(Assemble(Variable("Uniform", "@name OpName %B \"Lights\"")));
+  EXPECT_EQ(module.op(Named(module, "Lights")), Op::kVar);
+}
+
 constexpr const char* kSizedByOverride =
     "@decorate OpDecorate %x SpecId 7 / @decorate OpDecorate %size BuiltIn WorkgroupSize / "
     "@global %x = OpSpecConstant %uint 3 / @global %size = OpSpecConstantComposite %uint3 %x %u2 "

@@ -241,6 +241,11 @@ class GlobalReader {
       info.marks |= kUntraced;
     }
     state_.Bind(inst, value);
+    // GLSL's blocks need no instance name, and then go by their type's in reports.
+    const TypeId stored = module_.type_info(value).element;
+    if (module_.name(value).empty() && types_[stored].kind == TypeKind::kStruct) {
+      module_.SetName(value, types_.structure(stored).name);
+    }
   }
 
   ValueId LiftScalar(Instruction inst, TypeId type) {

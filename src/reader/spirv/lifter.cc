@@ -121,6 +121,7 @@ ValueId Lifter::Use(Instruction user, uint32_t id) {
       Carried(SpvOpAccessChain).Value(value).Value(lane).Emit(builder_, Op::kSpirvPure, type);
   state_.Bind(state_.binary.At(state_.binary[id].offset), pointer);
   state_[id].value = value;
+  state_[id].name = 0;  // A long name is not worth storing for each use.
   return pointer;
 }
 

@@ -180,7 +180,7 @@ class Scoper : public Visitor {
     const std::vector<ValueId> operands(module_.operands(value).begin(),
                                         module_.operands(value).end());
     const uint32_t moment = Span(use.user).begin;
-    Spend(1 + operands.size());
+    Spend(1 + operands.size() + (Has(record.op, kForeign) ? module_.words(record.aux).size() : 0));
     if (!(IsRepeatable(record.op) || record.op == Op::kLoad) || Birth(value) > moment) {
       state_.binary.FailAt(std::max(state_.binary[module_.origin(value)].offset, outline_.begin),
                            "a pointer or an image is used outside its construct, out of reach");

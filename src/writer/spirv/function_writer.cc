@@ -152,7 +152,7 @@ class FunctionWriter : public Visitor {
     if (inst < files.back().first) {
       const auto after = std::upper_bound(files.begin(), files.end(), inst,
                                           [](InstId id, FileRun run) { return id < run.first; });
-      file_ = after == files.begin() ? 0 : (after - 1)->file;
+      if (after != files.begin() && (after - 1)->file != 0) file_ = (after - 1)->file;
     }
     const SourcePosition position = file_ == 0 ? SourcePosition() : module_.position(inst);
     const std::array line = {position.line == 0 ? 0 : file_, position.line, position.column};

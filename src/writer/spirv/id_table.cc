@@ -1,5 +1,7 @@
 #include "src/writer/spirv/id_table.h"
 
+#include <fmt/core.h>
+
 #include "src/spirv/opcodes.h"
 
 namespace loopguard::spirv {
@@ -7,6 +9,9 @@ namespace {
 
 // A longer name is cut, so that it fits in an instruction.
 constexpr size_t kMaxNameBytes = 1024;
+
+// Many copies of a value with many decorations make a product, and this bounds it.
+constexpr size_t kMaxAnnotationWords = size_t{1} << 24;
 
 bool AnnotatesOneId(uint32_t opcode) {
   return opcode == SpvOpName || opcode == SpvOpDecorate || opcode == SpvOpDecorateId ||
@@ -71,6 +76,7 @@ void IdTable::Name(uint32_t id, std::string_view name) {
 
 void IdTable::MoveGroupDecoration(Instruction inst, Words& out) const {
   for (const uint32_t target : inst.From(2)) {
+    if (out.size() > kMaxAnnotationWords) return;
     const auto found = heirs_.find(target);
     if (found == heirs_.end()) {
       Append(out, SpvOpGroupDecorate, {inst[1], target});
@@ -84,6 +90,7 @@ Words IdTable::Moved(const Words& section) const {
   Words out;
   out.reserve(section.size());
   for (const Instruction inst : Instructions(section)) {
+    if (out.size() > kMaxAnnotationWords) break;
     const auto found = AnnotatesOneId(inst.opcode()) ? heirs_.find(inst[1]) : heirs_.end();
     if (inst.opcode() == SpvOpGroupDecorate) {
       MoveGroupDecoration(inst, out);
@@ -95,17 +102,24 @@ Words IdTable::Moved(const Words& section) const {
       for (const Heir& heir : found->second) {
         if ((module_[heir.value].flags & flag) != flag) continue;
         Append(out, inst.opcode(), {heir.id}, inst.From(2));
+        if (out.size() > kMaxAnnotationWords) break;
       }
     }
   }
   return out;
 }
 
-void IdTable::MoveAnnotations() {
+absl::Status IdTable::MoveAnnotations() {
   for (const Section section : {kNames, kAnnotations}) {
     context_.sections[section] = Moved(context_.sections[section]);
+    if (context_.sections[section].size() > kMaxAnnotationWords) {
+      return absl::ResourceExhaustedError(
+          fmt::format("the output's names or decorations would pass the limit of {} words",
+                      kMaxAnnotationWords));
+    }
   }
   context_.sections[kNames].insert(context_.sections[kNames].end(), names_.begin(), names_.end());
+  return absl::OkStatus();
 }
 
 }  // namespace loopguard::spirv

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/status/status.h"
 #include "loopguard/ir/module.h"
 #include "src/spirv/context.h"
 #include "src/spirv/declarations.h"
@@ -39,7 +40,7 @@ class IdTable {
 
   void Name(uint32_t id, std::string_view name);
   // Brings the context's names and decorations up to date, after the last function.
-  void MoveAnnotations();
+  absl::Status MoveAnnotations();
 
  private:
   struct Heir {

@@ -57,7 +57,7 @@ absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context
   }
   LOOPGUARD_RETURN_IF_ERROR(CheckSizes(code));
   for (const Words& section : context.sections) LOOPGUARD_RETURN_IF_ERROR(CheckSizes(section));
-  state.ids.MoveAnnotations();
+  LOOPGUARD_RETURN_IF_ERROR(state.ids.MoveAnnotations());
   if (context.bound > kMaxIdBound) {
     return absl::ResourceExhaustedError(
         fmt::format("the output would pass SPIR-V's limit of {} ids", kMaxIdBound));
