@@ -11,6 +11,8 @@ uint64_t AwkwardValue(Random& random, Scalar type, std::span<const uint64_t> fav
     const double size = random.Of<double>({0, 0.25, 1, 3, 40, stall, 1e-40, 3e38, INFINITY, NAN});
     return type.EncodeTruncated(random.Percent(30) ? -size : size);
   }
+  const uint64_t half = type.mask() >> 1;
+  if (random.Percent(25)) return random.Of<uint64_t>({0, type.mask(), type.mask(), half, half + 1});
   if (favorites.empty() || random.Percent(55)) return random.Edge(type.bits);
   const uint64_t favorite = random.Of(favorites);
   return (favorite + random.Below(3) - 1) & type.mask();
@@ -38,8 +40,9 @@ uint32_t Adversary::Pick(uint32_t bound, uint32_t honest) {
   return hostile_ ? Random(Card()).Below(bound) : honest;
 }
 
-uint64_t Adversary::Patience() {
-  return hostile_ ? random_.Of<uint64_t>({0, 1, 2, 5, 20, 300}) : UINT64_MAX;
+uint64_t Adversary::Patience(bool mostly_endless) {
+  if (!hostile_ || (mostly_endless && random_.Percent(75))) return UINT64_MAX;
+  return random_.Of<uint64_t>({0, 0, 1, 2, 3, 6, 12, 40});
 }
 
 }  // namespace loopguard::reference

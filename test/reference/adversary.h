@@ -25,8 +25,8 @@ class Adversary {
   uint64_t Any(Scalar type, uint64_t honest);
   // Any number below `bound`; `honest` if it is honest.
   uint32_t Pick(uint32_t bound, uint32_t honest);
-  // After how many trips a guard ends a loop.
-  uint64_t Patience();
+  // After how many trips a guard ends a loop. If `mostly_endless`, it mostly waits for a repeat.
+  uint64_t Patience(bool mostly_endless);
 
  private:
   uint64_t Card();

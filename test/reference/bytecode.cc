@@ -44,6 +44,7 @@ class Compiler {
       if (step.code == Code::kCall) step.out = code_.functions[FunctionId(step.out)].entry;
       if (step.code >= Code::kJump && step.code < Code::kCall) step.out = labels_[step.out];
     }
+    code_.first_cell = std::move(cell_);
     if (unknown_ == Op::kNone) return std::move(code_);
     return absl::UnimplementedError("cannot interpret " + std::string(Spelling(unknown_)));
   }
@@ -490,8 +491,10 @@ class Compiler {
       case Op::kWorkgroupBarrier: return;
       case Op::kVar: return Declare({module_, inst});
       case Op::kOverride:
-        if (operands.empty()) {
-          code_.storage[inst] = {Define(inst), 1};
+        if (operands.empty() || module_.IsConstant(operands[0])) {
+          code_.storage[inst] =
+              Allocate(module_.type_of(inst), VarView(module_, inst).initializer());
+          cell_[inst] = code_.storage[inst].first;
           return;
         }
         [[fallthrough]];

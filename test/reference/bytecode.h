@@ -102,8 +102,9 @@ struct Bytecode {
   std::vector<Region> regions;
   std::vector<LoopCode> loops;
   IdMap<FunctionId, FunctionCode> functions;
-  // The storage of each module-scope variable, and of each override without a default.
+  // The storage of each module-scope variable, and of each override that no expression gives.
   IdMap<ValueId, Cells> storage;
+  IdMap<ValueId, uint32_t> first_cell;
   // Variables take the first cells: the invocation's own, and then the shared ones.
   uint32_t own_end = 0;
   uint32_t shared_end = 0;

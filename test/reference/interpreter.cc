@@ -79,8 +79,14 @@ bool Interpreter::Repeats(uint32_t number, bool hostile) {
   return false;
 }
 
+std::optional<bool> Interpreter::Prediction(const LoopState& loop) const {
+  return loop.prediction == 0 ? std::nullopt : std::optional(cells_[loop.prediction] != 0);
+}
+
 void Interpreter::Finish(LoopState& loop) {
-  if (loop.active) loop.record.fewest_trips = std::min(loop.record.fewest_trips, loop.trips);
+  if (!loop.active) return;
+  loop.record.fewest_trips = std::min(loop.record.fewest_trips, loop.trips);
+  loop.record.ended_though_predicted_not_to |= Prediction(loop) == false;
   loop.active = false;
 }
 
@@ -138,15 +144,19 @@ Ending Interpreter::Execute(uint32_t entry, Adversary& adversary, uint64_t budge
         ++loop.record.entries;
         loop.active = true;
         loop.trips = 0;
-        loop.patience = loop.guarded ? adversary.Patience() : UINT64_MAX;
+        // A prediction is put to the test only if the loop is left to run.
+        loop.patience = loop.guarded ? adversary.Patience(loop.prediction != 0) : UINT64_MAX;
         break;
       }
       case Code::kTopOfBody: {
         LoopState& loop = loops_[step.out];
         const bool repeats = loop.trips != 0 && loop.trips % kTripsPerLook == 0 &&
                              Repeats(step.out, adversary.hostile());
-        loop.record.repeated |= repeats;
-        if (repeats && loop.patience == UINT64_MAX) return Ending::kRepeats;
+        if (repeats) {
+          loop.record.repeated = true;
+          loop.record.repeated_though_predicted_to_end |= Prediction(loop) == true;
+          if (!loop.guarded || !adversary.hostile()) return Ending::kRepeats;
+        }
         if (repeats || loop.trips >= loop.patience) {
           loop.active = false;
           next = steps + code_.loops[step.out].guard_exit;

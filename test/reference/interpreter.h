@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,13 +28,15 @@ struct LoopRecord {
   uint64_t most_trips = 0;             // In one entry, finished or not.
   uint64_t fewest_trips = UINT64_MAX;  // In one entry that finished, with no guard's help.
   bool repeated = false;
+  bool repeated_though_predicted_to_end = false;
+  bool ended_though_predicted_not_to = false;
 };
 
 class Interpreter {
  public:
   explicit Interpreter(Bytecode code);
 
-  // A module-scope variable or an override without a default, one scalar a cell, for the caller to
+  // A module-scope variable or an override, one scalar a cell, for the caller to
   // fill and read. Runs leave buffers as the shader wrote them.
   std::span<uint64_t> storage(ValueId global) { return View(code_.storage[global]); }
   std::span<uint64_t> arguments(FunctionId function) {
@@ -45,6 +48,10 @@ class Interpreter {
   // Lets a hostile adversary leave this loop at the top of its body, with zero results, as the
   // guard that hardening adds would.
   void Guard(InstId loop) { loops_[number_[loop]].guarded = true; }
+  // Says that the loop ends exactly when `ends`, a bool made before its first trip, is true.
+  void Predict(InstId loop, ValueId ends) {
+    loops_[number_[loop]].prediction = code_.first_cell[ends];
+  }
   // Needs BytecodeOptions::observe.
   void Observe(std::function<void(ValueId, uint64_t)> observer) { observer_ = std::move(observer); }
 
@@ -60,6 +67,7 @@ class Interpreter {
     LoopRecord record;
     bool guarded = false;
     bool active = false;
+    uint32_t prediction = 0;  // Its cell, or 0.
     uint64_t trips = 0;
     uint64_t patience = 0;
     std::vector<uint64_t> snapshot;
@@ -70,7 +78,8 @@ class Interpreter {
   void Load(const Step& step, Adversary& adversary);
   void Store(const Step& step, Adversary& adversary);
   bool Repeats(uint32_t number, bool hostile);
-  static void Finish(LoopState& loop);
+  std::optional<bool> Prediction(const LoopState& loop) const;
+  void Finish(LoopState& loop);
 
   Bytecode code_;
   std::vector<uint64_t> cells_;
