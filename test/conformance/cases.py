@@ -24,9 +24,14 @@ def result_cases() -> list[Case]:
     """Each `// run: P -> O` line of test/cases/results, which is for the entry point below it."""
     cases = []
     for path in sorted((ROOT / "test/cases/results").glob("*.wgsl")):
-        for run in re.finditer(r"^// run: (.*) -> (.*)$(?=(?s:.*?)fn (\w+))", path.read_text(), re.M):
+        for run in re.finditer(
+            r"^// run: (.*) -> (.*)$(?=(?s:.*?)fn (\w+))", path.read_text(), re.M
+        ):
             given, wanted, entry = run.groups()
-            buffers = [Resource("storage", 0, 0, [0] * 4), Resource("uniform", 0, 1, _four_words(given))]
+            buffers = [
+                Resource("storage", 0, 0, [0] * 4),
+                Resource("uniform", 0, 1, _four_words(given)),
+            ]
             expected = None if wanted == "ends" else [_four_words(wanted)]
             cases.append(Case(f"{entry}({given})", Job(path, entry, buffers), expected))
     if not cases:

@@ -67,7 +67,11 @@ class Env:
         words = [str(word) for word in command]
         try:
             done = subprocess.run(
-                words, capture_output=True, text=True, errors="replace", env=os.environ | dict(env or {})
+                words,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                env=os.environ | dict(env or {}),
             )
         except OSError as error:
             raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
@@ -118,7 +122,9 @@ def _answers(
         jobs.writelines(line + "\n" for line in lines)
         jobs.seek(0)
         try:
-            runner = subprocess.Popen(command, stdin=jobs, stdout=subprocess.PIPE, stderr=log, env=env)
+            runner = subprocess.Popen(
+                command, stdin=jobs, stdout=subprocess.PIPE, stderr=log, env=env
+            )
         except OSError as error:
             raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
         with runner:
@@ -154,9 +160,19 @@ def _vulkan_line(job: Job) -> str:
     """The job as vulkan_run/main.cc reads it."""
     if job.overrides:
         raise Failure(f"{job.shader}: give SPIR-V its overrides when it is written")
-    words: list[object] = ["draw" if job.draw else "dispatch", json.dumps(str(job.shader)), job.entry]
+    words: list[object] = [
+        "draw" if job.draw else "dispatch",
+        json.dumps(str(job.shader)),
+        job.entry,
+    ]
     if draw := job.draw:
-        words += [json.dumps(str(draw.fragment)), draw.entry, draw.width, draw.height, draw.vertices]
+        words += [
+            json.dumps(str(draw.fragment)),
+            draw.entry,
+            draw.width,
+            draw.height,
+            draw.vertices,
+        ]
     else:
         words += job.groups
     for r in job.resources:
