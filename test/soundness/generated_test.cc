@@ -1,0 +1,45 @@
+#include <gtest/gtest.h>
+
+#include "test/soundness/campaign.h"
+#include "test/soundness/effort.h"
+
+namespace loopguard::soundness {
+namespace {
+
+// The floors keep the generator honest: a check of programs that never hang, or never end, is
+// empty.
+
+TEST(GeneratedPrograms, VerdictsHold) {
+  Tally tally = RunCampaign({VerdictsHold, ByEffort<uint64_t>(8'000, 400'000), 10});
+  const uint64_t loops = tally["loops"];
+  EXPECT_GT(tally["entered, finite"], loops / 5);
+  EXPECT_GT(tally["entered, with an exact count"], loops / 50);
+  EXPECT_GT(tally["seen to hang, conditional"], loops / 200);
+  EXPECT_GT(tally["seen to hang, unknown"], loops / 50);
+}
+
+TEST(GeneratedPrograms, FactsHold) {
+  Tally tally = RunCampaign({FactsHold, ByEffort<uint64_t>(2'000, 40'000), 8});
+  EXPECT_GT(tally["values with a range"], 5 * tally["programs"]);
+}
+
+TEST(GeneratedPrograms, HardeningHolds) {
+  Tally tally = RunCampaign({HardeningHolds, ByEffort<uint64_t>(2'000, 40'000), 8});
+  EXPECT_GT(tally["entry checks"], tally["programs"] / 50);
+  EXPECT_GT(tally["results compared"], tally["programs"] / 2);
+}
+
+TEST(GeneratedPrograms, PassesKeepResults) {
+  Tally tally = RunCampaign({PassesKeepResults, ByEffort<uint64_t>(2'000, 40'000), 8});
+  EXPECT_GT(tally["results compared"], tally["programs"]);
+}
+
+TEST(GeneratedPrograms, RoundTripsKeepResults) {
+  Tally tally = RunCampaign({RoundTripsKeepResults, ByEffort<uint64_t>(1'000, 15'000), 6});
+  EXPECT_GT(tally["through SPIR-V"], tally["programs"] / 30);
+  EXPECT_GT(tally["through WGSL"], tally["programs"] / 8);
+  EXPECT_GT(tally["results compared"], tally["programs"]);
+}
+
+}  // namespace
+}  // namespace loopguard::soundness

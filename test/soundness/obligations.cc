@@ -1,0 +1,297 @@
+#include "test/soundness/obligations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/analysis/entry_values.h"
+#include "src/analysis/recurrence.h"
+#include "src/analysis/termination.h"
+#include "test/soundness/smt_encoder.h"
+
+namespace loopguard::soundness {
+namespace {
+
+using analysis::ContextId;
+using analysis::Fact;
+using analysis::Proof;
+using analysis::Recurrences;
+using analysis::TermId;
+using analysis::Trip;
+using fmt::format;
+using Formulas = std::vector<std::string>;
+using Frame = SmtEncoder::Frame;
+
+constexpr Frame kEntry = SmtEncoder::kEntry;
+
+std::string Not(const std::string& formula) { return format("(not {})", formula); }
+
+// A value that the evidence says has a fixed step, and fixed values that it is compared with.
+struct Sequence {
+  TermId value;
+  analysis::Stride stride;
+  std::vector<TermId> targets;
+};
+
+// The numbers that a stride comes to are those that agree with its first in the bits below the
+// step's lowest one. The 8-bit sweeps confirm this fact of arithmetic.
+class Orbit {
+ public:
+  Orbit(SmtEncoder& smt, const Sequence& sequence, uint32_t width)
+      : width_(width),
+        first_(smt.Value(sequence.stride.first, kEntry)),
+        step_(smt.Value(sequence.stride.step, kEntry)),
+        kept_(format("(bvand (bvnot {0}) (bvsub {0} {1}))", step_, BitVector(1, width))) {}
+
+  std::string Has(const std::string& value) const {
+    return format("(= (bvand {0} {2}) (bvand {1} {2}))", value, first_, kept_);
+  }
+
+  // Its first two members, and those next to the limits of both signs.
+  Formulas Landmarks() const {
+    Formulas members = {first_, format("(bvadd {} {})", first_, step_)};
+    const uint64_t sign = analysis::SignBit(width_);
+    for (const uint64_t limit : {uint64_t{0}, UINT64_MAX, sign, sign - 1}) {
+      members.push_back(format("(bvor (bvand {0} {1}) (bvand {2} (bvnot {1})))", first_, kept_,
+                               BitVector(limit, width_)));
+    }
+    return members;
+  }
+
+ private:
+  uint32_t width_;
+  std::string first_;
+  std::string step_;
+  std::string kept_;
+};
+
+class LoopObligations {
+ public:
+  LoopObligations(Trip& trip, std::set<TermId>& headers, std::vector<Obligation>& out)
+      : trip_(trip), terms_(trip.engine().terms), headers_(headers), out_(out) {}
+
+  // False if the rule has no encoding.
+  bool ForProof(const Proof& proof) {
+    if (!trip_.loop().back_edge.inst) return true;
+    const ContextId endless = trip_.endless();
+    if (proof.rule == Rule::kFloat) return false;
+    if (proof.rule == Rule::kNeverRepeats) {
+      Refute("no trip finishes",
+             [&](SmtEncoder& smt) { return Formulas{smt.AllHold(endless, smt.AnyTrip())}; });
+    } else if (proof.rule == Rule::kMonotone || proof.rule == Rule::kBorrow) {
+      Refute("each trip advances the ranking", [&](SmtEncoder& smt) { return Stalls(smt, proof); });
+    } else if (proof.rule == Rule::kStride || proof.witness) {
+      Recurrences recurrences(trip_);
+      std::vector<Sequence> sequences = SequencesOf(recurrences, trip_.comparisons(), proof);
+      for (const Sequence& sequence : sequences) CheckStride(sequence);
+      Refute("a stride comes to a value that ends the loop",
+             [&](SmtEncoder& smt) { return NeverStops(smt, sequences, endless); });
+    } else {
+      Refute("the loop ends within its bound", [&](SmtEncoder& smt) {
+        Formulas all;
+        for (const Frame frame : FirstTrips(smt, *proof.max_passes + 1))
+          all.push_back(smt.AllHold(endless, frame));
+        return all;
+      });
+    }
+    return true;
+  }
+
+  void ForEntryTest() {
+    const Module& module = trip_.engine().module;
+    const Fact stays = trip_.FactOf(trip_.SoleTest());
+    const analysis::EntryValues values(
+        trip_, analysis::OwnInstructions(module, {module, trip_.loop().inst}));
+    Recurrences recurrences(trip_, &values);
+    trip_.engine().facts.Refuel();
+    const std::optional<analysis::EndTest> end = recurrences.EndTestOf(stays);
+    LOOPGUARD_CHECK(end.has_value());
+    const std::vector<Sequence> sequences =
+        SequencesOf(recurrences, {&stays, 1}, {end->rule, {{end->counter}}});
+    shared_ = recurrences.to_move();
+    for (const Sequence& sequence : sequences) CheckStride(sequence);
+    // A counter that is shifted, multiplied or divided has no new values after this many trips.
+    const uint64_t settled = terms_[end->counter].width + 2;
+
+    Refute("a loop that passes its entry test ends", [&](SmtEncoder& smt) {
+      Formulas all = NeverStops(smt, sequences, trip_.back());
+      for (const Frame frame : FirstTrips(smt, end->rule == Rule::kOrbit ? settled : 0))
+        all.push_back(smt.AllHold(trip_.back(), frame));
+      all.push_back(smt.Holds({end->ends, true}, kEntry));
+      return all;
+    });
+    Refute("a loop that fails its entry test never ends", [&](SmtEncoder& smt) {
+      Formulas all = {smt.Holds({end->ends, false}, kEntry), smt.AllHold(trip_.entry(), kEntry)};
+      Formulas leaves;
+      for (const Frame frame :
+           end->rule == Rule::kOrbit ? FirstTrips(smt, settled) : std::vector{smt.AnyTrip()}) {
+        leaves.push_back(smt.Holds({stays.term, !stays.holds}, frame));
+        for (const Sequence& one : sequences)
+          all.push_back(Orbit(smt, one, terms_[one.value].width).Has(smt.Value(one.value, frame)));
+      }
+      all.push_back(Combine("or", leaves));
+      return all;
+    });
+  }
+
+  // By induction over the trips, of all headers together.
+  void ForClaims(TermId header) {
+    Refute("what is said of a counter holds on each trip", [&](SmtEncoder& smt) {
+      const Frame any = smt.AnyTrip();
+      const auto breaks = [&](Frame frame) {
+        return Combine("and", {smt.Computed(header, frame),
+                               Not(smt.Claims(header, smt.Value(header, frame), frame))});
+      };
+      Formulas ways = {breaks(smt.FirstTrip())};
+      if (trip_.loop().back_edge.inst) {
+        ways.push_back(Combine("and", {smt.Computed(header, any), smt.AllHold(trip_.back(), any),
+                                       breaks(smt.TripAfter(any))}));
+      }
+      return Formulas{smt.AllHold(trip_.entry(), kEntry), Combine("or", ways)};
+    });
+  }
+
+ private:
+  void Refute(std::string claim, const std::function<Formulas(SmtEncoder&)>& counterexample) {
+    SmtEncoder smt(trip_, headers_);
+    for (const TermId term : shared_) smt.Share(term);
+    const Formulas formulas = counterexample(smt);
+    out_.push_back({std::move(claim), trip_.loop().inst, smt.Script(formulas)});
+  }
+
+  static std::vector<Frame> FirstTrips(SmtEncoder& smt, uint64_t count) {
+    std::vector<Frame> frames;
+    while (frames.size() < count)
+      frames.push_back(frames.empty() ? smt.FirstTrip() : smt.TripAfter(frames.back()));
+    return frames;
+  }
+
+  // A trip that does not advance the counters, taken as the digits of one number.
+  Formulas Stalls(SmtEncoder& smt, const Proof& proof) {
+    const Frame now = smt.AnyTrip();
+    const Frame next = smt.TripAfter(now);
+    Formulas all = {smt.AllHold(trip_.endless(), now)};
+    std::string advances = "false";
+    for (size_t at = proof.counters.size(); at-- > 0;) {
+      const auto [header, rises, is_signed] = proof.counters[at];
+      const std::string before = smt.Value(header, now);
+      const std::string after = smt.Value(header, next);
+      advances = format("(or (bv{0}{1} {2} {3}) (and (= {2} {3}) {4}))", is_signed ? 's' : 'u',
+                        rises ? "lt" : "gt", before, after, advances);
+      all.insert(all.end(), {smt.Computed(header, now), smt.Computed(header, next)});
+    }
+    all.push_back(Not(advances));
+    return all;
+  }
+
+  // The compared values that follow from the proof's counter.
+  std::vector<Sequence> SequencesOf(Recurrences& recurrences, std::span<const Fact> comparisons,
+                                    const Proof& proof) {
+    const TermId counter = proof.counters[0].header;
+    std::vector<Sequence> sequences;
+    const auto stride_of = [&](TermId value) {
+      trip_.engine().facts.Refuel();
+      return recurrences.StrideOf(value);
+    };
+    if (proof.witness)
+      return {{counter,
+               stride_of(counter).value(),
+               {terms_.Constant(terms_[counter].width, *proof.witness)}}};
+    for (const Fact fact : comparisons) {
+      const analysis::Term test = terms_[fact.term];
+      if (test.kind != analysis::Term::Kind::kOperation) continue;
+      const TermId zero = terms_.Constant(terms_[test.a()].width, 0);
+      const auto add = [&](TermId value, TermId other) {
+        const std::optional<analysis::Stride> stride = stride_of(value);
+        if (!stride || stride->counter != counter) return;
+        const std::optional<analysis::Stride> target = stride_of(other);
+        sequences.push_back(
+            {value, *stride,
+             target && !target->counter ? std::vector{target->first} : std::vector<TermId>()});
+      };
+      add(test.a(), test.b());
+      add(test.b(), test.a());
+      const std::optional<analysis::Stride> right = stride_of(test.b());
+      if (test.op == Op::kEqual && right && right->counter && test.a() != zero)
+        add(terms_.Make(Op::kSub, test.a(), test.b()), zero);
+    }
+    return sequences;
+  }
+
+  void CheckStride(const Sequence& sequence) {
+    Refute("a stride has the start and step that it is said to", [&](SmtEncoder& smt) {
+      const auto differs = [&](Frame frame, const std::string& from) {
+        return Combine("and", {smt.Computed(sequence.value, frame),
+                               format("(distinct {} {})", smt.Value(sequence.value, frame), from)});
+      };
+      const Frame any = smt.AnyTrip();
+      const std::string before = smt.Value(sequence.value, any);
+      const std::string stepped =
+          format("(bvadd {} {})", before, smt.Value(sequence.stride.step, kEntry));
+      return Formulas{
+          smt.AllHold(trip_.back(), any),
+          Combine("or", {differs(smt.FirstTrip(), smt.Value(sequence.stride.first, kEntry)),
+                         differs(smt.TripAfter(any), stepped)})};
+    });
+  }
+
+  // In an endless run each member of a stride's orbit has a trip that finishes.
+  Formulas NeverStops(SmtEncoder& smt, const std::vector<Sequence>& sequences, ContextId finishes) {
+    Formulas all;
+    for (const Sequence& sequence : sequences) {
+      const Orbit orbit(smt, sequence, terms_[sequence.value].width);
+      all.push_back(smt.Computed(sequence.stride.first, kEntry));
+      all.push_back(smt.Computed(sequence.stride.step, kEntry));
+      Formulas members = orbit.Landmarks();
+      for (const TermId target : sequence.targets) {
+        all.push_back(smt.Computed(target, kEntry));
+        members.push_back(smt.Value(target, kEntry));
+      }
+      for (const std::string& member : members) {
+        const Frame frame = smt.AnyTrip();
+        const std::string is_there = format("(= {} {})", smt.Value(sequence.value, frame), member);
+        all.push_back(Combine("or", {Not(orbit.Has(member)),
+                                     Combine("and", {is_there, smt.AllHold(finishes, frame)})}));
+      }
+    }
+    return all;
+  }
+
+  Trip& trip_;
+  analysis::Terms& terms_;
+  std::set<TermId>& headers_;
+  std::vector<Obligation>& out_;
+  std::vector<TermId> shared_;
+};
+
+}  // namespace
+
+std::vector<Obligation> ObligationsOf(const Module& module, Tally& tally,
+                                      const std::function<void(Proof&)>& tamper) {
+  LOOPGUARD_CHECK(module.dialect() == Dialect::kWgsl);
+  analysis::Engine engine(module, {});
+  std::vector<Obligation> obligations;
+  std::set<TermId> assumed;
+  for (const analysis::LoopId loop : engine.outline.inner_first()) {
+    Trip trip(engine, loop);
+    std::optional<Proof> proof = analysis::Prove(trip);
+    const Verdict verdict = analysis::Judge(trip, proof);
+    LoopObligations writer(trip, assumed, obligations);
+    if (proof && tamper) tamper(*proof);
+    if (proof) ++tally[writer.ForProof(*proof) ? "proofs" : "proofs about floats, left out"];
+    if (!std::holds_alternative<Conditional>(verdict)) continue;
+    writer.ForEntryTest();
+    ++tally["entry tests"];
+  }
+  // Checking one header's claims may assume those of more.
+  for (std::set<TermId> checked; checked != assumed;) {
+    for (const TermId header : std::set(assumed)) {
+      if (!checked.insert(header).second) continue;
+      Trip trip(engine, engine.outline[engine.terms[header].block].loop);
+      LoopObligations(trip, assumed, obligations).ForClaims(header);
+    }
+  }
+  return obligations;
+}
+
+}  // namespace loopguard::soundness

@@ -1,0 +1,80 @@
+// The properties, on shaders that are written out: the cases, and loops that are too rare among the
+// generated ones.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "loopguard/ir/builder.h"
+#include "loopguard/ir/walker.h"
+#include "loopguard/passes.h"
+#include "test/reference/trial.h"
+#include "test/soundness/cases.h"
+#include "test/soundness/properties.h"
+
+namespace loopguard::soundness {
+namespace {
+
+// Runs each function that nothing calls.
+Tally CheckFolder(std::string_view folder, std::initializer_list<Property> properties,
+                  uint64_t seeds, uint32_t runs) {
+  Tally tally;
+  for (const CaseFile& file : ReadCases(folder)) {
+    const Module& module = file.module;
+    std::vector<bool> is_called(module.function_bound());
+    ForEachInst(module, [&](InstId inst) {
+      if (module.op(inst) == Op::kCall) is_called[CallView(module, inst).callee().index] = true;
+    });
+    for (const FunctionId entry : module.functions()) {
+      for (uint64_t seed = 1;
+           seed <= seeds && !is_called[entry.index] && !testing::Test::HasFailure(); ++seed) {
+        for (const Property property : properties) {
+          EXPECT_EQ(property({module, entry, seed, runs, tally}), "")
+              << file.path << ", seed " << seed;
+        }
+      }
+    }
+  }
+  return tally;
+}
+
+TEST(WrittenPrograms, VerdictsHold) {
+  Tally tally = CheckFolder("test/cases/verdicts", {VerdictsHold, FactsHold}, 1, 40);
+  EXPECT_GE(tally["entered, finite"], 50U);
+  EXPECT_GE(tally["seen to hang, unknown"], 15U);
+}
+
+TEST(WrittenPrograms, RareLoopsHaveAllProperties) {
+  Tally tally = CheckFolder(
+      "test/soundness/rare",
+      {VerdictsHold, FactsHold, HardeningHolds, PassesKeepResults, RoundTripsKeepResults}, 4, 20);
+  EXPECT_GT(tally["loops entered"], 0U);
+}
+
+// Nobody can wait for 2^32 trips, so each trip here first cuts the low lane down to 2. Every borrow
+// then buys three trips, and a wrong one shows in their number.
+TEST(Counter, BorrowsBetweenItsLanes) {
+  for (const uint64_t high : {0, 1, 5}) {
+    for (const uint64_t low : {0, 1, 2}) {
+      Module module = ReadWgslOrDie("var<workgroup> w: u32; fn f() { while w == 0 {} }");
+      PreventInfiniteLoops(module, {.counter_start = (high << 32) | low});
+      InstId loop;
+      ValueId counter;
+      ForEachInst(module, module[FunctionId(1)].body, [&](InstId inst) {
+        if (module.op(inst) == Op::kLoop) loop = inst;
+        if (module.op(inst) == Op::kVar) counter = inst;
+      });
+      Builder b(module);
+      b.AtStart(LoopView(module, loop).body());
+      const ValueId lane = b.U32(0);
+      b.StoreLane(counter, lane, b.Apply(Op::kMin, {b.LoadLane(counter, lane), b.U32(2)}));
+
+      reference::Interpreter interpreter(reference::Compile(module).value());
+      reference::Adversary honest;
+      EXPECT_EQ(interpreter.Run(FunctionId(1), honest, 100), reference::Ending::kReturned);
+      EXPECT_EQ(interpreter.record(loop).most_trips, (3 * high) + low);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace loopguard::soundness
