@@ -8,6 +8,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
+#include "src/ir/hidden_builtins.h"
 
 namespace loopguard {
 namespace {
@@ -145,11 +146,19 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
   IdMap<InstId, uint8_t> filtered;
   for (const ScopedFilter& filter : module.scoped_filters()) filtered.Set(filter.control, 1);
 
+  const auto hidden = HiddenBuiltins(module);
+  const auto can_be_written = [&](const EntryExpression& test) {
+    return std::none_of(
+        test.nodes.begin(), test.nodes.end(),
+        [&](const EntryExpression::Node& node) { return hidden[static_cast<size_t>(node.op)]; });
+  };
+
   for (const LoopInfo& info : LoopAnalysis(module, verdicts_only).loops()) {
     if (info.IsFinite()) continue;
     module.SetPosition(module.position(info.loop.id()));
     const auto* conditional = std::get_if<Conditional>(&info.verdict);
-    if (conditional != nullptr && options.entry_checks && filtered.Get(info.loop.id()) == 0) {
+    if (conditional != nullptr && options.entry_checks && filtered.Get(info.loop.id()) == 0 &&
+        can_be_written(conditional->test)) {
       AddEntryCheck(module, info.loop, conditional->test);
     } else {
       AddCounter(module, info.loop, options.counter_start);

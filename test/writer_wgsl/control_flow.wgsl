@@ -159,3 +159,10 @@ fn filters(x: f32) @diagnostic(error, derivative_uniformity) {
 //>     }
 //>   }
 //> }
+// --- no `return` is written where WGSL cannot reach it
+// run: harden
+fn collatz(start: u32) -> u32 {
+  var v = start;
+  while v > 1 { v = select(3 * v + 1, v / 2, v % 2 == 0); }
+  if v == 0 { return 1; } else { return 2; }
+}

@@ -82,3 +82,9 @@ var<private> list = array(1.0, 2.0);
 //>   zeros[0] = vec2(f32, list[vec2f]);
 //>   _ = vec3<i32>(vec3i) + vec3<i32>(1, 2, 3);
 //> }
+// --- hardening needs builtins that the author has hidden
+// run: harden
+override all = 1u;
+override max = 2u;
+fn vec2u() {}
+fn doubles(start: u32, n: u32) { for (var i = start; i < n; i *= 2u) { vec2u(); } }

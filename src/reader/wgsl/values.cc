@@ -69,6 +69,7 @@ ValueId ConvertArray(Context& c, ValueId from, TypeId type, uint32_t offset) {
   } else {
     converted = FoldOrFail(c, {Op::kConvert, type, offset}, {&from, 1});
   }
+  if (converted && !c.module.name(from).empty()) c.module.SetName(converted, c.module.name(from));
   return c.converted_arrays[{from, type}] = converted;
 }
 

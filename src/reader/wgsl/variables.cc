@@ -17,6 +17,9 @@ class VariableReader {
 
   bool Const(Operand& meaning) {
     if (!TypeAndInitializer(Phase::kConstant)) return false;
+    // A table keeps its name. Numbers do not, since each is shared by all its uses.
+    if (c_.types[type_].kind > TypeKind::kMatrix)
+      c_.module.SetName(initializer_, c_.Text(variable_.name));
     meaning = Operand::Value(type_, initializer_, Phase::kConstant);
     return true;
   }

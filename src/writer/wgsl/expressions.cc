@@ -173,9 +173,9 @@ void ExpressionWriter::Chain(ValueId value) {
 void ExpressionWriter::Unary(ValueId value) {
   const UnaryView unary(module_, value);
   out_ << OperatorOf(unary.op()).token;
-  // Only a second minus would merge with the first.
-  const bool repeats = unary.op() != Op::kNegate && module_.op(unary.operand()) == unary.op();
-  repeats ? Value(unary.operand()) : PrimaryValue(unary.operand());
+  if (plan_.RankOf(unary.operand()) != Rank::kUnary) return PrimaryValue(unary.operand());
+  if (unary.op() == Op::kNegate && module_.op(unary.operand()) == Op::kNegate) out_ << ' ';
+  Value(unary.operand());
 }
 
 void ExpressionWriter::Arguments(Values arguments, Suffix suffix) {

@@ -7,6 +7,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "src/ir/early_operands.h"
+#include "src/ir/hidden_builtins.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {
@@ -15,17 +16,6 @@ namespace {
 bool IsBuiltinStruct(const Types& types, TypeId type) {
   return types[type].kind == TypeKind::kStruct && !types.layout(type).abstract &&
          types.structure(type).name.starts_with("__");
-}
-
-// Whether an entry point or an override has this name.
-bool Hides(const Module& module, std::string_view word) {
-  for (const FunctionId function : module.functions()) {
-    if (module[function].stage != Stage::kNone && module[function].name == word) return true;
-  }
-  for (const InstId inst : InstsOf(module, Module::root())) {
-    if (module.op(inst) == Op::kOverride && module.name(inst) == word) return true;
-  }
-  return false;
 }
 
 // Finds what has to be rewritten or refused.
@@ -43,7 +33,9 @@ class Survey {
       ForEachInst(module, module[function].body, [&](InstId inst) { Visit(inst); });
     }
     std::erase_if(producers, [&](InstId inst) { return !spelled_[module.type_of(inst)]; });
-    if (!reductions.empty() && !Hides(module, Spelling(Op::kAll))) reductions.clear();
+    if (!reductions.empty() && !HiddenBuiltins(module)[static_cast<size_t>(Op::kAll)]) {
+      reductions.clear();
+    }
   }
 
   std::vector<TypeId> SpelledBuiltinStructs() const {

@@ -42,8 +42,8 @@ uint8_t EffectsOf(Op op) {
 }
 
 // Dawn takes 512 levels of operators, and 128 of brackets, of which blocks may use 63.
-constexpr uint32_t kMaxDepth = 240;
-constexpr uint32_t kBracketDepth = 5;
+constexpr uint32_t kMaxDepth = 480;
+constexpr uint32_t kBracketDepth = 10;
 
 constexpr uint8_t kManyUses = 2;
 
@@ -192,7 +192,8 @@ class Plan::Nester : public Visitor {
       }
       const Side side = at == 0 ? Side::kLeft : Side::kRight;
       Absorb(user, operand,
-             op == Op::kAccess && at == 0 ? operands.size() : DepthUnder(rank, side, operand));
+             op == Op::kAccess && at == 0 ? operands.size() + kBracketDepth
+                                          : DepthUnder(rank, side, operand));
     }
     user.effects |= EffectsOf(op);
   }
@@ -237,7 +238,7 @@ class Plan::Nester : public Visitor {
 
   void Absorb(Facts& user, ValueId operand, size_t depth) {
     user.effects |= facts_[operand].effects;
-    user.depth = std::clamp<size_t>(facts_[operand].depth + depth, user.depth, UINT8_MAX);
+    user.depth = std::clamp<size_t>(facts_[operand].depth + depth, user.depth, UINT16_MAX);
   }
 
   // Nests a candidate into the current instruction, if the order of evaluation allows.

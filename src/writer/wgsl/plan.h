@@ -24,7 +24,7 @@ class Plan {
   bool ContinuingUsesBody(InstId loop) const { return Is(loop, kContinuingUsesBody); }
   // Whether WGSL would refuse a loop because nothing leaves it.
   bool LacksExit(InstId loop) const { return Is(loop, kLacksExit); }
-  // Whether WGSL takes a function's final `unreachable` for reachable.
+  // Whether WGSL's behaviour analysis gets from the start of a block to its terminator.
   bool IsReached(InstId terminator) const { return Is(terminator, kReached); }
   // How deeply the module's blocks nest.
   uint32_t depth() const { return depth_; }
@@ -57,7 +57,7 @@ class Plan {
     uint8_t flags = 0;
     uint8_t uses = 0;
     uint8_t effects = 0;
-    uint8_t depth = 0;
+    uint16_t depth = 0;
     uint32_t time = 0;  // Orders the candidates that have effects.
   };
 

@@ -6,8 +6,8 @@
 namespace loopguard::wgsl_writer {
 namespace {
 
-// Dawn takes 127 levels of statements. A loop with braces around its initializer uses three.
-constexpr uint32_t kMaxDepthForExtraScopes = 40;
+// Dawn takes 127 levels of statements. A loop uses up to four, with the braces around it.
+constexpr uint32_t kMaxDepthForExtraScopes = 30;
 
 std::pair<InstId, BlockId> PlaceOf(const ScopedFilter* filter) {
   return {filter->block ? InstId() : filter->control, filter->block};
@@ -50,7 +50,7 @@ InstId StatementWriter::Statement(InstId inst) {
   const Op op = module_.op(inst);
   const InstId next = module_[inst].next;
   if (Has(op, kTerminator)) {
-    if (!IsSilent(inst)) Terminator(inst);
+    if (!IsSilent(inst) && !IsDead(inst)) Terminator(inst);
   } else if (Has(op, kControl) && !plan_.IsExpression(inst)) {
     const Frame frame = {inst, next};
     if (op == Op::kLoop) return OpenLoop(frame);
@@ -150,6 +150,12 @@ bool StatementWriter::IsSilent(InstId terminator) const {
     case Op::kReturn: return !module_.Parent(terminator) && module_.operands(terminator).empty();
     default: return false;
   }
+}
+
+// WGSL warns of a jump that it cannot reach. One that names something stays, as a static use.
+bool StatementWriter::IsDead(InstId terminator) const {
+  const Values operands = module_.operands(terminator);
+  return !plan_.IsReached(terminator) && (operands.empty() || IsLiteral(module_, operands[0]));
 }
 
 void StatementWriter::Terminator(InstId inst) {

@@ -67,6 +67,7 @@ class StatementWriter {
   InstId First(BlockId block) const { return plan_.NextStatement(module_[block].first); }
   InstId After(InstId inst) const { return plan_.NextStatement(module_[inst].next); }
   bool IsSilent(InstId terminator) const;
+  bool IsDead(InstId terminator) const;
   bool IsEmpty(BlockId block) const { return IsSilent(First(block)); }
   bool IsDeclaration(InstId inst) const;
   bool IsExitTest(InstId inst) const;
