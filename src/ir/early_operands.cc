@@ -135,7 +135,7 @@ bool MustDelay(const Module& module, InstId inst, uint32_t operand) {
       return true;
     }
   }
-  if (PassesCheck(module, inst, operand)) return false;
+  if (!ChecksEarly(record.op) || PassesCheck(module, inst, operand)) return false;
   // The author's check on an override stays. A constant may be a pass's work, and has to pass.
   const bool checks_override = !is_literal(operands[operand]) ||
                                (ChecksPair(record.op) && !is_literal(operands[operand - 1]));

@@ -20,6 +20,31 @@ inline bool IsEarly(const Module& module, ValueId value) {
                                              : module.op(inst) != Op::kVar;
 }
 
+// Whether WGSL checks some operands of `op` early, even if others have run-time values.
+constexpr bool ChecksEarly(Op op) {
+  switch (op) {
+    case Op::kAccess:
+    case Op::kLoadLane:
+    case Op::kStoreLane:
+    case Op::kDiv:
+    case Op::kMod:
+    case Op::kShiftLeft:
+    case Op::kShiftRight:
+    case Op::kClamp:
+    case Op::kSmoothstep:
+    case Op::kExtractBits:
+    case Op::kInsertBits:
+    case Op::kLdexp:
+    case Op::kSubgroupShuffle:
+    case Op::kSubgroupShuffleDown:
+    case Op::kSubgroupShuffleUp:
+    case Op::kSubgroupShuffleXor:
+    case Op::kBufferView:
+    case Op::kBufferArrayView: return true;
+    default: return false;
+  }
+}
+
 // Whether an early operand of an instruction in a function has to go through a `let` in WGSL.
 bool MustDelay(const Module& module, InstId inst, uint32_t operand);
 

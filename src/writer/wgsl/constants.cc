@@ -1,5 +1,6 @@
 // Literals and constant composites.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cfloat>
 #include <charconv>
@@ -29,6 +30,33 @@ char* ShortestDigits(char* first, char* last, TypeId type, double value) {
   return std::to_chars(first, last, value).ptr;
 }
 
+// Writes a float in the fewest decimals that read back as itself, if it is neither tiny nor huge.
+// Dividing two exact doubles rounds just as reading their quotient's digits does.
+bool WritePlain(TypeId type, double value, Output& out) {
+  constexpr double kSmallest = 1e-5;
+  constexpr double kLargest = 1e9;
+  constexpr double kLargestExact = 0x1p53;
+  const double magnitude = std::abs(value);
+  if (magnitude > kLargest || (magnitude < kSmallest && magnitude != 0)) return false;
+  size_t decimals = 1;
+  for (double scale = 10; magnitude * scale < kLargestExact; scale *= 10, ++decimals) {
+    const auto digits = (static_cast<int64_t>(2 * magnitude * scale) + 1) / 2;
+    const double read = static_cast<double>(digits) / scale;
+    if ((type == kF32 ? static_cast<float>(read) : read) != magnitude) continue;
+    std::array<char, 24> text;
+    size_t first = text.size();
+    for (auto rest = static_cast<uint64_t>(digits); rest != 0 || text.size() - first <= decimals;
+         rest /= 10) {
+      if (text.size() - first == decimals) text[--first] = '.';
+      text[--first] = static_cast<char>('0' + (rest % 10));
+    }
+    if (std::signbit(value)) text[--first] = '-';
+    out << std::string_view(&text[first], text.size() - first);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool ExpressionWriter::IsZero(ValueId constant) const {
@@ -40,13 +68,14 @@ bool ExpressionWriter::IsZero(ValueId constant) const {
 
 // A constant's parts have smaller ids than it has, so neither direction needs recursion.
 void ExpressionWriter::DeclareConstants() {
+  if (!plan_.uses_aggregate_constants()) return;
   std::vector<ValueId> composites;
   for (const ValueId value : IdRange<ValueId>(1, module_.inst_bound())) {
     if (module_.IsConstant(value) && module_.type_info(value).kind > TypeKind::kMatrix) {
       composites.push_back(value);
     }
   }
-  if (composites.empty()) return;
+
   constants_ = IdMap<ValueId, ConstantFacts>(module_.inst_bound());
   for (size_t at = composites.size(); at-- > 0;) CountUsesOfParts(composites[at]);
   for (const ValueId constant : composites) {
@@ -148,14 +177,10 @@ void ExpressionWriter::Scalar(TypeId type, uint64_t bits, Suffix suffix) {
 }
 
 void ExpressionWriter::Float(TypeId type, double value, Suffix suffix) {
-  constexpr double kLargestPlain = 1e7;
   if (!std::isfinite(value)) {
     return out_.Fail(absl::UnimplementedError("WGSL has no constant for an infinity or a NaN"));
   }
-  if (std::abs(value) <= kLargestPlain && value == static_cast<int32_t>(value)) {
-    if (std::signbit(value)) out_ << '-';
-    out_.Number(static_cast<int32_t>(std::abs(value))) << ".0";
-  } else {
+  if (!WritePlain(type, value, out_)) {
     char buffer[32];
     const std::string_view digits(buffer, ShortestDigits(buffer, std::end(buffer), type, value));
     out_ << digits;

@@ -55,7 +55,6 @@ class Survey {
  private:
   void Visit(InstId inst) {
     const Op op = module_.op(inst);
-    const Values operands = module_.operands(inst);
     if (Has(op, kControl)) {
       VisitControl(inst);
     } else if (op == Op::kAll) {
@@ -64,15 +63,24 @@ class Survey {
       Refuse("'" + std::string(Spelling(op)) + "'");
     }
     if (has_builtin_structs_) NoteStructs(inst);
-    bool early = op == Op::kConstruct && operands.empty();
-    for (uint32_t at = 0; at < operands.size() && !early; ++at) {
-      early = IsEarly(module_, operands[at]) && MustDelay(module_, inst, at);
+    if ((Has(op, kConst) || op == Op::kIf || ChecksEarly(op)) && IsTooEarly(inst, op)) {
+      too_early.push_back(inst);
     }
-    if (early) too_early.push_back(inst);
+  }
+
+  bool IsTooEarly(InstId inst, Op op) const {
+    const Values operands = module_.operands(inst);
+    if (operands.empty()) return true;  // `T()` is a constant.
+    if (!ChecksEarly(op) && !IsEarly(module_, operands[0])) return false;
+    for (uint32_t at = 0; at < operands.size(); ++at) {
+      if (IsEarly(module_, operands[at]) && MustDelay(module_, inst, at)) return true;
+    }
+    return false;
   }
 
   void VisitControl(InstId control) {
-    if (!AsShortCircuit(module_, control)) NoteBlockValues(module_.results(control));
+    if (!module_.results(control).empty() && !AsShortCircuit(module_, control))
+      NoteBlockValues(module_.results(control));
     if (module_.op(control) != Op::kLoop) return;
     for (const BlockId block : module_.blocks(control)) NoteBlockValues(module_.params(block));
   }

@@ -61,6 +61,8 @@ class Names {
     return !may_be_declared_[Fingerprint(word)] || LookUpPredeclared(word);
   }
 
+  // Whether the author named it. Only before the first `Choose`.
+  bool IsNamed(ValueId value) const { return static_cast<bool>(values_[value]); }
   // Whether an entry point or an override has this name.
   bool IsHidden(std::string_view word) const;
   std::string_view member(TypeId structure, uint32_t index) const {

@@ -4,13 +4,28 @@
 
 namespace loopguard::wgsl_writer {
 
-void Output::Grow(size_t bytes) {
-  if (size_ + bytes > limit_) {
-    Fail(absl::ResourceExhaustedError(fmt::format(
+void Output::Flush() {
+  Keep({chunk_.data(), next_});
+  next_ = chunk_.data();
+}
+
+void Output::Keep(std::string_view text) {
+  if (!ok()) return;
+  if (text_.size() + text.size() > limit_) {
+    return Fail(absl::ResourceExhaustedError(fmt::format(
         "the WGSL would exceed the limit of {} bytes for a module of this size", limit_)));
-    size_ = 0;  // The text is lost, and what is still written reuses its room.
   }
-  text_.resize(std::max(size_ + bytes, std::min(2 * text_.size(), limit_)));
+  text_ += text;
+}
+
+Output& Output::AppendLong(std::string_view text) {
+  if (text.size() <= kSlack) {
+    std::memcpy(Claim(text.size()), text.data(), text.size());
+  } else {
+    Flush();
+    Keep(text);
+  }
+  return *this;
 }
 
 void Output::FailHidden(std::string_view word) {

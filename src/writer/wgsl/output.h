@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
@@ -36,19 +37,34 @@ class Output {
  public:
   // Text beyond `limit` bytes is a failure.
   Output(Names& names, size_t expected, size_t limit) : names_(names), limit_(limit) {
-    text_.resize(expected);
+    text_.reserve(expected);
   }
+
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
 
   Output& operator<<(char c) {
     *Claim(1) = c;
     return *this;
   }
   Output& operator<<(std::string_view text) {
-    std::copy(text.begin(), text.end(), Claim(text.size()));
+    const size_t size = text.size();
+    if (size > 8) return AppendLong(text);
+    // Most names and all operators: two or three moves that may overlap.
+    char* const to = Claim(size);
+    if (size >= 4) {
+      std::memcpy(to, text.data(), 4);
+      std::memcpy(to + size - 4, text.data() + size - 4, 4);
+    } else if (size != 0) {
+      to[0] = text[0];
+      to[size / 2] = text[size / 2];
+      to[size - 1] = text[size - 1];
+    }
     return *this;
   }
   template <size_t Size>
   Output& operator<<(const char (&literal)[Size]) {
+    static_assert(Size <= kSlack);
     std::memcpy(Claim(Size - 1), literal, Size - 1);
     return *this;
   }
@@ -60,7 +76,8 @@ class Output {
   // Indentation stops growing, so that the size of the text stays linear.
   Output& Indent(size_t level) {
     const size_t width = 2 * std::min(level, kMaxIndent);
-    std::memset(Claim(width), ' ', width);
+    std::memset(Claim(2 * kMaxIndent), ' ', 2 * kMaxIndent);  // A fixed size needs no call.
+    next_ -= (2 * kMaxIndent) - width;
     return *this;
   }
   // The name of a builtin function, type or enumerant.
@@ -78,26 +95,31 @@ class Output {
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
 
-  size_t size() const { return size_; }
+  size_t size() const { return text_.size() + (next_ - chunk_.data()); }
   std::string Take() {
-    text_.resize(size_);
-    return std::move(text_);
+    Flush();
+    return std::exchange(text_, {});
   }
 
  private:
-  static constexpr size_t kMaxIndent = 40;
+  static constexpr size_t kMaxIndent = 32;
+  static constexpr size_t kSlack = 2 * kMaxIndent;
+  static constexpr size_t kChunk = 1024;
 
+  // `bytes` is at most kSlack.
   char* Claim(size_t bytes) {
-    if (text_.size() - size_ < bytes) Grow(bytes);
-    size_ += bytes;
-    return text_.data() + size_ - bytes;
+    if (next_ > chunk_.data() + kChunk) Flush();
+    return std::exchange(next_, next_ + bytes);
   }
-  void Grow(size_t bytes);
+  void Flush();
+  void Keep(std::string_view text);
+  Output& AppendLong(std::string_view text);
   void FailHidden(std::string_view word);
 
   Names& names_;
   std::string text_;
-  size_t size_ = 0;
+  std::array<char, kChunk + kSlack> chunk_;  // Gathers small pieces, with one check for each.
+  char* next_ = chunk_.data();
   size_t limit_;
   uint32_t extensions_ = 0;
   absl::Status status_;

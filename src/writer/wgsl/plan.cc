@@ -34,18 +34,11 @@ uint8_t Sequence(uint8_t first, uint8_t second) {
   return (first & kNext) != 0 ? (first & ~kNext) | second : first;
 }
 
-enum Effects : uint8_t { kReadsMemory = 1 << 0, kKeepsItsPlace = 1 << 1 };
-
-uint8_t EffectsOf(Op op) {
-  return (Has(op, kReads) ? kReadsMemory : 0) |
-         (Has(op, kWrites | kConvergent | kControl | kTerminator) ? kKeepsItsPlace : 0);
-}
-
 // Dawn takes 512 levels of operators, and 128 of brackets, of which blocks may use 63.
 constexpr uint32_t kMaxDepth = 480;
 constexpr uint32_t kBracketDepth = 10;
-
-constexpr uint8_t kManyUses = 2;
+// Below this, each level is taken for a bracket without a closer look.
+constexpr uint32_t kShallow = 80;
 
 // The load in `store p, (op (load p), operand)`, or none.
 InstId LoadUpdatedBy(const Module& module, InstId id) {
@@ -104,11 +97,17 @@ class Plan::UseCounter : public Visitor {
 
  private:
   void Use(ValueId value, BlockId block) {
+    const Inst& record = module_[value];
+    uint16_t& flags = plan_.facts_[value].flags;
+    flags |= (flags & kUsed) != 0 ? kShared : kUsed;
+    if (record.block == block) return;
+    if (record.op == Op::kConstant) {
+      if (!IsScalarOrVector(record.type)) plan_.uses_aggregate_constants_ = true;
+      return;
+    }
     const BlockId home = module_.DefiningBlock(value);
-    uint8_t& uses = plan_.facts_[value].uses;
-    // A use in another block counts as many, so nothing moves into a branch or a loop.
-    uses = uses == 0 && (home == block || !home) ? 1 : kManyUses;
     if (home == block) return;
+    flags |= kShared;  // Nothing moves into a branch or a loop.
     const InstId owner = module_[home].parent;
     if (plan_.Is(owner, kInContinuing) && home == LoopView(module_, owner).body()) {
       plan_.facts_[owner].flags |= kContinuingUsesBody;
@@ -145,15 +144,16 @@ class Plan::UseCounter : public Visitor {
 // takes is a `let` where it stands, so what precedes it can then pass it no more.
 class Plan::Nester : public Visitor {
  public:
-  explicit Nester(Plan& plan) : plan_(plan), module_(plan.module_), facts_(plan.facts_) {}
+  Nester(Plan& plan, const Names& names)
+      : plan_(plan), names_(names), module_(plan.module_), facts_(plan.facts_) {}
 
   void Visit(InstId inst) {
     const Op op = module_.op(inst);
     if (Has(op, kControl)) {
-      outer_.push_back(settled_);
+      outer_.push_back({settled_, clock_});
       settled_ = clock_;
     } else if (op == Op::kLoad && IsHandle(module_.type_info(inst))) {
-      if (facts_[inst].uses != 0) facts_[inst].flags |= kNested;  // It is the variable's name.
+      if (plan_.Is(inst, kUsed)) facts_[inst].flags |= kNested;  // It is the variable's name.
     } else if (plan_.IsUpdate(inst)) {
       NestUpdate(inst);
     } else {
@@ -163,8 +163,12 @@ class Plan::Nester : public Visitor {
   }
 
   void LeaveControl(InstId control) {
-    settled_ = outer_.back();
+    const Entry entry = outer_.back();
     outer_.pop_back();
+    settled_ = entry.settled;
+    for (std::vector<ValueId>* stack : {&waiting_, &fixed_}) {
+      while (!stack->empty() && facts_[stack->back()].time > entry.clock) stack->pop_back();
+    }
     const ShortCircuit logical = AsShortCircuit(module_, control);
     if (logical &&
         plan_.NextStatement(module_[logical.block].first) == module_[logical.block].last) {
@@ -176,26 +180,34 @@ class Plan::Nester : public Visitor {
   }
 
  private:
+  // The state before a control instruction, whose condition is evaluated before all its blocks.
+  struct Entry {
+    uint32_t settled;
+    uint32_t clock;
+  };
+
   void NestOperands(InstId inst, Op op) {
     const Values operands = module_.operands(inst);
-    const Rank rank = OperatorOf(op).rank;
-    Facts& user = facts_[inst];
+    Facts user = facts_[inst];
     for (size_t at = operands.size(); at-- > 0;) {
       const ValueId operand = operands[at];
       if (!plan_.Is(operand, kCandidate)) continue;
+      const bool is_base = op == Op::kAccess && at == 0;
       // In `a[f()]` the call comes before the load.
-      const bool overtaken = op == Op::kAccess && at == 0 && (user.effects & kKeepsItsPlace) != 0 &&
+      const bool overtaken = is_base && (user.flags & kKeepsItsPlace) != 0 &&
                              module_.type_info(operand).kind != TypeKind::kPointer;
       if (overtaken || !Take(operand)) {
         Settle(operand);
-        continue;
+      } else if (is_base || facts_[operand].depth < kShallow) {
+        Absorb(user, operand, kBracketDepth + (is_base ? operands.size() : 0));
+      } else {
+        const Side side = at == 0 ? Side::kLeft : Side::kRight;
+        Absorb(user, operand, DepthUnder(OperatorOf(op).rank, side, operand));
       }
-      const Side side = at == 0 ? Side::kLeft : Side::kRight;
-      Absorb(user, operand,
-             op == Op::kAccess && at == 0 ? operands.size() + kBracketDepth
-                                          : DepthUnder(rank, side, operand));
     }
-    user.effects |= EffectsOf(op);
+    if (Has(op, kReads)) user.flags |= kReadsMemory;
+    if (Has(op, kWrites | kConvergent | kControl | kTerminator)) user.flags |= kKeepsItsPlace;
+    facts_[inst] = user;
   }
 
   void NestUpdate(InstId id) {
@@ -206,7 +218,7 @@ class Plan::Nester : public Visitor {
       facts_[id].flags &= ~kUpdate;
       for (const ValueId part : {store.pointer(), store.lane()}) {
         if (!part) continue;
-        facts_[part].uses = kManyUses;
+        facts_[part].flags |= kShared;
         if (plan_.Is(part, kCandidate)) SetNested(part, false);
       }
     }
@@ -230,23 +242,23 @@ class Plan::Nester : public Visitor {
   }
 
   uint32_t DepthUnder(Rank parent, Side side, ValueId operand) const {
-    if (facts_[operand].depth < kMaxDepth / 8) return kBracketDepth;  // Too shallow to matter.
     const Rank rank = plan_.RankOf(operand);
     if (IsBinary(parent)) return NeedsParentheses(parent, side, rank) ? kBracketDepth : 1;
     return rank == Rank::kComparison || IsLogical(rank) ? 2 * kBracketDepth : kBracketDepth;
   }
 
   void Absorb(Facts& user, ValueId operand, size_t depth) {
-    user.effects |= facts_[operand].effects;
-    user.depth = std::clamp<size_t>(facts_[operand].depth + depth, user.depth, UINT16_MAX);
+    user.flags |= facts_[operand].flags & kEffects;
+    user.depth =
+        std::max<size_t>(user.depth, facts_[operand].depth + std::min<size_t>(depth, kMaxDepth));
   }
 
   // Nests a candidate into the current instruction, if the order of evaluation allows.
   bool Take(ValueId value) {
     const Facts& facts = facts_[value];
-    if (facts.effects != 0) {
+    if ((facts.flags & kEffects) != 0) {
       if (facts.time <= settled_) return false;
-      const bool moves_alone = (facts.effects & kKeepsItsPlace) == 0;
+      const bool moves_alone = (facts.flags & kKeepsItsPlace) == 0;
       if (moves_alone ? LatestFixed() > facts.time : Latest() != value) return false;
     }
     SetNested(value, true);
@@ -254,10 +266,11 @@ class Plan::Nester : public Visitor {
   }
 
   void SetNested(ValueId value, bool nested) {
-    const InstId inst = module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value;
-    for (const InstId id : {value, inst}) {
-      facts_[id].flags = nested ? facts_[id].flags | kNested : facts_[id].flags & ~kNested;
-    }
+    const auto set = [&](Facts& facts) {
+      facts.flags = nested ? facts.flags | kNested : facts.flags & ~kNested;
+    };
+    set(facts_[value]);
+    if (module_.op(value) == Op::kResult) set(facts_[InstId(module_[value].aux)]);
   }
 
   void Settle(ValueId value) { settled_ = std::max(settled_, facts_[value].time); }
@@ -265,17 +278,18 @@ class Plan::Nester : public Visitor {
   // Makes a finished expression a candidate, or else a statement.
   void Place(ValueId value, bool may_nest) {
     Facts& facts = facts_[value];
-    const bool fixed = (facts.effects & kKeepsItsPlace) != 0;
-    if (may_nest && facts.uses == 1 && facts.depth <= kMaxDepth && module_.name(value).empty()) {
+    const bool fixed = (facts.flags & kKeepsItsPlace) != 0;
+    if (may_nest && (facts.flags & (kUsed | kShared)) == kUsed && facts.depth <= kMaxDepth &&
+        !names_.IsNamed(value)) {
       facts.flags |= kCandidate;
-      if (facts.effects == 0) return;
+      if ((facts.flags & kEffects) == 0) return;
       facts.time = ++clock_;
-      Latest();
-      waiting_.push_back(value);
       if (fixed) fixed_.push_back(value);
+      // Only what follows a candidate that keeps its place can be in its way.
+      if (!fixed_.empty()) waiting_.push_back(value);
     } else if (fixed) {
       settled_ = clock_;
-    } else if (facts.effects != 0) {
+    } else if ((facts.flags & kEffects) != 0) {
       settled_ = std::max(settled_, LatestFixed());
     }
   }
@@ -290,19 +304,23 @@ class Plan::Nester : public Visitor {
   }
 
   Plan& plan_;
+  const Names& names_;
   const Module& module_;
   IdMap<InstId, Facts>& facts_;
   uint32_t clock_ = 0;
   uint32_t settled_ = 0;  // Candidates up to this time can move no more.
-  std::vector<uint32_t> outer_;
+  std::vector<Entry> outer_;
   std::vector<ValueId> waiting_;
   std::vector<ValueId> fixed_;
 };
 
-Plan::Plan(const Module& module) : module_(module), facts_(module.inst_bound()) {
+[[gnu::flatten]] Plan::Plan(const Module& module, const Names& names)
+    : module_(module), facts_(module.inst_bound()) {
   UseCounter counter(*this);
-  Nester nester(*this);
-  Walk(module, Module::root(), counter);
+  Nester nester(*this, names);
+  for (const FunctionId function : IdRange<FunctionId>(0, module.function_bound())) {
+    Walk(module, function ? module[function].body : Module::root(), counter);
+  }
   // Module scope has no `let`, and its expressions have no effects.
   ForEachInst(module, Module::root(), [&](InstId inst) {
     const Op op = module.op(inst);
@@ -311,13 +329,11 @@ Plan::Plan(const Module& module) : module_(module), facts_(module.inst_bound()) 
     if (op == Op::kIf) facts_[module.results(inst)[0]].flags |= kNested;
   });
   for (const FunctionId function : module.functions()) {
-    Walk(module, module[function].body, counter);
     Walk(module, module[function].body, nester);
   }
 }
 
-Rank Plan::RankOf(ValueId value) const {
-  if (!IsNested(value)) return Rank::kPrimary;
+Rank Plan::RankOfNested(ValueId value) const {
   const Inst& record = module_[value];
   if (record.op == Op::kResult) return AsShortCircuit(module_, InstId(record.aux)).rank;
   if (record.op != Op::kLoad) return OperatorOf(record.op).rank;

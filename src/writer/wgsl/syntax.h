@@ -1,6 +1,7 @@
 // WGSL's operators, and the shapes of IR that stand for its sugar.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -30,8 +31,7 @@ struct Operator {
   std::string_view token;
 };
 
-// Has the rank kPrimary if `op` is no operator.
-constexpr Operator OperatorOf(Op op) {
+constexpr Operator DescribeOperator(Op op) {
   switch (op) {
     case Op::kNegate: return {Rank::kUnary, "-"};
     case Op::kComplement: return {Rank::kUnary, "~"};
@@ -55,6 +55,15 @@ constexpr Operator OperatorOf(Op op) {
     default: return {};
   }
 }
+
+inline constexpr auto kOperators = [] {
+  std::array<Operator, kOpCount> table = {};
+  for (uint32_t op = 0; op < kOpCount; ++op) table[op] = DescribeOperator(static_cast<Op>(op));
+  return table;
+}();
+
+// Has the rank kPrimary if `op` is no operator.
+constexpr const Operator& OperatorOf(Op op) { return kOperators[static_cast<size_t>(op)]; }
 
 constexpr bool IsBinary(Rank rank) { return rank > Rank::kUnary; }
 constexpr bool IsLogical(Rank rank) { return rank >= Rank::kLogicalAnd; }

@@ -45,15 +45,11 @@ class ModuleWriter {
     expressions_.DeclareAliases();
     Globals();
     for (const FunctionId function : module_.functions()) WriteFunction(function);
-    LOOPGUARD_RETURN_IF_ERROR(out_.status());
-
     // The directives come first, but only now is it known which extensions the text needs.
-    const size_t body = out_.size();
-    WriteDirectives();
     std::string text = out_.Take();
-    const std::string directives = text.substr(body);
-    text.resize(body);
-    text.insert(0, directives);
+    WriteDirectives();
+    text.insert(0, out_.Take());
+    LOOPGUARD_RETURN_IF_ERROR(out_.status());
     if (!text.empty()) text.pop_back();  // Each section ends in a blank line.
     return text;
   }
@@ -244,8 +240,8 @@ absl::StatusOr<std::string> Write(const Module& input) {
   const absl::StatusOr<Legalized> legal = Legalize(input);
   if (!legal.ok()) return legal.status();
   const Module& module = legal->rewritten ? *legal->rewritten : input;
-  const Plan plan(module);
   Names names(module, {});
+  const Plan plan(module, names);
   absl::StatusOr<std::string> text =
       ModuleWriter(module, plan, names).Write(legal->builtin_structs);
   if (!text.ok() || names.clashes().empty()) return text;
