@@ -56,10 +56,12 @@ const primes = array(2u, 3u, 5u, 7u, 11u, 13u, 17u, 19u, 23u);
 const pairs = array(primes, primes);
 fn tables(i: u32) -> u32 { return primes[i] + pairs[i][i] + array(1u, 2u)[i]; }
 
-//> const constant_1 = array<u32, 9>(2u, 3u, 5u, 7u, 11u, 13u, 17u, 19u, 23u);
+//> const primes = array<u32, 9>(2u, 3u, 5u, 7u, 11u, 13u, 17u, 19u, 23u);
+//>
+//> const pairs = array<array<u32, 9>, 2>(primes, primes);
 //>
 //> fn tables(i: u32) -> u32 {
-//>   return constant_1[i] + array<array<u32, 9>, 2>(constant_1, constant_1)[i][i] + array<u32, 2>(1u, 2u)[i];
+//>   return primes[i] + pairs[i][i] + array<u32, 2>(1u, 2u)[i];
 //> }
 // ---
 // A builtin's result needs no name while its type is inferred.

@@ -166,3 +166,29 @@ fn collatz(start: u32) -> u32 {
   while v > 1 { v = select(3 * v + 1, v / 2, v % 2 == 0); }
   if v == 0 { return 1; } else { return 2; }
 }
+
+//> fn collatz(start: u32) -> u32 {
+//>   var v = start;
+//>   {
+//>     var loop_budget = vec2u(4294967295u);
+//>     loop {
+//>       if all(loop_budget == vec2u()) {
+//>         break;
+//>       }
+//>       if !(v > 1u) {
+//>         break;
+//>       }
+//>       v = select(3u * v + 1u, v / 2u, v % 2u == 0u);
+//>       continuing {
+//>         let loop_low = loop_budget.x - 1u;
+//>         loop_budget.x = loop_low;
+//>         loop_budget.y -= u32(loop_low == 4294967295u);
+//>       }
+//>     }
+//>   }
+//>   if v == 0u {
+//>     return 1u;
+//>   } else {
+//>     return 2u;
+//>   }
+//> }

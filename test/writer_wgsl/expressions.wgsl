@@ -16,7 +16,7 @@ fn operators(a: i32, b: i32, c: i32, u: u32, p: bool, q: bool) {
 //>   _ = (a & b) | (c ^ a ^ b);
 //>   _ = ((a + b) << u) >> (u + 1u);
 //>   _ = (a < b) == (b < c);
-//>   _ = -(-a) - -1 + ~~a + -(a + b);
+//>   _ = - -a - -1 + ~~a + -(a + b);
 //>   _ = (p && q && a < b) || (!p && (q || !!q));
 //>   _ = p && (q && p);
 //>   _ = (p & q) || (p | q);
@@ -111,7 +111,7 @@ fn pointers(p: ptr<function, vec2i>, q: ptr<function, i32>, all: ptr<storage, ar
 //>   (*p).x = *q * *q / *q;
 //>   *p += vec2i(1);
 //>   (*q)++;
-//>   *q = -(*q);
+//>   *q = -*q;
 //>   let copy = p;
 //>   (*copy)[*q] <<= arrayLength(all);
 //> }

@@ -88,3 +88,32 @@ override all = 1u;
 override max = 2u;
 fn vec2u() {}
 fn doubles(start: u32, n: u32) { for (var i = start; i < n; i *= 2u) { vec2u(); } }
+
+//> override all: u32 = 1u;
+//> override max: u32 = 2u;
+//>
+//> fn vec2u_1() {
+//> }
+//>
+//> fn doubles(start: u32, n: u32) {
+//>   {
+//>     var loop_budget = vec2u(4294967295u);
+//>     var i = start;
+//>     loop {
+//>       let v_1 = loop_budget == vec2u();
+//>       if v_1.x & v_1.y {
+//>         break;
+//>       }
+//>       if !(i < n) {
+//>         break;
+//>       }
+//>       vec2u_1();
+//>       continuing {
+//>         let loop_low = loop_budget.x - 1u;
+//>         loop_budget.x = loop_low;
+//>         loop_budget.y -= u32(loop_low == 4294967295u);
+//>         i *= 2u;
+//>       }
+//>     }
+//>   }
+//> }
