@@ -10,3 +10,8 @@ add_executable(time_kernels kernels/gpu.cc kernels/time_kernels.cc)
 loopguard_settings(time_kernels)
 target_link_libraries(time_kernels PRIVATE Vulkan::Vulkan -static-libstdc++ -static-libgcc)
 set_target_properties(time_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(LOOPGUARD_TESTS)
+  # Nothing is timed: the benchmark starts, and the kernels still compile.
+  add_test(NAME bench COMMAND loopguard_bench --once write-spirv ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
+endif()

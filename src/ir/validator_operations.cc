@@ -112,8 +112,12 @@ bool OperationChecker::CheckVar(const Inst& inst, Values operands) const {
     if (!is_own && !operands.empty()) {
       return fail("only a function or private variable has an initializer");
     }
-    if (types_[pointer.element].sized_by && pointer.space != AddressSpace::kWorkgroup) {
+    const ValueId size = types_[pointer.element].sized_by;
+    if (size && pointer.space != AddressSpace::kWorkgroup) {
       return fail("only a workgroup variable is sized by an override");
+    }
+    if (size && !values_.IsVisible(size)) {
+      return fault_.Set(Rule::kScope, "the variable's size is no override expression before it");
     }
   }
   return CheckInitializer(inst, operands, pointer.element);
@@ -137,9 +141,24 @@ bool OperationChecker::CheckSignature(const Inst& inst, Values operands) const {
   if (operands.size() > storage.size()) return Miscount();
   for (size_t at = 0; at < operands.size(); ++at) storage[at] = TypeOf(operands[at]);
   const std::span<const TypeId> types(storage.data(), operands.size());
-  return HasOverload(types_, inst.op, types, inst.type) ||
-         (!is_wgsl_ && IsSpirvOverload(inst, types)) ||
-         Fail("no overload takes these operands and gives this result");
+  if (!HasOverload(types_, inst.op, types, inst.type) &&
+      (is_wgsl_ || !IsSpirvOverload(inst, types))) {
+    return Fail("no overload takes these operands and gives this result");
+  }
+  return !is_wgsl_ || HasItsConstants(inst.op, operands) ||
+         Fail("a texture's offset or component, or the lane to broadcast, is not a constant");
+}
+
+// The operands fit an overload.
+bool OperationChecker::HasItsConstants(Op op, Values operands) const {
+  if (op == Op::kSubgroupBroadcast || op == Op::kQuadBroadcast) {
+    return module_.IsConstant(operands[1]);
+  }
+  if (op < Op::kTextureGather || op > Op::kTextureSampleCompare) return true;
+  const TypeId last = TypeOf(operands.back());
+  const bool has_offset = IsVector(last) && ScalarOf(last) == kI32;
+  return (!has_offset || module_.IsConstant(operands.back())) &&
+         (!IsInteger(TypeOf(operands[0])) || module_.IsConstant(operands[0]));
 }
 
 bool OperationChecker::IsSwizzle(TypeId from, Lanes lanes, TypeId to) const {

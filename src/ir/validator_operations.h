@@ -35,6 +35,7 @@ class OperationChecker {
   bool CheckOverride(const Inst& inst, Values operands) const;
   bool CheckInitializer(const Inst& inst, Values operands, TypeId type) const;
   bool CheckSignature(const Inst& inst, Values operands) const;
+  bool HasItsConstants(Op op, Values operands) const;
   bool IsSwizzle(TypeId from, Lanes lanes, TypeId to) const;
   bool IsConstruct(TypeId result, Values operands) const;
   bool IsConvert(TypeId from, TypeId to) const;

@@ -64,6 +64,9 @@ class ValueTable {
     return UseForTheFirstTime(value);
   }
 
+  // For a value that is no constant, and whose id is sound.
+  bool IsVisible(ValueId value) const { return visible_[value.index] != 0; }
+
   void Define(ValueId value) {
     visible_[value.index] = Shrink(module_.type_of(value));
     *top_++ = value.index;

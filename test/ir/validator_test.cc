@@ -95,6 +95,15 @@ TEST(Validator, RefusesBrokenStorage) {
       {"links", "a result", [](Sample& s) { s.Edit(s.result).aux = s.sum.index; }},
       {"links", "three", [](Sample& s) { s.Edit(s.branch).op = Op::kLoop; }},
       {"scope", "not in scope", [](Sample& s) { s.module.Remove(s.sum); }},
+      {"scope", "variable's size",
+       [](Sample& s) {
+         Builder b(s.module);
+         const ValueId size = b.Override("size", kU32);
+         const Type array = {.kind = TypeKind::kArray, .element = kU32, .sized_by = size};
+         b.Global("tile", AddressSpace::kWorkgroup, s.module.types().Intern(array));
+         s.module.Remove(size);
+         b.Insert(size);
+       }},
       {"types", "result's type", [](Sample& s) { s.Edit(s.sum).type = TypeId(kFar); }},
       {"types", "constant's type", [](Sample& s) { s.Use(s.module.Int(kAbstractInt, 1)); }},
       {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, 0.1)); }},
