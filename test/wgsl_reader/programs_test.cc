@@ -39,7 +39,8 @@ TEST_P(WgslPrograms, GetTheirVerdicts) {
 
 INSTANTIATE_TEST_SUITE_P(, WgslPrograms,
                          testing::Values("grammar", "types", "declarations", "statements",
-                                         "expressions", "aliasing", "only_dawn_refuses"),
+                                         "expressions", "aliasing", "unusual_but_valid",
+                                         "only_dawn_refuses"),
                          [](const auto& test) { return std::string(test.param); });
 
 }  // namespace

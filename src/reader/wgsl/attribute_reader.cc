@@ -55,7 +55,8 @@ class AttributeReader {
     BuiltinValue& builtin = out_.interface.builtin;
     if (!Word(0, "builtin value", builtin)) return false;
     if (builtin == BuiltinValue::kFragDepth) {
-      return Word(1, "depth mode", out_.interface.depth_mode);
+      return Word(1, "depth mode", out_.interface.depth_mode) &&
+             (out_.interface.depth_mode != DepthMode::kAny || Fail("takes 'less' or 'greater'"));
     }
     if (attribute_.count > 1) return Fail("takes a second argument only for frag_depth");
     switch (builtin) {
