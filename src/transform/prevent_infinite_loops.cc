@@ -9,15 +9,10 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "src/ir/hidden_builtins.h"
+#include "src/transform/unreachables.h"
 
 namespace loopguard {
 namespace {
-
-std::vector<ValueId> ZerosFor(Module& module, Values like) {
-  std::vector<ValueId> zeros(like.begin(), like.end());
-  for (ValueId& value : zeros) value = module.Zero(module.type_of(value));
-  return zeros;
-}
 
 // The counter counts down, because counting up has hung Intel's drivers.
 void AddCounter(Module& module, const LoopView& loop, uint64_t start) {
@@ -71,77 +66,12 @@ void AddEntryCheck(Module& module, const LoopView& loop, const EntryExpression& 
   b.Exit(check, ZerosFor(module, results));
 }
 
-// A guard is a new way past its loop, which may lead to an `unreachable`. That has to leave
-// instead.
-class UnreachableCloser : public Visitor {
- public:
-  UnreachableCloser(Module& module, const IdMap<InstId, uint8_t>& guarded)
-      : module_(module), guarded_(guarded) {}
-
-  void EnterBlock(BlockId block) {
-    if (IsContinuing(block)) continuings_.push_back(block);
-  }
-  void LeaveBlock(BlockId block) {
-    if (IsContinuing(block)) continuings_.pop_back();
-  }
-  void Visit(InstId inst) {
-    if (module_.op(inst) != Op::kUnreachable) {
-      past_guard_ |= guarded_.Get(inst) != 0;
-    } else if (MayBeReached(inst)) {
-      Close(inst);
-    }
-  }
-
- private:
-  bool IsContinuing(BlockId block) const {
-    const InstId control = module_[block].parent;
-    return module_.op(control) == Op::kLoop && block == LoopView(module_, control).continuing();
-  }
-
-  // WGSL has an `unreachable` only where the code before it plainly cannot end, and so only after
-  // a control instruction. SPIR-V may have one anywhere, even where a guard in a callee leads.
-  bool MayBeReached(InstId inst) const {
-    if (IsContinuing(module_[inst].block) && !module_[inst].prev) return false;
-    if (module_.dialect() == Dialect::kSpirv) return past_guard_;
-    return past_guard_ && Has(module_.op(module_[inst].prev), kControl);
-  }
-
-  void Close(InstId unreachable) {
-    Builder b(module_);
-    const BlockId block = module_[unreachable].block;
-    module_.Remove(unreachable);
-    b.AtEnd(block);
-    if (continuings_.empty()) {
-      const TypeId type = module_[module_[block].function].return_type;
-      type == kVoid ? b.Return() : b.Return(b.Zero(type));
-      return;
-    }
-    // A continuing block cannot return, so there it goes on, as the analysis takes it to.
-    const LoopView loop(module_, module_[block].parent);
-    if (block == continuings_.back()) {
-      const ValueId always = b.Bool(true);
-      const std::vector<ValueId> next = ZerosFor(module_, module_.params(loop.body()));
-      b.BreakIf(loop, always, next, ZerosFor(module_, loop.results()));
-    } else if (loop.op() == Op::kLoop && block == loop.body()) {
-      b.Continue(loop, ZerosFor(module_, module_.params(loop.continuing())));
-    } else {
-      b.Exit(loop, ZerosFor(module_, loop.results()));
-    }
-  }
-
-  Module& module_;
-  const IdMap<InstId, uint8_t>& guarded_;
-  std::vector<BlockId> continuings_;
-  bool past_guard_ = false;
-};
-
 }  // namespace
 
 void PreventInfiniteLoops(Module& module, const PassOptions& options) {
   const AnalysisOptions verdicts_only = {options.analysis.signed_wrap, options.analysis.open_module,
                                          /*describe=*/false};
-  IdMap<InstId, uint8_t> guarded;
-  std::vector<FunctionId> functions;
+  std::vector<InstId> guarded;
   // Code that left a loop's diagnostic filter might then be refused.
   IdMap<InstId, uint8_t> filtered;
   for (const ScopedFilter& filter : module.scoped_filters()) filtered.Set(filter.control, 1);
@@ -163,14 +93,10 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
     } else {
       AddCounter(module, info.loop, options.counter_start);
     }
-    guarded.Set(info.loop.id(), 1);
-    if (functions.empty() || functions.back() != info.function) functions.push_back(info.function);
+    guarded.push_back(info.loop.id());
   }
   module.SetPosition({});
-  for (const FunctionId function : functions) {
-    UnreachableCloser closer(module, guarded);
-    Walk(module, module[function].body, closer);
-  }
+  CloseUnreachables(module, guarded);
 }
 
 }  // namespace loopguard

@@ -124,7 +124,7 @@ TEST(Descriptor, FindsInductionVariablesInAnyPlace) {
   module.SetName(EmitAtEntry(module, loop.loop, i.After(3)), "third");
   ASSERT_TRUE(Validate(module).ok());
   const std::string text = WriteWgsl(module).value();
-  EXPECT_NE(text.find("let third = s + d * 3"), std::string::npos) << text;
+  EXPECT_NE(text.find("let third = i + d * 3"), std::string::npos) << text;
 }
 
 TEST(Descriptor, FindsBlockParameters) {
