@@ -57,8 +57,13 @@ class IdMap {
   }
 
   Key Add(const Value& value) {
-    values_.push_back(value);
-    return Key(size() - 1);
+    const Key key(size());
+    if (values_.size() == values_.capacity()) [[unlikely]] {
+      GrowBy(value);
+    } else {
+      values_.push_back(value);
+    }
+    return key;
   }
 
   bool contains(Key key) const { return key.index < values_.size(); }
@@ -68,6 +73,9 @@ class IdMap {
   void shrink_to_fit() { values_.shrink_to_fit(); }
 
  private:
+  // Out of line, so that Add is small enough to be inlined.
+  [[gnu::noinline]] void GrowBy(Value value) { values_.push_back(static_cast<Value&&>(value)); }
+
   std::vector<Value> values_;
 };
 
@@ -101,7 +109,8 @@ class InternTable {
   template <typename Matches, typename Add>
   Key Intern(uint64_t hash, const Matches& matches, const Add& add) {
     if (2 * count_ >= slots_.size()) Grow();
-    const auto tag = static_cast<uint32_t>((hash * kMultiplier) >> 32);
+    const uint64_t mixed = (hash ^ seed_) * kMultiplier;
+    const auto tag = static_cast<uint32_t>(((mixed ^ (mixed >> 32)) * kMultiplier) >> 32);
     size_t at = Home(tag);
     for (; slots_[at].key; at = Next(at)) {
       if (slots_[at].tag == tag && matches(slots_[at].key)) return slots_[at].key;
@@ -140,6 +149,9 @@ class InternTable {
 
   std::vector<Slot> slots_;
   size_t count_ = 0;
+  // An address varies between processes, so a shader cannot choose constants that collide. No id
+  // depends on it.
+  uint64_t seed_ = reinterpret_cast<uintptr_t>(&kMultiplier);
 };
 
 }  // namespace loopguard
