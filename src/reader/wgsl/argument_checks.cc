@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "src/ir/early_operands.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
@@ -108,16 +109,6 @@ std::optional<uint64_t> KnownBytes(const Context& c, const Operand& bytes) {
 
 bool CheckArguments(Context& c, Op op, std::span<const Operand> arguments) {
   switch (op) {
-    case Op::kDiv:
-    case Op::kMod:
-    case Op::kShiftLeft:
-    case Op::kShiftRight:
-    case Op::kClamp:
-    case Op::kSmoothstep:
-    case Op::kExtractBits:
-    case Op::kInsertBits:
-    case Op::kLdexp:
-      return LatestPhase(arguments) == Phase::kConstant || CheckDomain(c, op, arguments);
     case Op::kTextureGather:
       return (!IsScalar(arguments[0].type) ||
               CheckConstantRange(c, arguments[0], 0, 3, "the component")) &&
@@ -137,7 +128,9 @@ bool CheckArguments(Context& c, Op op, std::span<const Operand> arguments) {
     case Op::kSubgroupShuffleUp:
     case Op::kSubgroupShuffleXor:
       return CheckRange(c, arguments[1], 0, kLargestSubgroup - 1, "this argument");
-    default: return true;
+    default:
+      return !ChecksEarly(op) || LatestPhase(arguments) == Phase::kConstant ||
+             CheckDomain(c, op, arguments);
   }
 }
 
