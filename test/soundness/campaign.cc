@@ -14,13 +14,27 @@ namespace {
 
 std::string FirstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
 
+// The same fault in a small program, and that program.
+std::string Shrunken(const Campaign& campaign, const Subject& subject, const std::string& fault) {
+  // A smaller program has other constants, and so gets other inputs: it needs more of them.
+  const auto check = [&](const Module& module) {
+    Tally unused;
+    return campaign.property({module, subject.entry, subject.seed, 8 * subject.runs, unused});
+  };
+  const Module small = reference::Shrink(subject.module, [&](const Module& module) {
+    return FirstLine(check(module)) == FirstLine(fault);
+  });
+  return check(small) + "\nThe program, shrunken:\n" + PrintModule(small);
+}
+
 }  // namespace
 
 Tally RunCampaign(const Campaign& campaign) {
   Tally tally;
   const uint64_t first = FirstSeed();
+  const uint64_t end = first + ProgramCount(campaign.programs);
   int faults_left = ByEffort(1, 8);
-  for (uint64_t seed = first; seed < first + campaign.programs && faults_left > 0; ++seed) {
+  for (uint64_t seed = first; seed < end && faults_left > 0; ++seed) {
     const Module program = reference::Generate(seed, campaign.flavor(seed));
     const FunctionId main = reference::FindFunction(program, "main");
     if (const absl::Status status = Validate(program); !status.ok()) {
@@ -29,18 +43,11 @@ Tally RunCampaign(const Campaign& campaign) {
       continue;
     }
     ++tally["programs"];
-    const std::string fault = campaign.property({program, main, seed, campaign.runs, tally});
+    const Subject subject = {program, main, seed, campaign.runs, tally};
+    const std::string fault = campaign.property(subject);
     if (fault.empty()) continue;
-    // A smaller program has other constants, and so gets other inputs: it needs more of them.
-    const auto check = [&](const Module& module) {
-      Tally unused;
-      return campaign.property({module, main, seed, 8 * campaign.runs, unused});
-    };
-    const Module small = reference::Shrink(program, [&](const Module& module) {
-      return FirstLine(check(module)) == FirstLine(fault);
-    });
-    ADD_FAILURE() << "seed " << seed << ": " << check(small) << "\nThe program, shrunken:\n"
-                  << PrintModule(small);
+    ADD_FAILURE() << "seed " << seed << ": "
+                  << (Shrinks() ? Shrunken(campaign, subject, fault) : fault);
     --faults_left;
   }
   PrintTally(tally);

@@ -32,7 +32,12 @@ std::vector<CaseFile> ReadCases(std::string_view folder) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     const Language language = path.extension() == ".ir" ? Language::kIr : Language::kWgsl;
-    files.push_back({path, text.str(), ReadOrDie({path.native(), text.str()}, language)});
+    const std::string all = text.str();
+    for (size_t begin = 0, end = 0; end != std::string::npos; begin = end) {
+      end = all.find("\n// ---", begin + 1);
+      const std::string part = all.substr(begin, end - begin);
+      files.push_back({path, part, ReadOrDie({path.native(), part}, language)});
+    }
   }
   LOOPGUARD_CHECK(!files.empty());
   return files;

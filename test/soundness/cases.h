@@ -16,6 +16,7 @@ struct CaseFile {
 };
 
 // The .wgsl and .ir files of a folder of the checkout, of which there must be some, by name.
+// A line `// ---` starts another shader, as in a fixture.
 std::vector<CaseFile> ReadCases(std::string_view folder);
 
 Module ReadWgslOrDie(std::string_view text);

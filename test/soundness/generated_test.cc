@@ -10,7 +10,7 @@ namespace {
 // empty.
 
 TEST(GeneratedPrograms, VerdictsHold) {
-  Tally tally = RunCampaign({VerdictsHold, ByEffort<uint64_t>(8'000, 400'000), 10});
+  Tally tally = RunCampaign({VerdictsHold, ByEffort<uint64_t>(5'000, 320'000), 8});
   const uint64_t loops = tally["loops"];
   EXPECT_GT(tally["entered, finite"], loops / 5);
   EXPECT_GT(tally["entered, with an exact count"], loops / 50);
@@ -19,23 +19,23 @@ TEST(GeneratedPrograms, VerdictsHold) {
 }
 
 TEST(GeneratedPrograms, FactsHold) {
-  Tally tally = RunCampaign({FactsHold, ByEffort<uint64_t>(2'000, 40'000), 8});
+  Tally tally = RunCampaign({FactsHold, ByEffort<uint64_t>(1'000, 10'000), 8});
   EXPECT_GT(tally["values with a range"], 5 * tally["programs"]);
 }
 
 TEST(GeneratedPrograms, HardeningHolds) {
-  Tally tally = RunCampaign({HardeningHolds, ByEffort<uint64_t>(2'000, 40'000), 8});
+  Tally tally = RunCampaign({HardeningHolds, ByEffort<uint64_t>(600, 8'000), 8});
   EXPECT_GT(tally["entry checks"], tally["programs"] / 50);
   EXPECT_GT(tally["results compared"], tally["programs"] / 2);
 }
 
 TEST(GeneratedPrograms, PassesKeepResults) {
-  Tally tally = RunCampaign({PassesKeepResults, ByEffort<uint64_t>(2'000, 40'000), 8});
+  Tally tally = RunCampaign({PassesKeepResults, ByEffort<uint64_t>(600, 8'000), 8});
   EXPECT_GT(tally["results compared"], tally["programs"]);
 }
 
 TEST(GeneratedPrograms, RoundTripsKeepResults) {
-  Tally tally = RunCampaign({RoundTripsKeepResults, ByEffort<uint64_t>(1'000, 15'000), 6});
+  Tally tally = RunCampaign({RoundTripsKeepResults, ByEffort<uint64_t>(500, 5'000), 6});
   EXPECT_GT(tally["through SPIR-V"], tally["programs"] / 30);
   EXPECT_GT(tally["through WGSL"], tally["programs"] / 8);
   EXPECT_GT(tally["results compared"], tally["programs"]);

@@ -100,8 +100,7 @@ Sample AnySet(Random& random, uint32_t width) {
       low = std::min(low, type.Number(member));
       high = std::max(high, type.Number(member));
     }
-    if (random.Percent(60))
-      sample.range = sample.range.Meet(Range::Within(width, is_signed, low, high));
+    if (random.Percent(60)) sample.range = sample.range.Clamp(is_signed, low, high);
   }
   return sample;
 }

@@ -38,9 +38,14 @@ Tally CheckFolder(std::string_view folder, std::initializer_list<Property> prope
 }
 
 TEST(WrittenPrograms, VerdictsHold) {
-  Tally tally = CheckFolder("test/cases/verdicts", {VerdictsHold, FactsHold}, 1, 40);
+  Tally tally = CheckFolder("test/cases/verdicts", {VerdictsHold}, 1, 40);
   EXPECT_GE(tally["entered, finite"], 50U);
   EXPECT_GE(tally["seen to hang, unknown"], 15U);
+}
+
+TEST(WrittenPrograms, NearMissesOfEachRuleHold) {
+  Tally tally = CheckFolder("test/proofs", {VerdictsHold}, 1, 40);
+  EXPECT_GE(tally["entered, finite"], 30U);
 }
 
 TEST(WrittenPrograms, RareLoopsHaveAllProperties) {

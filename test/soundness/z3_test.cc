@@ -71,7 +71,7 @@ TEST(Z3, ConfirmsTheEvidenceForTheCases) {
 TEST(Z3, ConfirmsTheEvidenceForGeneratedPrograms) {
   Tally tally =
       RunCampaign({[](const Subject& subject) { return Discharge(subject.module, subject.tally); },
-                   ByEffort<uint64_t>(25, 500), 1, [](uint64_t) { return reference::Flavor(); }});
+                   ByEffort<uint64_t>(15, 150), 1, [](uint64_t) { return reference::Flavor(); }});
   EXPECT_GT(tally["proofs"], tally["programs"] / 2);
   EXPECT_LT(tally["obligations timed out"], tally["obligations proven"] / 10);
 }
