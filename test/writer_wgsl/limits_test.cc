@@ -2,11 +2,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/validator.h"
+#include "loopguard/ir/walker.h"
 #include "src/reader/wgsl/reader.h"
 #include "src/writer/wgsl/writer.h"
 
@@ -115,6 +118,30 @@ TEST(WgslWriterLimits, WritesADiamondOfConstantsInLinearSpace) {
 TEST(WgslWriterLimits, WritesAHugeZeroInAFewBytes) {
   EXPECT_EQ(Rewrite("fn f() { let z = array<u32, 1000000000>(); }"),
             "fn f() {\n  let z = array<u32, 1000000000>();\n}\n");
+}
+
+TEST(WgslWriterLimits, FloatsReadBackExactly) {
+  Module module;
+  Builder b(module);
+  b.StartFunction("f", kVoid);
+  std::vector<uint64_t> written;
+  const auto add = [&](float value) {
+    written.push_back(module.bits(b.F32(value)));
+    b.Let("", b.F32(value));
+  };
+  for (uint32_t bits = 0; bits < 0x7f800000; bits += 400009) add(std::bit_cast<float>(bits));
+  for (int n = 0; n < 2000; ++n) add(static_cast<float>(n * -0.001));
+  b.Return();
+
+  const std::string text = Write(module);
+  EXPECT_EQ(Count(text, " = -0.125;") + Count(text, " = -1.2;") + Count(text, " = -0.0;"), 3);
+  const absl::StatusOr<Module> again = ReadWgsl({"output", text});
+  ASSERT_TRUE(again.ok());
+  std::vector<uint64_t> read;
+  ForEachInst(*again, [&](InstId inst) {
+    if (again->op(inst) == Op::kLet) read.push_back(again->bits(UnaryView(*again, inst).operand()));
+  });
+  EXPECT_EQ(read, written);
 }
 
 TEST(WgslWriterRefusals, TextThatGrowsWithoutBound) {

@@ -40,9 +40,12 @@ bool WritePlain(TypeId type, double value, Output& out) {
   if (magnitude > kLargest || (magnitude < kSmallest && magnitude != 0)) return false;
   size_t decimals = 1;
   for (double scale = 10; magnitude * scale < kLargestExact; scale *= 10, ++decimals) {
-    const auto digits = (static_cast<int64_t>(2 * magnitude * scale) + 1) / 2;
+    // Up to six digits there is one candidate at most, which the sixth finds, with zeros after it.
+    if (decimals > 1 && magnitude * scale < 1e5) continue;
+    auto digits = (static_cast<int64_t>(2 * magnitude * scale) + 1) / 2;
     const double read = static_cast<double>(digits) / scale;
     if ((type == kF32 ? static_cast<float>(read) : read) != magnitude) continue;
+    for (; decimals > 1 && digits % 10 == 0; digits /= 10) --decimals;
     std::array<char, 24> text;
     size_t first = text.size();
     for (auto rest = static_cast<uint64_t>(digits); rest != 0 || text.size() - first <= decimals;

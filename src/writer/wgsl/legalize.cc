@@ -53,7 +53,7 @@ class Survey {
   std::vector<InstId> reductions;  // Calls of a hidden `all`, which the loop counter's test has.
 
  private:
-  void Visit(InstId inst) {
+  [[gnu::always_inline]] void Visit(InstId inst) {
     const Op op = module_.op(inst);
     if (Has(op, kControl)) {
       VisitControl(inst);

@@ -47,7 +47,7 @@ class Output {
     *Claim(1) = c;
     return *this;
   }
-  Output& operator<<(std::string_view text) {
+  [[gnu::always_inline]] Output& operator<<(std::string_view text) {
     const size_t size = text.size();
     if (size > 8) return AppendLong(text);
     // Most names and all operators: two or three moves that may overlap.

@@ -67,7 +67,7 @@ class Plan::UseCounter : public Visitor {
     behaviours_.push_back(kNext);
   }
 
-  void Visit(InstId inst) {
+  [[gnu::always_inline]] void Visit(InstId inst) {
     const Inst& record = module_[inst];
     Values operands = module_.operands(inst);
     if ((record.op == Op::kStore || record.op == Op::kStoreLane) && LoadUpdatedBy(module_, inst)) {
@@ -96,7 +96,7 @@ class Plan::UseCounter : public Visitor {
   }
 
  private:
-  void Use(ValueId value, BlockId block) {
+  [[gnu::always_inline]] void Use(ValueId value, BlockId block) {
     const Inst& record = module_[value];
     uint16_t& flags = plan_.facts_[value].flags;
     flags |= (flags & kUsed) != 0 ? kShared : kUsed;
@@ -147,7 +147,7 @@ class Plan::Nester : public Visitor {
   Nester(Plan& plan, const Names& names)
       : plan_(plan), names_(names), module_(plan.module_), facts_(plan.facts_) {}
 
-  void Visit(InstId inst) {
+  [[gnu::always_inline]] void Visit(InstId inst) {
     const Op op = module_.op(inst);
     if (Has(op, kControl)) {
       outer_.push_back({settled_, clock_});
@@ -186,7 +186,7 @@ class Plan::Nester : public Visitor {
     uint32_t clock;
   };
 
-  void NestOperands(InstId inst, Op op) {
+  [[gnu::always_inline]] void NestOperands(InstId inst, Op op) {
     const Values operands = module_.operands(inst);
     Facts user = facts_[inst];
     for (size_t at = operands.size(); at-- > 0;) {
@@ -254,7 +254,7 @@ class Plan::Nester : public Visitor {
   }
 
   // Nests a candidate into the current instruction, if the order of evaluation allows.
-  bool Take(ValueId value) {
+  [[gnu::always_inline]] bool Take(ValueId value) {
     const Facts& facts = facts_[value];
     if ((facts.flags & kEffects) != 0) {
       if (facts.time <= settled_) return false;
@@ -276,7 +276,7 @@ class Plan::Nester : public Visitor {
   void Settle(ValueId value) { settled_ = std::max(settled_, facts_[value].time); }
 
   // Makes a finished expression a candidate, or else a statement.
-  void Place(ValueId value, bool may_nest) {
+  [[gnu::always_inline]] void Place(ValueId value, bool may_nest) {
     Facts& facts = facts_[value];
     const bool fixed = (facts.flags & kKeepsItsPlace) != 0;
     if (may_nest && (facts.flags & (kUsed | kShared)) == kUsed && facts.depth <= kMaxDepth &&
@@ -314,7 +314,7 @@ class Plan::Nester : public Visitor {
   std::vector<ValueId> fixed_;
 };
 
-[[gnu::flatten]] Plan::Plan(const Module& module, const Names& names)
+Plan::Plan(const Module& module, const Names& names)
     : module_(module), facts_(module.inst_bound()) {
   UseCounter counter(*this);
   Nester nester(*this, names);
