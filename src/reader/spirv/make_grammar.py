@@ -64,7 +64,7 @@ class Grammar:
             category = "kType"
         arguments = self.pattern(operands[has_type + has_result :])
         return (
-            f'{{{instruction["opcode"]}, Category::{category}, {int(has_type)}, '
+            f"{{{instruction['opcode']}, Category::{category}, {int(has_type)}, "
             f'{int(has_result)}, {least}, "{name}", "{arguments}"}},'
         )
 
