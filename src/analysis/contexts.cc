@@ -23,6 +23,7 @@ void Contexts::Fill(ContextId test) {
   contexts_[test] = {.parent = At(record.parent),
                      .first = first,
                      .end = static_cast<uint32_t>(facts_.size()),
+                     .position = PositionOf(test),
                      .is_filled = true};
 }
 
@@ -30,6 +31,7 @@ ContextId Contexts::Close(ContextId parent, uint32_t first) {
   return contexts_.Add({.parent = parent,
                         .first = first,
                         .end = static_cast<uint32_t>(facts_.size()),
+                        .position = UINT32_MAX,
                         .induction = contexts_[parent].induction,
                         .is_filled = true});
 }
@@ -79,7 +81,7 @@ bool Contexts::States(ContextId context, Fact fact) {
   fact = Plain(fact);
   if (fact.edge == 0 && terms_.constant(fact.term) == uint64_t{fact.holds}) return true;
   const BlockId join = terms_[fact.term].block;
-  return AnyFact(context, {}, [&](Fact other) {
+  return AnyFactOn(fact.term, context, [&](Fact other) {
     if (other.edge != fact.edge) return false;
     if (fact.edge != 0) return terms_[other.term].block == join;
     return other.term == fact.term && other.holds == fact.holds && lifter_.IsSteady(fact.term);

@@ -45,15 +45,12 @@ class Contexts {
   // Facts far up the tree are left out.
   template <typename Visit>
   bool AnyFact(ContextId context, ContextId until, const Visit& visit) {
-    for (uint32_t n = 0; context && context != until && n < kMaxContexts; ++n) {
-      if (!contexts_[context].is_filled) Fill(context);
-      const Context record = contexts_[context];
-      for (uint32_t at = record.first; at < record.end; ++at) {
-        if (visit(Fact(facts_[at]))) return true;
-      }
-      context = record.parent;
-    }
-    return false;
+    return Search(context, until, 0, visit);
+  }
+  // The same for those that may mention `term`: no test that was made before it is defined does.
+  template <typename Visit>
+  bool AnyFactOn(TermId term, ContextId context, const Visit& visit) {
+    return Search(context, {}, terms_[term].position, visit);
   }
   // Whether the context has this very fact.
   bool States(ContextId context, Fact fact);
@@ -66,17 +63,38 @@ class Contexts {
   std::optional<std::vector<ContextId>> Split(Fact fact, ContextId context);
 
  private:
-  static constexpr uint32_t kMaxContexts = 64;
+  static constexpr uint32_t kMaxContexts = 32;
 
   struct Context {
     ContextId parent = {};
     uint32_t first = 0;
     uint32_t end = 0;
+    Position position = 0;  // Of a test's branch. No fact here or above is of a later term.
     ContextId induction = {};
     LoopId loop = {};  // Of an induction's own context.
     bool is_filled = false;
   };
 
+  template <typename Visit>
+  bool Search(ContextId context, ContextId until, Position since, const Visit& visit) {
+    for (uint32_t n = 0; context && context != until && n < kMaxContexts; ++n) {
+      if (!contexts_[context].is_filled) {
+        if (PositionOf(context) < since) break;
+        Fill(context);
+      }
+      const Context record = contexts_[context];
+      if (record.position < since) break;
+      for (uint32_t at = record.first; at < record.end; ++at) {
+        if (visit(Fact(facts_[at]))) return true;
+      }
+      context = record.parent;
+    }
+    return false;
+  }
+
+  Position PositionOf(ContextId test) const {
+    return outline_.position(outline_[TestId(test.index)].branch);
+  }
   void Fill(ContextId test);
   ContextId Close(ContextId parent, uint32_t first);
   void Add(Fact fact, uint32_t first);

@@ -71,7 +71,12 @@ Range Facts::RangeOf(TermId term, ContextId context) {
 }
 
 bool Facts::Holds(TermId condition, ContextId context) {
-  return contexts_.States(context, {condition, true}) || !RangeOf(condition, context).Contains(0);
+  if (contexts_.States(context, {condition, true})) return true;
+  const bool negated = terms_[condition].Is(Op::kNot);
+  const Term test = terms_[negated ? terms_[condition].a() : condition];
+  if (!test.Is(Op::kLess)) return !RangeOf(condition, context).Contains(0);
+  return negated ? Ordered(test.b(), test.a(), {test.is_signed, false}, context)
+                 : Ordered(test.a(), test.b(), {test.is_signed, true}, context);
 }
 
 bool Facts::IsImpossible(ContextId context, ContextId since) {
@@ -288,7 +293,7 @@ Range Facts::OfBuiltin(const Term& term) const {
 
 Range Facts::Refine(TermId id, Range range, ContextId context) {
   absl::InlinedVector<Mention, 8> mentions;
-  contexts_.AnyFact(context, {}, [&](Fact fact) {
+  contexts_.AnyFactOn(id, context, [&](Fact fact) {
     if (fact.edge != 0) return false;
     if (fact.term == id) range = range.Without(fact.holds ? 0 : 1);
     const Term& test = terms_[fact.term];
@@ -317,7 +322,11 @@ Range Facts::Refine(TermId id, Range range, ContextId context) {
 Range Facts::Satisfying(const Range& side, const Mention& mention, ContextId context) {
   const Term test = terms_[mention.fact.term];
   const bool holds = mention.fact.holds;
-  const Range other = RangeOf(mention.other, context);
+  // A counter says little of its bound, and each loop around this one would have its say.
+  const Term& other_term = terms_[mention.other];
+  const bool is_counted_to =
+      other_term.kind == Kind::kHeader && other_term.position > terms_[mention.side].position;
+  const Range other = is_counted_to ? Range(side.width()) : RangeOf(mention.other, context);
   if (test.op == Op::kEqual) {
     if (holds) return side.Meet(other);
     return other.constant() ? side.Without(*other.constant()) : side;

@@ -117,6 +117,7 @@ class Facts {
 
   // order.cc
   bool IsStated(TermId a, TermId b, Order order, ContextId context);
+  bool AreStatedUnequal(TermId a, TermId b, ContextId context);
   bool HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context);
   bool ByBounds(TermId a, TermId b, Order order, ContextId context);
   bool ByCases(TermId a, TermId b, Order order, ContextId context);

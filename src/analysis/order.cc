@@ -43,8 +43,7 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   const TermId simpler_b = Resolve(b, context);
   if (simpler_a != a || simpler_b != b) return Ordered(simpler_a, simpler_b, order, context);
   if (order.strict) {
-    if (contexts_.States(context, {terms_.Make(Op::kEqual, a, b), false}) &&
-        Ordered(a, b, order.Weak(), context)) {
+    if (AreStatedUnequal(a, b, context) && Ordered(a, b, order.Weak(), context)) {
       return true;
     }
   } else {
@@ -58,7 +57,7 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
 }
 
 bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
-  return contexts_.AnyFact(context, {}, [&](Fact fact) {
+  return contexts_.AnyFactOn(terms_.Later(a, b), context, [&](Fact fact) {
     const Term& test = terms_[fact.term];
     const bool as_asked = test.a() == a && test.b() == b;
     const bool mirrored = test.a() == b && test.b() == a;
@@ -70,10 +69,18 @@ bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
   });
 }
 
+bool Facts::AreStatedUnequal(TermId a, TermId b, ContextId context) {
+  return contexts_.AnyFactOn(terms_.Later(a, b), context, [&](Fact fact) {
+    const Term& test = terms_[fact.term];
+    const bool compares = (test.a() == a && test.b() == b) || (test.a() == b && test.b() == a);
+    return compares && test.Is(Op::kEqual) && !fact.holds && lifter_.IsSteady(fact.term);
+  });
+}
+
 // Whether a test has put a number between p and q: p + 1 < q, or p < q - 1.
 bool Facts::HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context) {
   const uint32_t width = terms_[p].width;
-  return contexts_.AnyFact(context, {}, [&](Fact fact) {
+  return contexts_.AnyFactOn(terms_.Later(p, q), context, [&](Fact fact) {
     const Term test = terms_[fact.term];
     if (!fact.holds || !test.Is(Op::kLess) || test.is_signed != is_signed) return false;
     const bool adds = test.b() == q && terms_.WithoutAddend(test.a(), 1) == p;

@@ -16,12 +16,14 @@ std::optional<Proof> ProveNeverRepeats(Trip& trip) {
   return Proof{.max_passes = 0};
 }
 
-// Whether the loop has one test, of a constant stride against a fixed bound. Its end test is exact
-// and simple, so the other rules would be most unlikely to prove what that did not.
+// Whether the loop has one test, of a stride against a fixed bound, and a step that is constant or
+// may be zero. Its end test is exact, and the other rules would hardly prove what that did not.
 bool IsPlainStride(Trip& trip) {
   const TestId sole = trip.SoleTest();
   const auto moving = sole ? Recurrences(trip).Match(trip.FactOf(sole)) : std::nullopt;
-  return moving && trip.engine().terms.constant(moving->value.step);
+  if (!moving) return false;
+  const Range step = trip.engine().facts.RangeOf(moving->value.step, trip.back());
+  return step.constant() || step.Contains(0);
 }
 
 std::optional<Proof> TryRules(Trip& trip) {

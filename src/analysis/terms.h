@@ -97,6 +97,7 @@ class Terms {
   Operation OperationOf(const Term& term) const {
     return {term.op, term.is_signed, term.width, terms_[term.a()].width};
   }
+  TermId Later(TermId a, TermId b) const { return terms_[a].position > terms_[b].position ? a : b; }
   // `x`, if `term` is `x + addend`.
   TermId WithoutAddend(TermId term, int64_t addend) const;
 
