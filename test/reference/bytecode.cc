@@ -6,22 +6,18 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
+#include "test/reference/cell_allocator.h"
 
 namespace loopguard::reference {
 namespace {
 
-constexpr uint32_t kMaxCells = 1 << 22;
-
-class Compiler {
+class Compiler : CellAllocator {
  public:
   Compiler(const Module& module, const BytecodeOptions& options)
-      : module_(module),
-        types_(module.types()),
-        options_(options),
+      : CellAllocator(module, options),
         cell_(module.inst_bound()),
         direct_(module.inst_bound()),
-        targets_(module.inst_bound()),
-        sizes_(types_.bound()) {}
+        targets_(module.inst_bound()) {}
 
   absl::StatusOr<Bytecode> Run() {
     if (!MeasureTypes()) return absl::UnimplementedError("a type is too large to interpret");
@@ -55,59 +51,6 @@ class Compiler {
 
   // --- Cells.
 
-  uint32_t PartCount(TypeId type) const {
-    if (types_[type].kind == TypeKind::kStruct) return types_.structure(type).members.size();
-    return types_[type].count != 0 ? types_[type].count : options_.runtime_array_length;
-  }
-  bool IsComposite(TypeId type) const {
-    return types_[type].kind >= TypeKind::kVector && types_[type].kind <= TypeKind::kStruct;
-  }
-  TypeId PartType(TypeId type, uint32_t index) const {
-    const bool is_struct = types_[type].kind == TypeKind::kStruct;
-    return is_struct ? types_.structure(type).members[index].type : types_[type].element;
-  }
-  uint64_t Offset(TypeId type, uint32_t index) const {
-    if (types_[type].kind != TypeKind::kStruct)
-      return uint64_t{index} * sizes_[types_[type].element];
-    uint64_t offset = 0;
-    for (uint32_t at = 0; at < index; ++at) offset += sizes_[PartType(type, at)];
-    return offset;
-  }
-  bool MeasureTypes() {
-    for (const TypeId type : types_.all()) {
-      const uint64_t size = IsComposite(type) ? Offset(type, PartCount(type)) : type != kVoid;
-      if (size > kMaxCells) return false;
-      sizes_[type] = size;
-    }
-    return true;
-  }
-  uint32_t SizeOf(ValueId value) const { return sizes_[module_.type_of(value)]; }
-  uint32_t NextCell() const { return code_.initial_cells.size(); }
-
-  uint32_t Constant(uint64_t bits, Scalar type = {}) {
-    code_.initial_cells.push_back(bits);
-    code_.cell_types.push_back(type);
-    return NextCell() - 1;
-  }
-  // New cells, which hold `constant` or else zero.
-  Cells Allocate(TypeId type, ValueId constant = {}) {
-    const Cells cells = {NextCell(), sizes_[type]};
-    if (IsComposite(type)) {
-      for (uint32_t at = 0; at < PartCount(type); ++at) {
-        Allocate(PartType(type, at), constant ? module_.part(constant, at) : ValueId());
-      }
-    } else if (types_[type].kind == TypeKind::kAtomic) {
-      Allocate(types_[type].element);
-    } else if (IsScalar(type)) {
-      const Scalar scalar = Scalar::Of(types_, type);
-      const uint64_t bits = constant ? module_.bits(constant) : 0;
-      Constant(scalar.is_float ? scalar.EncodeTruncated(std::bit_cast<double>(bits)) : bits,
-               scalar);
-    } else if (type != kVoid) {
-      Constant(0);
-    }
-    return cells;
-  }
   uint32_t Define(ValueId value) { return cell_[value] = Allocate(module_.type_of(value)).first; }
   Cells AllocateAll(Values values) {
     const uint32_t first = NextCell();
@@ -542,14 +485,9 @@ class Compiler {
     }
   }
 
-  const Module& module_;
-  const Types& types_;
-  BytecodeOptions options_;
-  Bytecode code_;
   IdMap<ValueId, uint32_t> cell_;    // 0 until it has any.
   IdMap<ValueId, uint32_t> direct_;  // Address::direct, for pointers.
   IdMap<InstId, uint32_t> targets_;  // A control instruction's first label.
-  IdMap<TypeId, uint32_t> sizes_;
   std::vector<uint32_t> labels_;
   std::vector<uint32_t> open_loops_;
   uint32_t zero_ = 0;
