@@ -112,8 +112,8 @@ InstId Editor::CloneShallow(InstId inst) {
 InstId Editor::CloneControl(InstId control) {
   Module& m = module();
   const IdRange<BlockId> blocks = m.blocks(control);
-  const InstId copy = m.NewControl(m.op(control), Mapped(m.operands(control)), blocks.size(),
-                                   m[blocks[0]].function);
+  const InstId copy =
+      m.NewControl(m.op(control), Mapped(m.operands(control)), blocks.size(), m[block()].function);
   Map(control, copy);
   for (const ValueId result : Copy(m.results(control))) {
     Map(result, Inherit(result, m.AddResult(copy, m.type_of(result))));

@@ -5,63 +5,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "src/transform/editor.h"
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
 
 namespace loopguard::spirv {
 namespace {
 
-// Copies what a function's body holds to where the builder stands.
-class BodyCopier : public Visitor {
- public:
-  BodyCopier(Builder& b, IdMap<ValueId, ValueId>& copies)
-      : b_(b), module_(b.module()), copies_(copies) {}
-
-  void EnterBlock(BlockId block) {
-    const InstId control = module_[block].parent;
-    if (!control) return;
-    const BlockId copy =
-        module_.blocks(copies_[control])[block.index - module_.blocks(control)[0].index];
-    b_.AtEnd(copy);
-    if (module_.op(control) == Op::kSwitch) module_.SetSelectors(copy, module_.selectors(block));
-    for (size_t at = 0; at < module_.params(block).size(); ++at) {
-      const ValueId param = module_.params(block)[at];
-      copies_.Set(param, module_.AddParam(copy, module_.type_of(param)));
-    }
-  }
-
-  void Visit(InstId inst) {
-    const Inst record = module_[inst];
-    ValueVector operands;
-    for (const ValueId value : module_.operands(inst)) {
-      operands.push_back(copies_.Get(value) ? copies_[value] : value);
-    }
-    if (!Has(record.op, kControl)) {
-      const uint32_t aux = Has(record.op, kJump) ? copies_[InstId(record.aux)].index : record.aux;
-      copies_.Set(inst, b_.Emit(record.op, record.type, operands, aux));
-      if (!module_.name(inst).empty()) b_.Named(std::string(module_.name(inst)), copies_[inst]);
-      return;
-    }
-    const InstId copy = b_.Insert(module_.NewControl(
-        record.op, operands, module_.blocks(inst).size(), module_[b_.block()].function));
-    copies_.Set(inst, copy);
-    for (size_t at = 0; at < module_.results(inst).size(); ++at) {
-      const ValueId result = module_.results(inst)[at];
-      copies_.Set(result, module_.AddResult(copy, module_.type_of(result)));
-    }
-  }
-
-  void LeaveControl(InstId control) { b_.AtEnd(module_[copies_[control]].block); }
-
- private:
-  Builder& b_;
-  Module& module_;
-  IdMap<ValueId, ValueId>& copies_;
-};
-
 class Specializer {
  public:
-  explicit Specializer(Module& module) : b_(module), module_(module) {}
+  explicit Specializer(Module& module) : b_(module), editor_(module), module_(module) {}
 
   absl::Status Run() {
     for (const FunctionId function : module_.functions()) {
@@ -157,19 +110,19 @@ class Specializer {
     const FunctionId copy = b_.StartFunction(original.name, original.return_type);
     for (size_t at = 0; at < signature.second.size(); ++at) {
       const ValueId param = module_.params(original.body)[at];
-      copies_.Set(param, Rebuild(param, signature.second[at]));
+      editor_.Map(param, Rebuild(param, signature.second[at]));
     }
-    BodyCopier copier(b_, copies_);
-    Walk(module_, original.body, copier);
+    editor_.AtEnd(b_.block());
+    for (const InstId inst : InstsOf(module_, original.body)) editor_.Clone(inst);
     return copy;
   }
 
   Rewriter b_;
+  transform::Editor editor_;
   Module& module_;
   std::vector<FunctionId> pending_;
   IdMap<FunctionId, uint8_t> reached_;
   absl::flat_hash_map<Signature, FunctionId> specialized_;
-  IdMap<ValueId, ValueId> copies_;
 };
 
 }  // namespace
