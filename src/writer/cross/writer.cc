@@ -26,6 +26,20 @@ Resource AddedResource(AddedBinding binding) {
   return {.name = kNames[binding], .place = {.group = kAddedGroup, .binding = binding}};
 }
 
+// Empty for the stages that WebGPU has.
+std::string_view OtherStage(spv::ExecutionModel model) {
+  switch (model) {
+    case spv::ExecutionModelVertex:
+    case spv::ExecutionModelFragment:
+    case spv::ExecutionModelGLCompute: return {};
+    case spv::ExecutionModelTessellationControl:
+    case spv::ExecutionModelTessellationEvaluation: return "tessellation";
+    case spv::ExecutionModelGeometry: return "geometry";
+    case spv::ExecutionModelKernel: return "kernel";
+    default: return "mesh, task or ray tracing";
+  }
+}
+
 // What both languages need, on top of SPIRV-Cross's compiler for one of them.
 template <typename Compiler>
 class Adapter : public Compiler {
@@ -42,6 +56,10 @@ class Adapter : public Compiler {
       if (name.empty() ? is_first : entry.name == name && chosen == nullptr) chosen = &entry;
     }
     if (chosen == nullptr) return NoEntryPoint(name);
+    if (const std::string_view stage = OtherStage(chosen->execution_model); !stage.empty()) {
+      return absl::UnimplementedError(
+          fmt::format("a {} shader cannot be written as MSL or HLSL", stage));
+    }
     this->set_entry_point(chosen->name, chosen->execution_model);
     const auto active = this->get_active_interface_variables();
     this->set_enabled_interface_variables(active);
@@ -212,6 +230,7 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
     set_hlsl_options(hlsl);
     if (const sc::VariableID count = remap_num_workgroups_builtin()) {
       set_name(count, "workgroup_count");  // It comes with the name of its type.
+      active_interface_variables.insert(count);
       set_decoration(count, spv::DecorationDescriptorSet, kAddedGroup - 1);
       set_decoration(count, spv::DecorationBinding, kWorkgroupCount);
       resources.push_back(AddedResource(kWorkgroupCount));
