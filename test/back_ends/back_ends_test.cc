@@ -1,0 +1,210 @@
+// What fixtures cannot show: the binding map, SPIR-V as output and as input, and the limits.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "loopguard/loopguard.h"
+#include "src/spirv/words.h"
+
+namespace loopguard {
+namespace {
+
+absl::StatusOr<Hardened> HardenTo(Language to, std::string_view text, WriteOptions writer = {},
+                                  Language from = Language::kWgsl) {
+  return Harden({"shader", text}, {.from = from, .to = to, .writer = std::move(writer)});
+}
+
+// The output, or else the error.
+std::string Outcome(const absl::StatusOr<Hardened>& hardened) {
+  return hardened.ok() ? hardened->output : GetDiagnostic(hardened.status()).message;
+}
+
+#define EXPECT_HAS(text, part) EXPECT_NE(std::string(text).find(part), std::string::npos) << (text)
+
+std::string Places(const absl::StatusOr<Hardened>& hardened) {
+  if (!hardened.ok()) return Outcome(hardened);
+  std::string text;
+  for (const Resource& resource : hardened->resources) {
+    text += fmt::format("{}={}:{} ", resource.name, resource.place.slot, resource.place.space);
+  }
+  return text;
+}
+
+// `line` for each n from 1 to `count`, with n for {0} and n - 1 for {1}.
+std::string Repeat(int count, std::string_view line) {
+  std::string text;
+  for (int n = 1; n <= count; ++n) text += fmt::format(fmt::runtime(line), n, n - 1);
+  return text;
+}
+
+std::string Compute(std::string_view declarations, std::string_view body) {
+  return fmt::format(
+      "@group(0) @binding(0) var<storage, read_write> o: array<u32, 4>;\n{}\n"
+      "@compute @workgroup_size(1) fn main() {{ {} }}",
+      declarations, body);
+}
+
+constexpr std::string_view kResources = R"(
+  @group(1) @binding(0) var<storage, read_write> out: array<f32>;
+  @group(0) @binding(7) var<storage> table: f32;
+  @group(0) @binding(0) var<uniform> scale: f32;
+  @group(0) @binding(1) var<uniform> unused: f32;
+  @group(2) @binding(3) var picture: texture_2d<f32>;
+  @group(2) @binding(4) var nearest: sampler;
+  var<immediate> bias: f32;
+  @compute @workgroup_size(1) fn main(@builtin(num_workgroups) count: vec3u) {
+    out[count.x] = table * scale + bias + textureSampleLevel(picture, nearest, vec2f(), 0).x;
+  }
+  @vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(index));
+  })";
+
+TEST(Bindings, MslCountsUpInEachTable) {
+  const auto hardened = HardenTo(Language::kMsl, kResources);
+  EXPECT_EQ(Places(hardened),
+            "scale=0:0 table=1:0 out=2:0 picture=0:0 nearest=0:0 immediate=3:0 buffer-sizes=4:0 ");
+  EXPECT_HAS(Outcome(hardened), "spvBufferSizeConstants [[buffer(4)]]");
+  EXPECT_HAS(Outcome(hardened), "spvBufferSizeConstants[2]");
+  EXPECT_HAS(Outcome(hardened), "[[buffer(3)]]");
+}
+
+TEST(Bindings, HlslTakesGroupAndBinding) {
+  const auto hardened = HardenTo(Language::kHlsl, kResources);
+  EXPECT_EQ(
+      Places(hardened),
+      "scale=0:0 table=7:0 out=0:1 picture=3:2 nearest=4:2 immediate=1:0 workgroup-count=2:0 ");
+  for (const char* place : {"b0, space0", "t7, space0", "u0, space1", "t3, space2", "s4, space2",
+                            "b1, space0", "b2, space0"}) {
+    EXPECT_HAS(Outcome(hardened), place);
+  }
+}
+
+TEST(Bindings, AreThoseOfTheChosenEntryPoint) {
+  const auto hardened =
+      HardenTo(Language::kHlsl, kResources, {"corner", {{kAddedGroup, kDrawOffsets, 5, 6}}});
+  EXPECT_EQ(Places(hardened), "draw-offsets=5:6 ");
+  EXPECT_HAS(Outcome(hardened), "register(b5, space6)");
+}
+
+TEST(Bindings, TheRuleGoesAroundTheCallersChoices) {
+  const std::vector<Binding> chosen = {
+      {1, 0, 0}, {2, 3, 9}, {kAddedGroup, kBufferSizes, 30}, {5, 5, 1}};
+  const auto hardened = HardenTo(Language::kMsl, kResources, {.bindings = chosen});
+  EXPECT_EQ(Places(hardened),
+            "scale=1:0 table=2:0 out=0:0 picture=9:0 nearest=0:0 immediate=3:0 buffer-sizes=30:0 ");
+  EXPECT_HAS(Outcome(hardened), "[[texture(9)]]");
+  EXPECT_HAS(Outcome(hardened), "[[buffer(30)]]");
+}
+
+TEST(Bindings, BadChoicesAreRefused) {
+  const auto with = [](Language to, Binding choice) {
+    return Places(HardenTo(to, kResources, {.bindings = {choice}}));
+  };
+  EXPECT_EQ(with(Language::kHlsl, {2, 3, 7, 0}),
+            "'table' and 'picture' are both bound to t register 7");
+  EXPECT_EQ(with(Language::kMsl, {2, 4, 16}), "'nearest' needs sampler 16, and the last is 15");
+  EXPECT_EQ(with(Language::kMsl, {0, 0, 0, 1}), "MSL has no register spaces");
+}
+
+TEST(Spirv, LoopsAreFiniteWhenReadAgain) {
+  const std::string wgsl = Compute(
+      "var<workgroup> tile: array<u32, 100>; @group(0) @binding(1) var<uniform> p: mat2x2f;",
+      "for (var i = 0; i < i32(p[1].x); i++) { tile[i] = 1; }"
+      "for (var n = o[0]; n > 0; n /= 10) { o[1]++; }"
+      "for (var i = o[0]; i < tile[0]; i += 3) { o[2]++; }");
+  const std::string binary = Outcome(HardenTo(Language::kSpirv, wgsl));
+  const auto loops = Analyze({"binary", binary}, {.from = Language::kSpirv});
+  ASSERT_TRUE(loops.ok()) << binary;
+  EXPECT_EQ(loops->size(), 4U);  // One clears the tile.
+  for (const LoopReport& loop : *loops)
+    EXPECT_EQ(loop.verdict, LoopReport::Verdict::kFinite) << loop.reason;
+}
+
+TEST(Spirv, OnlyWhatAnEntryPointReachesNeedsSupport) {
+  const std::string wgsl = Compute(
+      "override unset: u32; @group(0) @binding(1) var video: texture_external;"
+      "fn dead() -> u32 { return textureDimensions(video).x + unset; }",
+      "o[0] = 1;");
+  const auto hardened = HardenTo(Language::kSpirv, wgsl);
+  ASSERT_TRUE(hardened.ok()) << hardened.status();
+  EXPECT_EQ(hardened->output.find("dead"), std::string::npos);
+}
+
+TEST(SpirvInput, GetsTheEntryPointAndPlacesThatItsSourceWould) {
+  const std::string binary = Outcome(HardenTo(Language::kSpirv, kResources));
+  for (const Language to : {Language::kMsl, Language::kHlsl}) {
+    for (const char* entry : {"", "corner"}) {
+      EXPECT_EQ(Places(HardenTo(to, binary, {entry}, Language::kSpirv)),
+                Places(HardenTo(to, kResources, {entry})));
+    }
+    EXPECT_EQ(Outcome(HardenTo(to, binary, {"other"}, Language::kSpirv)),
+              "the shader has no entry point 'other'");
+  }
+}
+
+TEST(SpirvInput, LeavesNoUndefinedArithmeticInMsl) {
+  // Turns an addition into a division that has no check.
+  const std::string binary = Outcome(
+      HardenTo(Language::kSpirv, Compute("", "o[0] = o[1] + o[2]; o[3] = u32(i32(o[3]) * 3);")));
+  spirv::Words words(binary.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), binary.data(), words.size() * sizeof(uint32_t));
+  for (size_t at = spirv::kHeaderWords; at < words.size(); at += words[at] >> SpvWordCountShift) {
+    if ((words[at] & SpvOpCodeMask) == SpvOpIAdd) words[at] += SpvOpUDiv - SpvOpIAdd;
+  }
+  const std::string_view changed(reinterpret_cast<const char*>(words.data()), binary.size());
+  const std::string msl = Outcome(HardenTo(Language::kMsl, changed, {}, Language::kSpirv));
+  EXPECT_HAS(msl, " / max(");
+  EXPECT_HAS(msl, " * 3u");
+}
+
+TEST(Limits, LoweringGivesUpOnExponentialCode) {
+  const std::string structs =
+      "struct S0 { a: u32 }" + Repeat(24, "struct S{0} {{ a: S{1}, b: S{1} }}");
+  EXPECT_HAS(Outcome(HardenTo(
+                 Language::kSpirv,
+                 Compute(structs + "@group(0) @binding(1) var<storage> s: S24;", "let copy = s;"))),
+             "copying structs to and from buffers takes too much code");
+  EXPECT_HAS(Outcome(HardenTo(Language::kSpirv,
+                              Compute(structs + "var<workgroup> s: S24;", "let copy = s.a;"))),
+             "clearing workgroup memory takes too much code");
+  const std::string calls =
+      "fn f0(p: ptr<private, S0>) {}" +
+      Repeat(24, "fn f{0}(p: ptr<private, S{0}>) {{ f{1}(&p.a); f{1}(&p.b); }}");
+  EXPECT_HAS(Outcome(HardenTo(Language::kSpirv,
+                              Compute(structs + calls + "var<private> s: S24;", "f24(&s);"))),
+             "copying functions for their pointer arguments takes too much code");
+}
+
+TEST(Limits, AHugeZeroIsOneInstructionOfSpirvAndTooMuchForMsl) {
+  const std::string wgsl = Compute("", "var a: array<u32, 100000000>; o[0] = a[o[1]];");
+  const auto binary = HardenTo(Language::kSpirv, wgsl);
+  ASSERT_TRUE(binary.ok()) << binary.status();
+  EXPECT_LT(binary->output.size(), 2000U);
+  EXPECT_HAS(Outcome(HardenTo(Language::kMsl, wgsl)), "the limit is 1048576 elements");
+}
+
+TEST(Limits, SpirvCrossIsKeptFromWhatItCannotWalk) {
+  const auto refusal = [](const std::string& declarations, const std::string& body) {
+    return Outcome(HardenTo(Language::kMsl, Compute(declarations, body)));
+  };
+  const std::string leaf = "fn f0() { o[0]++; }";
+  EXPECT_HAS(refusal(leaf + Repeat(40, "fn f{0}() {{ f{1}(); f{1}(); }}"), "f40();"),
+             "all calls inlined");
+  EXPECT_HAS(refusal(leaf + Repeat(1100, "fn f{0}() {{ f{1}(); }}"), "f1100();"), "nested calls");
+  EXPECT_HAS(refusal("", Repeat(9000, "if o[0] == {0} {{ o[1]++; }}")),
+             "basic blocks in a function");
+  EXPECT_HAS(
+      refusal("struct S0 { a: u32 }" + Repeat(20, "struct S{0} {{ a: S{1} }}"), "var s: S20;"),
+      "levels of structs");
+}
+
+TEST(Limits, ALongFunctionTakesMoreStackThanTheCallerHas) {
+  const std::string wgsl = Compute("", Repeat(2000, "if o[0] == {0} {{ o[1]++; }}"));
+  EXPECT_HAS(Outcome(HardenTo(Language::kHlsl, wgsl)), "== 2000u");
+}
+
+}  // namespace
+}  // namespace loopguard

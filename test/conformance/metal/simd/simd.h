@@ -1,0 +1,1 @@
+// SPIRV-Cross includes this header. All that the checks need is in the stand-in for metal_stdlib.
