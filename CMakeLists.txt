@@ -61,12 +61,12 @@ if(LOOPGUARD_CROSS_WRITER)
 endif()
 
 if(LOOPGUARD_SHARED)
-  add_library(loopguard_c SHARED src/api/loopguard_c.cc)
+  add_library(loopguard_c SHARED)
   add_library(loopguard::c ALIAS loopguard_c)
-  loopguard_settings(loopguard_c)
+  loopguard_configure(loopguard_c src/api/c)
   target_link_libraries(loopguard_c PRIVATE loopguard_api)
   target_link_options(loopguard_c PRIVATE
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map LINKER:--no-undefined)
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/c/exports.map LINKER:--no-undefined)
   set_target_properties(loopguard_c PROPERTIES
     OUTPUT_NAME loopguard EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0
     INTERFACE_COMPILE_FEATURES "")
