@@ -12,7 +12,7 @@ namespace loopguard::spirv {
 namespace {
 
 // SPIR-V's own limit on nested structures.
-constexpr uint32_t kMaxTypeDepth = 255;
+constexpr uint32_t kMaxTypeDepth = 256;  // SPIR-V's 255 levels, and a pointer to them.
 
 struct Place {
   AddressSpace space;
