@@ -257,9 +257,11 @@ void TermPrinter::FinishComposite(ValueId composite) {
     AppendValue(text, part < composite ? part : ValueId());
   }
   text += ')';
-  if (text.size() > kMaxInlineConstantBytes) {
+  const std::string_view name = module_.name(composite);
+  if (!name.empty() || text.size() > kMaxInlineConstantBytes) {
     const std::string label = fmt::format("$C{}", ++constant_count_);
-    constants_ += fmt::format("const {} = {}\n", label, text);
+    constants_ += fmt::format("const {} = {}", label, text);
+    constants_ += name.empty() ? "\n" : fmt::format("  # {}: {}\n", label, Quote(name));
     text = label;
   }
   values_[composite] = std::move(text);

@@ -100,3 +100,16 @@ fn f() -> E { return E(); }
 //>     ret E($C1, $C1, 0u)
 //>   }
 //> }
+
+// --- A table keeps its name.
+const table = array(1u, 2u, 3u);
+fn f(i: u32) -> u32 { return table[i]; }
+
+//> const $C1 = array<u32, 3>(1u, 2u, 3u)  # $C1: 'table'
+//>
+//> %f = func(%i:u32):u32 {
+//>   $B1: {
+//>     %3:u32 = access $C1, %i
+//>     ret %3
+//>   }
+//> }

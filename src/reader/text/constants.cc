@@ -52,7 +52,9 @@ void TermReader::ReadConstantDeclaration() {
   const std::string_view label = scanner_.Label('$');
   scanner_.Expect('=');
   const ValueId value = ReadConstant();
-  scanner_.EndLine();
+  for (const Annotation::Name& name : scanner_.EndLine().names) {
+    if (value && name.label == label) module_.SetName(value, name.name);
+  }
   if (!constants_.try_emplace(label, value).second) {
     scanner_.FailAt(label, fmt::format("'{}' is declared twice", label));
   }

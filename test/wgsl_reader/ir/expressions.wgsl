@@ -61,6 +61,8 @@ fn f(i: u32) -> f32 {
   return table[i] + table[0];
 }
 
+//> const $C1 = array<f32, 2>(1.0f, 2.5f)  # $C1: 'table'
+//>
 //> %f = func(%i:u32):f32 {
 //>   $B1: {
 //>     %a:i32 = let 4i
@@ -68,7 +70,7 @@ fn f(i: u32) -> f32 {
 //>     %c:vec2<f32> = let vec2<f32>(-0.5f, 1.0f)
 //>     %d:u32 = let 3221240832u
 //>     %e:u32 = let %i
-//>     %8:f32 = access array<f32, 2>(1.0f, 2.5f), %i
+//>     %8:f32 = access $C1, %i
 //>     %9:f32 = add %8, 1.0f
 //>     ret %9
 //>   }
