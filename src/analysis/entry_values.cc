@@ -1,6 +1,9 @@
 #include "src/analysis/entry_values.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "absl/container/flat_hash_set.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -25,6 +28,43 @@ void ForEachLiftedLane(Engine& engine, ValueId value, const Visit& visit) {
   }
 }
 
+// What `test` is computed from among a loop's own instructions: operands, the stores to each
+// variable that is read, and the jumps that give each result or block parameter its value.
+absl::flat_hash_set<ValueId> SliceOf(const Engine& engine, std::span<const InstId> own,
+                                     ValueId test) {
+  const Module& module = engine.module;
+  std::vector<std::pair<ValueId, InstId>>
+      feeds;  // A variable or control instruction, and a source.
+  for (const InstId inst : own) {
+    const Op op = module.op(inst);
+    if (op == Op::kStore || op == Op::kStoreLane) {
+      feeds.emplace_back(engine.outline.root(MemoryView(module, inst).pointer()), inst);
+    } else if (Has(op, kJump) && !module.operands(inst).empty()) {
+      feeds.emplace_back(JumpView(module, inst).target(), inst);
+    }
+  }
+  std::sort(feeds.begin(), feeds.end());
+  const Position begin = engine.outline.position(own.front());
+  absl::flat_hash_set<ValueId> slice = {test};
+  std::vector<ValueId> pending = {test};
+  const auto reach = [&](ValueId value) {
+    if (value && slice.insert(value).second) pending.push_back(value);
+  };
+  while (!pending.empty()) {
+    const ValueId value = pending.back();
+    pending.pop_back();
+    const Inst& inst = module[value];
+    reach(engine.outline.root(value));
+    if (inst.op == Op::kResult) reach(InstId(inst.aux));
+    if (inst.op == Op::kParam) reach(module[inst.block].parent);
+    auto feed = std::lower_bound(feeds.begin(), feeds.end(), std::pair{value, InstId()});
+    for (; feed != feeds.end() && feed->first == value; ++feed) reach(feed->second);
+    if (engine.outline.position(value) < begin) continue;
+    for (const ValueId operand : module.operands(value)) reach(operand);
+  }
+  return slice;
+}
+
 }  // namespace
 
 Counter CounterOf(const Engine& engine, const Term& header) {
@@ -36,9 +76,13 @@ Counter CounterOf(const Engine& engine, const Term& header) {
   return counter;
 }
 
-EntryValues::EntryValues(Trip& trip, std::span<const InstId> own) : engine_(trip.engine()) {
+EntryValues::EntryValues(Trip& trip, std::span<const InstId> own, ValueId test)
+    : engine_(trip.engine()) {
   const Module& module = engine_.module;
+  const absl::flat_hash_set<ValueId> slice =
+      test ? SliceOf(engine_, own, test) : absl::flat_hash_set<ValueId>();
   for (const InstId inst : own) {
+    if (test && !slice.contains(inst)) continue;
     engine_.motion.Consider(inst);
     for (const ValueId operand : module.operands(inst)) {
       if (engine_.outline.position(operand) < trip.loop().begin) Offer(operand);

@@ -15,8 +15,10 @@ Counter CounterOf(const Engine& engine, const Term& header);
 
 class EntryValues {
  public:
-  // It looks only at the values of `own`, the loop's own instructions, that have been lifted.
-  EntryValues(Trip& trip, std::span<const InstId> own);
+  // It looks only at the values of `own`, the loop's own instructions, that have been lifted. Given
+  // a `test`, it takes only those that the test is computed from: another value may be equal, and
+  // yet not be uniform in WGSL's eyes.
+  EntryValues(Trip& trip, std::span<const InstId> own, ValueId test = {});
 
   // Whether the term is that of a value which lies outside the loop, or could.
   bool CanMove(TermId term) const;

@@ -42,8 +42,7 @@ std::vector<InductionVariable> FindInductionVariables(Trip& trip) {
   std::vector<std::pair<TermId, TermId>> steps;
   for (const TermId header : headers) {
     engine.facts.Refuel();
-    const TermId step =
-        engine.terms[header].width == 1 ? TermId() : Recurrences(trip).StepOf(header);
+    const TermId step = Recurrences(trip).StepOf(header);
     if (step && engine.terms.constant(step) != 0) steps.emplace_back(header, step);
   }
   std::vector<InductionVariable> variables;

@@ -12,7 +12,9 @@ namespace {
 using Kind = Term::Kind;
 
 constexpr uint32_t kMaxLiftDepth = 16;
-constexpr uint32_t kMaxEdges = 64;        // Of one join.
+constexpr uint32_t kMaxEdges = 64;     // Of one join.
+constexpr size_t kEdgesPerRecord = 8;  // Followed in all, for each record of the module.
+constexpr uint32_t kMaxLaneOffset = 24;
 constexpr size_t kMaxOrigins = 64;        // Call sites, or returns.
 constexpr size_t kMaxSteadyTerms = 1024;  // Searched for an undefined value.
 
@@ -29,7 +31,8 @@ Lifter::Lifter(const Outline& outline, const Effects& effects, const AnalysisOpt
       effects_(effects),
       options_(options),
       terms_(terms),
-      at_offset_zero_(module_.inst_bound()) {}
+      at_offset_zero_(module_.inst_bound()),
+      edges_left_(kEdgesPerRecord * size_t{module_.inst_bound()}) {}
 
 TermId Lifter::Run(const Request& request) {
   while (true) {
@@ -181,7 +184,10 @@ TermId Lifter::Joined(BlockId block, ValueId value, uint32_t offset) {
 
   Term merge = Leaf(Kind::kClobbered, value, offset, position);
   const Join& join = outline_[block].join;
-  if (join.count > kMaxEdges) return terms_.Intern(merge);
+  // Many parts of a variable, each read after many joins, would cost their product.
+  const uint32_t cost = IsVariable(module_, value) || offset > kMaxLaneOffset ? join.count : 0;
+  if (join.count > kMaxEdges || cost > edges_left_) return others_[key] = terms_.Intern(merge);
+  edges_left_ -= cost;
   absl::InlinedVector<MergeInput, 4> inputs;
   for (EdgeId edge = join.last; edge; edge = outline_[edge].previous) {
     const Site site = outline_[edge].site;

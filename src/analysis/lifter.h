@@ -93,6 +93,7 @@ class Lifter {
   const AnalysisOptions options_;
   Terms& terms_;
   IdMap<ValueId, TermId> at_offset_zero_;
+  size_t edges_left_;
   absl::flat_hash_map<Key, TermId> others_;
   IdMap<TermId, std::array<TermId, 2>> header_inputs_;
   IdMap<TermId, std::optional<bool>> steady_;

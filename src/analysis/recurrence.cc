@@ -16,7 +16,8 @@ bool Recurrences::IsFixed(TermId term) {
 }
 
 TermId Recurrences::StepOf(TermId header) {
-  if (terms_[header].is_float || !engine_.lifter.IsSteady(header)) return {};
+  const bool is_integer = !terms_[header].is_float && terms_[header].width > 1;
+  if (!is_integer || !engine_.lifter.IsSteady(header)) return {};
   return Increase(engine_.lifter.Next(header), header);
 }
 

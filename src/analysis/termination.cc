@@ -95,11 +95,11 @@ struct EntryCheck {
 };
 
 // For the first comparison that has an exact end test, once what can be moved is moved.
-std::optional<EntryCheck> FindEntryCheck(Trip& trip, std::span<const Fact> facts) {
+std::optional<EntryCheck> FindEntryCheck(Trip& trip, std::span<const Fact> facts, ValueId test) {
   Engine& engine = trip.engine();
   if (facts.empty() || trip.counters().empty()) return std::nullopt;
   const EntryValues values(
-      trip, OwnInstructions(engine.module, LoopView(engine.module, trip.loop().inst)));
+      trip, OwnInstructions(engine.module, LoopView(engine.module, trip.loop().inst)), test);
   for (const Fact fact : facts) {
     engine.facts.Refuel();
     Recurrences recurrences(trip, &values);
@@ -167,7 +167,8 @@ Verdict JudgeUnproven(Trip& trip) {
   const TestId sole = trip.SoleTest();
   const Fact only = sole ? trip.FactOf(sole) : Fact();
   const std::optional<EntryCheck> check =
-      FindEntryCheck(trip, sole ? std::span(&only, 1) : std::span<const Fact>(trip.comparisons()));
+      FindEntryCheck(trip, sole ? std::span(&only, 1) : std::span<const Fact>(trip.comparisons()),
+                     engine.outline[sole].condition);
   if (!check) return Diagnose(trip);
   const Counter counter = CounterOf(engine, engine.terms[check->end.counter]);
   if (!sole) {

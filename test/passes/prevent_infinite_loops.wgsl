@@ -271,3 +271,36 @@ fn f(n: u32) -> u32 {
 //>     ret %i_3
 //>   }
 //> }
+
+// --- The check reads the loop's own bound, and not an equal value that is not uniform.
+// run: harden
+@group(0) @binding(0) var<uniform> n: u32;
+var<private> seen: u32;
+@compute @workgroup_size(8) fn main(@builtin(local_invocation_index) lane: u32) {
+  let twin = vec2(n, lane);
+  for (var j = 0u; j < twin.x; j++) { }
+  var i = 0u;
+  loop { seen = twin.y; if i > n { break; } workgroupBarrier(); i++; }
+}
+
+//> @group(0) @binding(0) var<uniform> n: u32;
+//> var<private> seen: u32;
+//>
+//> @compute @workgroup_size(8)
+//> fn main(@builtin(local_invocation_index) lane: u32) {
+//>   let twin = vec2u(n, lane);
+//>   for (var j = 0u; j < twin.x; j++) {
+//>   }
+//>   var i = 0u;
+//>   let v_1 = n;
+//>   if v_1 < 4294967295u {
+//>     loop {
+//>       seen = twin.y;
+//>       if i > v_1 {
+//>         break;
+//>       }
+//>       workgroupBarrier();
+//>       i++;
+//>     }
+//>   }
+//> }

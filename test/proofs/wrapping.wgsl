@@ -58,3 +58,6 @@ fn ring() { for (var i = 5u; i != 2u; i = (i + 1u) % 8u) { } }  // expect: finit
 fn small_ring() { for (var i = 5u; i != 9u; i = (i + 1u) % 8u) { } }  // expect: unknown
 fn by_case() { for (var i = 0u; ; i++) { switch i { case 8u: { return; } default: { } } } }  // expect: finite
 fn by_odd_case() { for (var i = 0u; ; i += 2u) { switch i { case 7u: { return; } default: { } } } }  // expect: can-hang
+
+// A bool has no stride.
+fn bools(a: bool, b: bool) { var c = a; while c != b { c = c; } }  // expect: unknown
