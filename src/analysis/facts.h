@@ -24,7 +24,8 @@ struct Order {
 struct FloatRange {
   double low;
   double high;
-  double scale;  // The largest magnitude of any sum's part, which a reassociation may add it to.
+  double scale;       // No partial sum is larger, in whatever order the parts are added.
+  double spread = 1;  // No partial product but 0 is larger, or smaller than its reciprocal.
 };
 
 struct FloatFormat {

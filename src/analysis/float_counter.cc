@@ -23,7 +23,9 @@ struct FloatLoop {
   FloatRange bound;
 };
 
-FloatRange Mirrored(const FloatRange& range) { return {-range.high, -range.low, range.scale}; }
+FloatRange Mirrored(const FloatRange& range) {
+  return {-range.high, -range.low, range.scale, range.spread};
+}
 
 std::optional<FloatLoop> MatchFloatLoop(Trip& trip, Fact fact, TermId counter) {
   Engine& engine = trip.engine();

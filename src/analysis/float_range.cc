@@ -12,14 +12,15 @@ namespace {
 double Magnitude(const FloatRange& range) { return std::max(-range.low, range.high); }
 
 FloatRange Hull(const FloatRange& a, const FloatRange& b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high), std::max(a.scale, b.scale)};
+  return {std::min(a.low, b.low), std::max(a.high, b.high), std::max(a.scale, b.scale),
+          std::max(a.spread, b.spread)};
 }
 
 // Allows for a few roundings at the range's scale, and for subnormals that are flushed.
 std::optional<FloatRange> Rounded(FloatRange range, const FloatFormat& format) {
   range.scale = std::max(range.scale, Magnitude(range));
   const double slack = std::max(4 * format.Spacing(range.scale), format.smallest_normal);
-  range = {range.low - slack, range.high + slack, range.scale + slack};
+  range = {range.low - slack, range.high + slack, range.scale + slack, range.spread};
   if (!(range.scale < format.largest)) return std::nullopt;
   return range;
 }
@@ -44,7 +45,8 @@ std::optional<FloatRange> Facts::FloatRangeOf(TermId id, ContextId context) {
     const auto value = std::bit_cast<double>(term.bits);
     if (!(std::abs(value) <= format.largest)) return std::nullopt;
     const double flushed = std::abs(value) < format.smallest_normal ? 0 : value;
-    return FloatRange{std::min(value, flushed), std::max(value, flushed), std::abs(value)};
+    return FloatRange{std::min(value, flushed), std::max(value, flushed), std::abs(value),
+                      value == 0 ? 1 : std::max(std::abs(value), 1 / std::abs(value))};
   }
   if (term.kind == Term::Kind::kFloat) return OfFloatOperation(term, context);
 
@@ -70,6 +72,7 @@ std::optional<FloatRange> Facts::OfFloatOperation(const Term& term, ContextId co
     FloatRange range = {static_cast<double>(source.low(term.is_signed)),
                         static_cast<double>(source.high(term.is_signed)), 0};
     range.scale = Magnitude(range);
+    range.spread = std::max(range.scale, 1.0);
     return format.Spacing(range.scale) <= 1 ? range : Rounded(range, format);
   }
   std::array<FloatRange, 3> in = {};
@@ -80,34 +83,40 @@ std::optional<FloatRange> Facts::OfFloatOperation(const Term& term, ContextId co
   }
   auto [a, b, c] = in;
   const double scale = std::max({a.scale, b.scale, c.scale});
+  const double spread = std::max({a.spread, b.spread, c.spread});
   switch (term.op) {
-    case Op::kNegate: return FloatRange{-a.high, -a.low, scale};
-    case Op::kAbs: return FloatRange{std::max({a.low, -a.high, 0.0}), Magnitude(a), scale};
-    case Op::kMin: return FloatRange{std::min(a.low, b.low), std::min(a.high, b.high), scale};
-    case Op::kMax: return FloatRange{std::max(a.low, b.low), std::max(a.high, b.high), scale};
+    case Op::kNegate: return FloatRange{-a.high, -a.low, scale, spread};
+    case Op::kAbs: return FloatRange{std::max({a.low, -a.high, 0.0}), Magnitude(a), scale, spread};
+    case Op::kMin:
+      return FloatRange{std::min(a.low, b.low), std::min(a.high, b.high), scale, spread};
+    case Op::kMax:
+      return FloatRange{std::max(a.low, b.low), std::max(a.high, b.high), scale, spread};
     case Op::kClamp:
       if (b.high > c.low) return std::nullopt;
-      return FloatRange{b.low, c.high, scale};
+      return FloatRange{b.low, c.high, scale, spread};
     case Op::kFloor:
     case Op::kCeil:
     case Op::kRound:
-    case Op::kTrunc: return FloatRange{std::floor(a.low), std::ceil(a.high), scale + 1};
+    case Op::kTrunc: return FloatRange{std::floor(a.low), std::ceil(a.high), scale + 1, spread + 1};
     case Op::kConvert: return Rounded(a, format);
-    case Op::kAdd: return Rounded({a.low + b.low, a.high + b.high, scale}, format);
-    case Op::kSub: return Rounded({a.low - b.high, a.high - b.low, scale}, format);
+    case Op::kSub: b = {-b.high, -b.low, b.scale, b.spread}; [[fallthrough]];
+    case Op::kAdd: {
+      // The parts may cancel down to their last bit.
+      const double cancelled = std::ldexp(spread, format.fraction_bits + 1);
+      return Rounded({a.low + b.low, a.high + b.high, a.scale + b.scale, cancelled}, format);
+    }
     case Op::kDiv: {
-      // A quotient may be a product with the reciprocal, which has to be a normal number too.
       const double nearest = std::max(b.low, -b.high);
-      if (nearest < format.smallest_normal || Magnitude(b) > 1 / format.smallest_normal / 4) {
-        return std::nullopt;
-      }
-      b = {1 / b.high, 1 / b.low, 1 / nearest};
+      if (nearest < format.smallest_normal) return std::nullopt;
+      b = {1 / b.high, 1 / b.low, 1 / nearest, b.spread};
       [[fallthrough]];
     }
     case Op::kMul: {
+      // Some other order of the factors might overflow, or be flushed to zero.
+      if (a.spread * b.spread > 0.25 / format.smallest_normal) return std::nullopt;
       const auto [low, high] =
           std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
-      return Rounded({low, high, a.scale * b.scale}, format);
+      return Rounded({low, high, a.scale * b.scale, a.spread * b.spread}, format);
     }
     default: return std::nullopt;
   }

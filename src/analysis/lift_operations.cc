@@ -73,6 +73,10 @@ TermId Lifter::Lift(ValueId value, uint32_t offset) {
       return terms_.Intern(
           {.kind = Term::Kind::kMemory, .width = 32, .op = inst.op, .value = root});
     }
+    case Op::kCall: {
+      const std::optional<TermId> returned = Returned(value, offset);
+      return returned ? *returned : Opaque(value, offset);
+    }
     case Op::kConstruct: return Construct(value, offset);
     case Op::kAll:
     case Op::kAny:

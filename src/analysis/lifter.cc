@@ -1,10 +1,11 @@
-// Lifts what flows through memory, joins, loops and calls. Within this file and its sibling, a term
-// that is none means that a request is pending, and the caller has to give up too.
+// Lifts what flows through memory, joins, loops and calls. Within this file and its siblings, a
+// term that is none means that a request is pending, and the caller has to give up too.
 #include "src/analysis/lifter.h"
 
 #include <algorithm>
 
 #include "absl/container/inlined_vector.h"
+#include "src/analysis/undefined.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -135,7 +136,9 @@ TermId Lifter::Written(InstId write, ValueId root, uint32_t offset) {
     const ValueId initializer = VarView(module_, root).initializer();
     return initializer ? Get(initializer, offset) : Uninitialized(root, offset);
   }
-  if (module_.op(write) != Op::kCall && !IsWeakened(module_, write)) {
+  if (module_.op(write) == Op::kCall) {
+    if (const std::optional<TermId> left = LeftBy(write, root, offset)) return *left;
+  } else if (!IsWeakened(module_, write)) {
     const MemoryView store(module_, write);
     const Place place = Locate(outline_, store);
     if (place.root == root && place.precision == Precision::kExact) {
@@ -288,6 +291,14 @@ std::vector<TermId> Lifter::Dependencies(TermId id) {
   return all;
 }
 
+// Of a term that we follow no further, for lack of a rule or of budget.
+bool Lifter::MayBeUndefined(const Term& leaf) {
+  if (leaf.kind == Kind::kUndefined) return true;
+  if (leaf.kind == Kind::kConstant || leaf.kind == Kind::kMemory) return false;
+  if (!undefined_) undefined_ = FindUndefined(outline_);
+  return (*undefined_)[leaf.value] != 0;
+}
+
 bool Lifter::IsSteady(TermId term) {
   if (module_.dialect() == Dialect::kWgsl) return true;
   if (const std::optional<bool> known = steady_.Get(term)) return *known;
@@ -296,8 +307,9 @@ bool Lifter::IsSteady(TermId term) {
   steady_.Set(term, true);
   bool steady = true;
   for (size_t n = 0; steady && n < reached.size(); ++n) {
-    steady = terms_[reached[n]].kind != Kind::kUndefined && n < kMaxSteadyTerms;
-    for (const TermId dependency : Dependencies(reached[n])) {
+    const std::vector<TermId> dependencies = Dependencies(reached[n]);
+    steady = n < kMaxSteadyTerms && !(dependencies.empty() && MayBeUndefined(terms_[reached[n]]));
+    for (const TermId dependency : dependencies) {
       const std::optional<bool> known = steady_.Get(dependency);
       steady &= known.value_or(true);
       if (known) continue;

@@ -40,7 +40,7 @@ class Lifter {
 
   // Everything that a parameter, a call's result or a variable on entry to a function can be.
   // Nothing if it is not such a term, or if that is not known.
-  std::optional<std::vector<Origin>> Origins(TermId term);
+  std::optional<std::vector<Origin>> Origins(TermId id);
 
   // Whether no undefined value flows into the term, so that its uses all see the same value.
   bool IsSteady(TermId term);
@@ -75,7 +75,14 @@ class Lifter {
   TermId Opaque(ValueId value, uint32_t offset);
   TermId Zero(ValueId value, uint32_t offset);
   TermId Uninitialized(ValueId value, uint32_t offset);
-  std::vector<TermId> Dependencies(TermId term);
+  std::vector<TermId> Dependencies(TermId id);
+  bool MayBeUndefined(const Term& leaf);
+
+  // lift_calls.cc. These give nothing if the callee cannot be seen through.
+  InstId SoleReturn(InstId call) const;
+  std::optional<TermId> InCaller(TermId id, InstId call, int depth = 0);
+  std::optional<TermId> Returned(InstId call, uint32_t offset);
+  std::optional<TermId> LeftBy(InstId call, ValueId root, uint32_t offset);
 
   // lift_operations.cc: everything else.
   TermId Lift(ValueId value, uint32_t offset);
@@ -97,6 +104,7 @@ class Lifter {
   absl::flat_hash_map<Key, TermId> others_;
   IdMap<TermId, std::array<TermId, 2>> header_inputs_;
   IdMap<TermId, std::optional<bool>> steady_;
+  std::optional<IdMap<ValueId, uint8_t>> undefined_;
   // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
   uint32_t depth_ = 0;
   std::vector<Request> pending_;

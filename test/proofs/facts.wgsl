@@ -65,6 +65,20 @@ fn by_callers(step: u32) { for (var i = 0u; i < 99u; i += step) { } }  // expect
 fn by_one_bad_caller(step: u32) { for (var i = 0u; i < 99u; i += step) { } }  // expect: conditional
 fn calls() { by_callers(1u); by_callers(p.n % 4u + 1u); by_one_bad_caller(1u); by_one_bad_caller(p.n % 4u); }
 
+fn after(i: u32) -> u32 { return i + 1u; }
+fn below(i: u32, n: u32) -> bool { return i < n; }
+fn by_helpers(n: u32) { for (var i = 0u; below(i, n); i = after(i)) { } }  // expect: finite
+fn by_helpers_twice(n: u32) { for (var i = 0u; below(i, n); i = after(after(i))) { } }  // expect: conditional
+fn advance(at: ptr<function, u32>, by: u32) { *at += by; }
+fn advanced(n: u32) { for (var i = 0u; i < n; advance(&i, 1u)) { } }  // expect: finite
+fn another_advanced(n: u32) { for (var a = array(0u, 0u); a[0] < n; advance(&a[1], 1u)) { } }  // expect: unknown
+fn advance_sometimes(at: ptr<function, u32>) { if data[0] == 0u { return; } *at += 1u; }
+fn advanced_sometimes(n: u32) { for (var i = 0u; i < n; advance_sometimes(&i)) { } }  // expect: unknown
+var<private> ticks: u32;
+fn tick() -> u32 { ticks++; return ticks; }
+fn ticking() { while tick() != 9u { } }  // expect: finite
+fn ticking_twice() { while tick() != 9u { _ = tick(); } }  // expect: can-hang
+
 fn assigned_cap(m: u32) { var n = m; if n > 64u { n = 64u; } for (var i = 0u; i <= n; i++) { } }  // expect: finite max=65
 fn assigned_floor(m: u32) { var n = m; if n < 64u { n = 64u; } for (var i = 0u; i <= n; i++) { } }  // expect: conditional
 fn multiple(n: u32) { if n % 4u != 0u { return; } for (var i = 0u; i != n; i += 4u) { } }  // expect: finite

@@ -23,3 +23,5 @@ fn octaves() { for (var x = 1.0; x < 512.0; x *= 2.0) { } }  // expect: finite
 fn octaves_of_zero() { for (var x = 0.0; x < 512.0; x *= 2.0) { } }  // expect: unknown
 fn fades() { for (var x = 1.0; x > 0.01; x *= 0.5) { } }  // expect: finite
 fn fades_to_zero() { for (var x = 1.0; x > 0.0; x *= 0.9) { } }  // expect: unknown
+fn may_flush() { let k = f32(p.n % 2u + 1u); for (var y = 0.0; y < 1e-29; y += k * 1e30 * 1e-30 * 1e-30) { } }  // expect: unknown
+fn may_overflow() { let k = f32(p.n % 2u); for (var y = 0.0; y < k + 2e38 - 2e38 + 2e38; y += 1e37) { } }  // expect: unknown
