@@ -240,6 +240,17 @@ std::string VerdictsHold(const Subject& subject) {
   return fault.empty() ? fault : kModes[mode] + fault;
 }
 
+std::string OpenVerdictsHold(const Subject& subject) {
+  Subject each = subject;
+  for (const FunctionId function : subject.module.functions()) {
+    each.entry = function;
+    if (function == subject.entry || TakesPointer(subject.module, function)) continue;
+    std::string fault = RefuteVerdicts(each, {.open_module = true});
+    if (!fault.empty()) return fault;
+  }
+  return "";
+}
+
 std::string FactsHold(const Subject& subject) {
   const Module& module = subject.module;
   absl::StatusOr<Trial> trial = Trial::Create(module, {.observe = true});

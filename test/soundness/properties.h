@@ -27,6 +27,9 @@ using Property = std::string (*)(const Subject&);
 // test is true exactly when its loop ends. Some seeds open the module or forbid signed wraparound.
 std::string VerdictsHold(const Subject& subject);
 
+// The same in an open module, for each function that another caller could run.
+std::string OpenVerdictsHold(const Subject& subject);
+
 // Each integer that a run computes lies in the range that the analysis gives it.
 std::string FactsHold(const Subject& subject);
 

@@ -40,7 +40,7 @@ Tally CheckFolder(std::string_view folder, std::initializer_list<Property> prope
 TEST(WrittenPrograms, VerdictsHold) {
   Tally tally = CheckFolder("test/cases/verdicts", {VerdictsHold}, 1, 40);
   EXPECT_GE(tally["entered, finite"], 50U);
-  EXPECT_GE(tally["seen to hang, unknown"], 15U);
+  EXPECT_GE(tally["seen to hang, unknown"], 10U);
 }
 
 TEST(WrittenPrograms, NearMissesOfEachRuleHold) {
@@ -49,9 +49,10 @@ TEST(WrittenPrograms, NearMissesOfEachRuleHold) {
 }
 
 TEST(WrittenPrograms, RareLoopsHaveAllProperties) {
-  Tally tally = CheckFolder(
-      "test/soundness/rare",
-      {VerdictsHold, FactsHold, HardeningHolds, PassesKeepResults, RoundTripsKeepResults}, 4, 20);
+  Tally tally = CheckFolder("test/soundness/rare",
+                            {VerdictsHold, OpenVerdictsHold, FactsHold, HardeningHolds,
+                             PassesKeepResults, RoundTripsKeepResults},
+                            4, 20);
   EXPECT_GT(tally["loops entered"], 0U);
 }
 

@@ -16,3 +16,10 @@ fn forged_counter() {
     left.y = 1;
   }
 }
+
+// Its guard opens a way to the end of the function.
+fn only_returns() -> u32 { loop { if o[1] == 77 { return 1; } } }
+
+// In an open module another caller may pass zero.
+fn by_steps(step: u32) { for (var i = 0u; i < 9; i += step) { o[0]++; } }
+fn by_ones() { by_steps(1); }
