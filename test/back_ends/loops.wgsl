@@ -115,17 +115,19 @@
 //>
 //> void comp_main()
 //> {
-//>     float last_n15 = 0.0f;
-//>     for (uint i_n21 = 0u; i_n21 < 2u; i_n21++)
+//>     float last_n17 = 0.0f;
+//>     [unroll]
+//>     for (uint i_n23 = 0u; i_n23 < 2u; i_n23++)
 //>     {
-//>         float sum_n27 = 0.0f;
-//>         for (uint j_n32 = 0u; j_n32 < 2u; j_n32 = (j_n32 + 1u) + 0u)
+//>         float sum_n29 = 0.0f;
+//>         [unroll]
+//>         for (uint j_n34 = 0u; j_n34 < 2u; j_n34 = (j_n34 + 1u) + 0u)
 //>         {
-//>             last_n15 = sum_n27 + (-0.0f);
-//>             sum_n27 = (sum_n27 + asfloat(o_n11.Load(0))) + (-0.0f);
+//>             last_n17 = sum_n29 + (-0.0f);
+//>             sum_n29 = (sum_n29 + asfloat(o_n11.Load(0))) + (-0.0f);
 //>         }
 //>     }
-//>     o_n11.Store(0, asuint(last_n15));
+//>     o_n11.Store(0, asuint(last_n17));
 //> }
 //>
 //> [numthreads(1, 1, 1)]
@@ -186,3 +188,42 @@ fn tick() -> u32 { ticks++; return ticks; }
 //>     o_n12.value_n0[1u] = _49 + _51;
 //> }
 //>
+
+// --- Only a short loop that is counted by constants asks to be unrolled.
+// run: opt --to hlsl
+@group(0) @binding(0) var<storage, read_write> o: u32;
+
+@compute @workgroup_size(1) fn main() {
+  let count = 3u;
+  let start = o & 7u;
+  for (var i = 0u; i < count; i++) { o++; }
+  for (var i = start; i < start + 3u; i++) { o++; }
+  for (var i = 0u; i < 100u; i++) { o++; }
+}
+
+//> RWByteAddressBuffer o_n9 : register(u0, space0);
+//>
+//> void comp_main()
+//> {
+//>     uint _17 = o_n9.Load(0);
+//>     uint start_n20 = _17 & 7u;
+//>     [unroll]
+//>     for (uint i_n25 = 0u; i_n25 < 3u; i_n25++)
+//>     {
+//>         o_n9.Store(0, o_n9.Load(0) + 1u);
+//>     }
+//>     for (uint i_n41 = start_n20; i_n41 < (start_n20 + 3u); i_n41++)
+//>     {
+//>         o_n9.Store(0, o_n9.Load(0) + 1u);
+//>     }
+//>     for (uint i_n56 = 0u; i_n56 < 100u; i_n56++)
+//>     {
+//>         o_n9.Store(0, o_n9.Load(0) + 1u);
+//>     }
+//> }
+//>
+//> [numthreads(1, 1, 1)]
+//> void main()
+//> {
+//>     comp_main();
+//> }

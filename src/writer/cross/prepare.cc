@@ -145,11 +145,15 @@ void HoistContinuesFromSwitches(Module& module) {
 }
 
 absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOptions& options) {
-  if (options.consumer == SpirvConsumer::kHlsl) BreakAliasing(module);
+  const bool for_hlsl = options.consumer == SpirvConsumer::kHlsl;
+  std::vector<InstId> short_loops;
+  if (for_hlsl && module.dialect() == Dialect::kWgsl) short_loops = FindShortLoops(module);
+  if (for_hlsl) BreakAliasing(module);
   // Where SPIR-V gives any value for a division by zero, C++ lets a compiler assume there is none.
   LOOPGUARD_RETURN_IF_ERROR(module.spirv() == nullptr ? LowerToSpirv(module, options)
                                                       : spirv::DefineIntegers(module, options));
-  if (options.consumer == SpirvConsumer::kHlsl) ExchangeForAtomicStores(module);
+  AskForUnrolling(module, short_loops);
+  if (for_hlsl) ExchangeForAtomicStores(module);
   MakeArithmeticWrap(module);
   HoistContinuesFromSwitches(module);
   PinReads(module);

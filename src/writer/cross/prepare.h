@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -26,5 +26,10 @@ void HoistContinuesFromSwitches(Module& module);
 
 // Copies to a variable each read of memory that SPIRV-Cross would move past a write, or repeat.
 void PinReads(Module& module);
+
+// The loops of a WGSL module that are worth an `[unroll]`, and safe to give one.
+std::vector<InstId> FindShortLoops(const Module& module);
+// Gives them the hint, once the module is lowered.
+void AskForUnrolling(Module& module, std::span<const InstId> loops);
 
 }  // namespace loopguard::cross
