@@ -6,8 +6,8 @@
  *
  * Later releases add functions and constants, and change none. */
 
-#ifndef LOOPGUARD_LOOPGUARD_C_H_
-#define LOOPGUARD_LOOPGUARD_C_H_
+#ifndef LOOPGUARD_LOOPGUARD_C_H
+#define LOOPGUARD_LOOPGUARD_C_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -174,4 +174,4 @@ uint32_t loopguard_resource_slot_count(const loopguard_resource* resource);
 }
 #endif
 
-#endif /* LOOPGUARD_LOOPGUARD_C_H_ */
+#endif /* LOOPGUARD_LOOPGUARD_C_H */

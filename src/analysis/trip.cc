@@ -106,7 +106,7 @@ void Trip::Survey() {
   for (size_t n = 0; n < std::min(loop_.exits.size(), kMaxExits); ++n) {
     reach_tests(loop_.exits[n].tests, loop_.entry_tests);
   }
-  for (size_t n = 0; n < seen.size(); ++n) {  // NOLINT(modernize-loop-convert): it grows.
+  for (size_t n = 0; n < seen.size(); ++n) {  // It grows.
     const TermId id = seen[n];
     const Term term = engine_.terms[id];
     if (IsHeader(id)) {

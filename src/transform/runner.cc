@@ -136,7 +136,7 @@ absl::Status RunPass(Module& module, const Pass& pass, const PassSpec& spec,
   LOOPGUARD_RETURN_IF_ERROR(pass.run(module, spec.argument.value_or(0), options));
   if (options.observer) options.observer->AfterPass(spec, module, stopwatch.Elapsed());
   const absl::Status valid = ValidateObserved(module, options);
-  if (valid.ok()) return valid;
+  if (valid.ok()) return absl::OkStatus();
   return absl::InternalError(
       fmt::format("the pass '{}' broke the IR: {}", pass.info.name, MessageOf(valid)));
 }

@@ -32,8 +32,8 @@ constexpr std::array<char, 256> kCharClasses = [] {
   table.fill(kUnusual);
   table[0] = kEndOfText;
   for (const char c : std::string_view("()[]{};:,@~.!=+-*%^&|<>/"))
-    table[static_cast<size_t>(c)] = c;
-  for (const size_t c : {' ', '\t', '\n', '\r'}) table[c] = kBlank;
+    table[static_cast<unsigned char>(c)] = c;
+  for (const unsigned char c : {' ', '\t', '\n', '\r'}) table[c] = kBlank;
   for (size_t c = '0'; c <= '9'; ++c) table[c] = kDigit;
   for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = kLetter;
   table['_'] = kLetter;
