@@ -3,7 +3,7 @@
 // loopguard_bench --once STAGE FOLDER            runs a stage once on each .wgsl file, for
 // callgrind
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "loopguard/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

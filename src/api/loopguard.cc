@@ -1,6 +1,6 @@
 #include "loopguard/loopguard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

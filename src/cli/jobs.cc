@@ -1,6 +1,6 @@
 #include "src/cli/jobs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 // The loopguard command. docs/command-line.md is its contract.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "src/cli/pass_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/cli/files.h"
 #include "src/ir/printer.h"

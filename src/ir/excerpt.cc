@@ -1,6 +1,6 @@
 #include "src/ir/excerpt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The operations that move, convert or repack constants. Arithmetic is in the other fold files.
 #include "src/ir/fold.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

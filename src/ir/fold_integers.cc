@@ -1,5 +1,5 @@
 // Constant evaluation for integers of any width, and for bools.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "src/ir/overrides.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

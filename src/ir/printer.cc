@@ -1,6 +1,6 @@
 #include "src/ir/printer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

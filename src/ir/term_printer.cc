@@ -1,6 +1,6 @@
 #include "src/ir/term_printer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

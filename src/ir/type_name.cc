@@ -1,5 +1,5 @@
 // Spells types. Arrays and pointers may nest deeply, so their two halves are built in a loop.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

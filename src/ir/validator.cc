@@ -2,7 +2,7 @@
 // it, and so cannot use the Walker, which trusts the links.
 #include "loopguard/ir/validator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

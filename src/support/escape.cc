@@ -1,6 +1,6 @@
 #include "src/support/escape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 #include "src/support/source_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "src/transform/loop_copier.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "loopguard/ir/walker.h"
 #include "src/transform/join_jumps.h"

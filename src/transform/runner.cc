@@ -1,5 +1,5 @@
 // Runs passes by name. The validation after one pass is the validation before the next.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 // A loop whose bound or step is an override has to be proven for every value of it. A pipeline
 // knows the values, and with them more loops are finite.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

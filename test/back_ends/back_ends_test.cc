@@ -1,5 +1,5 @@
 // What fixtures cannot show: the binding map, SPIR-V as output and as input, and the limits.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstring>

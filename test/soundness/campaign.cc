@@ -1,6 +1,6 @@
 #include "test/soundness/campaign.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "loopguard/ir/validator.h"

@@ -1,6 +1,6 @@
 #include "test/soundness/obligations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

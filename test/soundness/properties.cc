@@ -1,6 +1,6 @@
 #include "test/soundness/properties.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

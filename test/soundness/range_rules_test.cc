@@ -1,6 +1,6 @@
 // Every rule for ranges and known bits, against the interpreter's arithmetic. At narrow widths the
 // operands' sets are small enough to try every member.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <string>

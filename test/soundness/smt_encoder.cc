@@ -1,6 +1,6 @@
 #include "test/soundness/smt_encoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace loopguard::soundness {
 namespace {

@@ -1,6 +1,6 @@
 // Families of 8-bit loops with a start, a step and a bound, each a constant or a parameter. The
 // truth about every triple comes from following the interpreter's arithmetic until it repeats.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

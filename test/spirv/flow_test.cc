@@ -1,6 +1,6 @@
 // Control flow in and out. Each file of flow/ gives its results in `; run:` lines, and each loop's
 // verdict in an `; expect:` comment.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <sstream>

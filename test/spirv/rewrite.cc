@@ -1,7 +1,7 @@
 // spirv_rewrite OUT_DIR FILE...
 // Sends every function of each binary through the IR and the writer, where the command would copy
 // those that no pass changes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "test/support/fixture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

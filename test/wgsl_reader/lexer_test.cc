@@ -1,6 +1,6 @@
 #include "src/reader/wgsl/lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <bit>

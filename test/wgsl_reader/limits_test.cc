@@ -1,7 +1,7 @@
 // Long and deep shaders, read on a small stack. Quadratic work would not finish at these sizes.
 #include "src/reader/wgsl/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 // Each line of programs/*.txt is a shader. A valid one stands alone. An invalid one has `‸` where
 // the error is, and then `  // ` and the whole message. Dawn accepts and refuses the same ones, but
 // for those of only_dawn_refuses.txt.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <fstream>

@@ -2,7 +2,7 @@
 // is the only code that sees words whose framing has not been checked.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdint>

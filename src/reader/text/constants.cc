@@ -1,5 +1,5 @@
 // The half of TermReader that reads constants.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "src/reader/text/labels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "absl/strings/ascii.h"
 #include "src/ir/jumps.h"

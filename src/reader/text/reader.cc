@@ -1,6 +1,6 @@
 #include "src/reader/text/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

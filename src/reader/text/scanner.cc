@@ -1,6 +1,6 @@
 #include "src/reader/text/scanner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

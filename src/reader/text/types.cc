@@ -1,5 +1,5 @@
 // The half of TermReader that reads types, structs and attributes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "src/reader/wgsl/token_cursor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "src/writer/cross/binding_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "src/writer/cross/prepare.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/passes.h"

@@ -1,6 +1,6 @@
 #include "src/writer/cross/size_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pthread.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The adapter to SPIRV-Cross, and the only file that sees an exception.
 #include "src/writer/cross/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>

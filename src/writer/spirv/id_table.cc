@@ -1,6 +1,6 @@
 #include "src/writer/spirv/id_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/spirv/opcodes.h"
 

@@ -1,6 +1,6 @@
 #include "src/writer/spirv/instruction_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

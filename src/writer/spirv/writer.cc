@@ -1,6 +1,6 @@
 #include "src/writer/spirv/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"

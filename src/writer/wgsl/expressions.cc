@@ -1,6 +1,6 @@
 #include "src/writer/wgsl/expressions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "src/writer/wgsl/output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace loopguard::wgsl_writer {
 

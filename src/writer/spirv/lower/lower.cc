@@ -1,6 +1,6 @@
 #include "src/writer/spirv/lower/lower.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "loopguard/ir/validator.h"
 #include "src/support/status_macros.h"

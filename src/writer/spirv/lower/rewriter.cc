@@ -1,6 +1,6 @@
 #include "src/writer/spirv/lower/rewriter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,6 @@
 // What is to be written: the chosen entry points with all that they reach, and values for their
 // overrides. The rest of the module may use anything, since it is never lowered.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 
