@@ -33,7 +33,7 @@ class Shrinker {
     };
     for (uint32_t at = best_.function_bound() - 1; at > 0; --at)
       add_block(best_[FunctionId(at)].body);
-    for (size_t at = 0; at < found.size(); ++at) {  // NOLINT(modernize-loop-convert): it grows.
+    for (size_t at = 0; at < found.size(); ++at) {  // It grows.
       if (!Has(best_.op(found[at]), kControl)) continue;
       for (const BlockId block : best_.blocks(found[at])) add_block(block);
     }
