@@ -56,7 +56,7 @@ class Contexts {
   bool States(ContextId context, Fact fact);
 
   // Empty unless the term is a merge, a select, or the `and` or `or` of bools.
-  Alternatives AlternativesOf(TermId term);
+  Alternatives AlternativesOf(TermId id);
   // The input that the context says such a term takes, or none.
   TermId Chosen(TermId term, ContextId context);
   // The ways in which a fact about such a term can be so, unless the context has settled on one.

@@ -194,7 +194,7 @@ std::string Why(const Quoter& quoter, const Ranking& ranking) {
 }
 
 std::string Why(const Quoter& quoter, const Finite& finite) {
-  const std::string reason = Why(quoter, finite.ranking);
+  std::string reason = Why(quoter, finite.ranking);
   if (finite.trips)
     return fmt::format("{}; {} trip{}", reason, *finite.trips, *finite.trips == 1 ? "" : "s");
   // A bound that only restates the counter's type tells the author nothing.

@@ -73,7 +73,7 @@ class Facts {
   TermId Resolve(TermId term, ContextId context);
   // Whether a < b, or a <= b.
   bool Ordered(TermId a, TermId b, Order order, ContextId context);
-  std::optional<FloatRange> FloatRangeOf(TermId term, ContextId context);
+  std::optional<FloatRange> FloatRangeOf(TermId id, ContextId context);
 
  private:
   static constexpr uint32_t kFuel = 2000;

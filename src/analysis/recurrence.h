@@ -40,9 +40,9 @@ class Recurrences {
 
   // What every trip adds to a header, or none.
   TermId StepOf(TermId header);
-  std::optional<Stride> StrideOf(TermId term);
-  std::optional<MovingComparison> Match(Fact comparison);
-  std::optional<EndTest> EndTestOf(Fact comparison);
+  std::optional<Stride> StrideOf(TermId id);
+  std::optional<MovingComparison> Match(Fact fact);
+  std::optional<EndTest> EndTestOf(Fact fact);
 
   // The terms that were taken for fixed only because they can be moved.
   const std::vector<TermId>& to_move() const { return to_move_; }
@@ -58,7 +58,7 @@ class Recurrences {
 
  private:
   bool IsFixed(TermId term);
-  TermId Increase(TermId term, TermId header);
+  TermId Increase(TermId id, TermId header);
   TermId Ends(const Comparison& comparison, TermId value, TermId bound);
   TermId StrideTest(const MovingComparison& moving);
   TermId StepWithoutWrap(const Comparison& comparison, TermId next);

@@ -32,7 +32,8 @@ std::optional<Proof> TryRules(Trip& trip) {
     std::optional<Proof> proof;
     for (const auto rule : rules) {
       trip.engine().facts.Refuel();
-      if ((proof = rule(trip))) break;
+      proof = rule(trip);
+      if (proof) break;
     }
     return proof;
   };

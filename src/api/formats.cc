@@ -118,6 +118,7 @@ absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
   return module;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a writer lowers the module in place.
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
                                         const WriteOptions& options,
                                         std::vector<Resource>* resources) {

@@ -171,7 +171,7 @@ TEST(Explain, SaysWhatToChange) {
   EXPECT_EQ(ReasonOf("fn f() { for (var i = 3u; i >= 0u; i--) { } }"),
             "i never comes to a value that fails the test on line 1; change its bound or its step");
   EXPECT_EQ(ReasonOf("fn f() { for (var i = 0; i < 9; i++) {\n g(&i); } }\n"
-                     "fn g(at: ptr<function, i32>) { *at = 0; }"),
+                     "fn g(at: ptr<function, i32>) { if *at == 5 { *at = 0; } }"),
             "the call or store on line 2 may change i; count in a variable of its own");
 }
 

@@ -46,7 +46,7 @@ class ExpressionWriter {
   void DeclareAliases();
   void TypeName(TypeId type);
   // False if entry points and overrides hide each of its spellings.
-  bool CanSpell(TypeId type) const;
+  bool CanSpell(TypeId id) const;
 
  private:
   struct ConstantFacts {
