@@ -142,7 +142,6 @@ Ending Interpreter::Execute(uint32_t entry, Adversary& adversary, uint64_t budge
       case Code::kEnterLoop: {
         LoopState& loop = loops_[step.out];
         ++loop.record.entries;
-        loop.active = true;
         loop.trips = 0;
         // A prediction is put to the test only if the loop is left to run.
         loop.patience = loop.guarded ? adversary.Patience(loop.prediction != 0) : UINT64_MAX;
@@ -150,6 +149,7 @@ Ending Interpreter::Execute(uint32_t entry, Adversary& adversary, uint64_t budge
       }
       case Code::kTopOfBody: {
         LoopState& loop = loops_[step.out];
+        loop.active = true;  // Not before: an initializer may end the invocation.
         const bool repeats = loop.trips != 0 && loop.trips % kTripsPerLook == 0 &&
                              Repeats(step.out, adversary.hostile());
         if (repeats) {

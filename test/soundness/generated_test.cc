@@ -10,7 +10,7 @@ namespace {
 // empty.
 
 TEST(GeneratedPrograms, VerdictsHold) {
-  Tally tally = RunCampaign({VerdictsHold, ByEffort<uint64_t>(5'000, 320'000), 8});
+  Tally tally = RunCampaign({VerdictsHold, ByEffort<uint64_t>(5'000, 380'000), 8});
   const uint64_t loops = tally["loops"];
   EXPECT_GT(tally["entered, finite"], loops / 5);
   EXPECT_GT(tally["entered, with an exact count"], loops / 50);
