@@ -8,8 +8,9 @@ function(loopguard_settings target)
   target_compile_options(${target} PRIVATE
     -fno-exceptions -fno-rtti -ffp-contract=off
     -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
-    # Clang 19 finds a deprecated call inside libstdc++ 12's own std::stable_sort.
-    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+    # Current Abseil and fmt deprecate spellings that Debian's need, and Clang 19 finds a deprecated
+    # call inside libstdc++ 12.
+    -Wno-deprecated-declarations
     # GCC 12 sees an overlap in an optimised `"text" + std::string`.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)

@@ -46,8 +46,8 @@ Range BuiltinRange(const Module& module, const Function& entry, BuiltinValue bui
 
 }  // namespace
 
-template <typename Compute>
-Range Facts::Remember(uint64_t key, uint32_t width, const Compute& compute) {
+template <typename Evaluate>
+Range Facts::Remember(uint64_t key, uint32_t width, const Evaluate& compute) {
   // While it is being computed, a range is known to be anything.
   const auto [known, is_new] = ranges_.try_emplace(key, width);
   if (!is_new) return known->second;

@@ -102,8 +102,8 @@ class Facts {
   enum class Trend : uint8_t { kNone, kUp, kDown };
 
   // facts.cc
-  template <typename Compute>
-  Range Remember(uint64_t key, uint32_t width, const Compute& compute);
+  template <typename Evaluate>
+  Range Remember(uint64_t key, uint32_t width, const Evaluate& compute);
   Range Compute(TermId id, ContextId context);
   Range OfOperation(TermId id, ContextId context);
   Range OfComparison(const Term& term, ContextId context);
