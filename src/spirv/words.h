@@ -18,6 +18,7 @@ using WordSpan = std::span<const uint32_t>;
 
 inline constexpr uint32_t kHeaderWords = 5;
 inline constexpr uint32_t kMaxInstructionWords = 0xffff;
+inline constexpr uint32_t kMaxConstructDepth = 1023;  // SPIR-V's own limit.
 // The specification's universal limit.
 inline constexpr uint32_t kMaxIdBound = 0x3fffff;
 

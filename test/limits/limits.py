@@ -20,6 +20,8 @@ MAX_SOURCE_BYTES = 16 << 20
 NESTING = 255
 # Not a measure of speed: it ends a run whose work is quadratic or worse.
 CPU_SECONDS = 60
+# Each `else if` is one more of the 1,023 levels that SPIR-V allows.
+PAST_THE_TARGETS_LIMIT = {(shapes.else_ifs, "spirv")}
 
 
 def confine() -> None:
@@ -64,9 +66,10 @@ def check_limits(args: argparse.Namespace, scratch: Path) -> Iterator[tuple[str,
         yield f"{name} analysed", fault_of([args.command, "analyze", source])
         for to in args.to.split(","):
             output = scratch / "output"
-            fault = fault_of([args.command, "harden", source, "--to", to, "-o", output])
+            too_deep = (shape, to) in PAST_THE_TARGETS_LIMIT
+            fault = fault_of([args.command, "harden", source, "--to", to, "-o", output], too_deep)
             yield f"{name} to {to}", fault
-            if not fault and output.stat().st_size <= MAX_SOURCE_BYTES:
+            if not fault and not too_deep and output.stat().st_size <= MAX_SOURCE_BYTES:
                 yield (
                     f"{name} from {to}",
                     fault_of([args.command, "validate", "--from", to, output]),
@@ -85,6 +88,8 @@ def check_growth(args: argparse.Namespace) -> Iterator[tuple[str, str | None]]:
         if not re.search(args.only, shape.__name__):
             continue
         for to in args.to.split(","):
+            if (shape, to) in PAST_THE_TARGETS_LIMIT:
+                continue
             base, small, large = (instructions(args.command, shape(n), to) for n in (1, 500, 5000))
             ratio = (large - base) / (small - base) / 10
             print(

@@ -24,9 +24,6 @@
 namespace loopguard::spirv {
 namespace {
 
-// SPIR-V's own limit.
-constexpr uint32_t kMaxConstructDepth = 1023;
-
 enum class FrameKind : uint8_t {
   kFunction,
   kIf,

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "loopguard/ir/walker.h"
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"
 #include "src/writer/spirv/fixed_overrides.h"
@@ -13,6 +16,25 @@ namespace {
 
 bool IsCurrent(const Module& module, const Excerpt& excerpt) {
   return !excerpt.function || module[excerpt.function].revision == excerpt.revision;
+}
+
+// Each `else if` is one level more.
+absl::Status CheckDepth(const Module& module) {
+  struct Depth : Visitor {
+    void EnterBlock(BlockId /*block*/) { deepest = std::max(deepest, now++); }
+    void LeaveBlock(BlockId /*block*/) { --now; }
+    uint32_t now = 0;
+    uint32_t deepest = 0;
+  };
+  for (const FunctionId function : module.functions()) {
+    Depth depth;
+    Walk(module, module[function].body, depth);
+    if (depth.deepest <= kMaxConstructDepth) continue;
+    return absl::ResourceExhaustedError(
+        fmt::format("control flow nests {} deep, past SPIR-V's limit of {}", depth.deepest,
+                    kMaxConstructDepth));
+  }
+  return absl::OkStatus();
 }
 
 bool IsUnchanged(const Module& module) {
@@ -89,6 +111,7 @@ absl::StatusOr<std::vector<uint32_t>> WriteSpirv(const Module& module) {
         "this IR cannot be written as SPIR-V: IR text leaves out a binary's declarations");
   }
   if (spirv::IsUnchanged(module)) return spirv::Assemble(*module.spirv(), module.spirv()->code);
+  LOOPGUARD_RETURN_IF_ERROR(spirv::CheckDepth(module));
   SpirvContext context = *module.spirv();
   LOOPGUARD_ASSIGN_OR_RETURN(const spirv::Words code, spirv::WriteFunctions(module, context));
   return spirv::Assemble(context, code);
