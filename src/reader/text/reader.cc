@@ -25,6 +25,7 @@ class Reader {
 
   absl::Status Read() {
     while (!scanner_.AtEnd()) ReadDeclaration();
+    terms_.CheckCountsWereDeclared();
     labels_.ResolveCalls();
     module_.SetPosition({});
     return scanner_.status();
@@ -327,7 +328,14 @@ class Reader {
                           list);
     if (!list.words.empty()) aux = module_.AddWords(list.words);
 
-    const InstId inst = module_.NewInst(op, type, operands_, aux);
+    InstId inst =
+        results.empty() || function_ ? InstId() : terms_.TakePromisedCount(results[0].label);
+    if (inst) {
+      module_.Replace(inst, op, operands_, aux);
+      module_.SetType(inst, type);
+    } else {
+      inst = module_.NewInst(op, type, operands_, aux);
+    }
     module_.Insert(frames_.back().block, {}, inst);
     module_.SetFlags(inst, list.flags);
     if (declares) module_.SetAttributes(inst, list.interface);

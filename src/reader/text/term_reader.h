@@ -51,6 +51,11 @@ class TermReader {
   void ReadStructDeclaration();
   void ReadConstantDeclaration();
 
+  // Structs stand before the root block, so a member's count is named before it is declared. This
+  // gives the record that was set aside for it, or none.
+  ValueId TakePromisedCount(std::string_view label);
+  void CheckCountsWereDeclared();
+
  private:
   template <typename Enum>
   Enum ReadEnum(std::string_view what);
@@ -73,6 +78,7 @@ class TermReader {
   Scanner& scanner_;
   Module& module_;
   const LabelMap<ValueId>& values_;
+  LabelMap<ValueId> promised_counts_;
   LabelMap<TypeId> structs_;
   LabelMap<ValueId> constants_;
   IdMap<TypeId, TypeId> common_member_;  // The type of a struct's members, if they all have one.

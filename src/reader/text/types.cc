@@ -83,13 +83,36 @@ TypeId TermReader::ReadType() {
 void TermReader::ReadCount(Type& type) {
   const size_t start = scanner_.offset();
   if (scanner_.Peek() == '%') {
-    const auto found = values_.find(scanner_.Label('%'));
-    if (found == values_.end()) return scanner_.FailAt(start, "the count is not declared above");
-    type.sized_by = found->second;
+    const std::string_view label = scanner_.Label('%');
+    if (const auto found = values_.find(label); found != values_.end()) {
+      type.sized_by = found->second;
+    } else if (module_[Module::root()].first || module_.functions().size() != 0) {
+      scanner_.FailAt(start, "the count is not declared above");
+    } else {
+      ValueId& promised = promised_counts_[label];
+      if (!promised) promised = module_.NewInst(Op::kNone, kVoid, {});
+      type.sized_by = promised;
+    }
   } else {
     type.count = scanner_.Unsigned();
     if (type.count == 0) scanner_.FailAt(start, "a count is at least 1");
   }
+}
+
+ValueId TermReader::TakePromisedCount(std::string_view label) {
+  const auto found = promised_counts_.find(label);
+  if (found == promised_counts_.end()) return {};
+  const ValueId count = found->second;
+  promised_counts_.erase(found);
+  return count;
+}
+
+void TermReader::CheckCountsWereDeclared() {
+  std::string_view first;
+  for (const auto& [label, count] : promised_counts_) {
+    if (first.empty() || label.data() < first.data()) first = label;
+  }
+  if (!first.empty()) scanner_.FailAt(first, "the count is not declared in the root block");
 }
 
 TypeId TermReader::ReadScalarArgument() {
