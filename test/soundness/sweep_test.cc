@@ -266,7 +266,8 @@ class Sweep {
     }
     if (node.op == Op::kLet || node.op == Op::kLoad) {
       LOOPGUARD_CHECK(node.op == Op::kLoad || module.op(node.value) == Op::kParam);
-      const uint32_t operand = node.op == Op::kLoad ? kStart : module.index_of(node.value);
+      const uint32_t operand =
+          node.op == Op::kLoad ? uint32_t{kStart} : module.index_of(node.value);
       out.values[0] = triple[operand];
       if (operand != lane_) return;
       out.varies = SIZE_MAX;
