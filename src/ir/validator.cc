@@ -48,7 +48,8 @@ class Validator {
       if (!CheckTree(module_[function].body)) return false;
     }
     function_ = {};
-    return CheckCallGraph() && CheckFilters();
+    at_ = {};
+    return CheckStructs() && CheckCallGraph() && CheckFilters();
   }
 
   InstId culprit() const { return at_; }
@@ -69,6 +70,18 @@ class Validator {
   bool Fail(Rule rule, const char* reason) { return fault_.Set(rule, reason); }
 
   // --- The module and its functions.
+
+  // WGSL declares a struct whether or not it is used.
+  bool CheckStructs() {
+    const Types& types = module_.types();
+    for (TypeId id(kF64.index + 4); is_wgsl_ && id.index < types.bound(); ++id.index) {
+      if (types[id].kind == TypeKind::kStruct && !types.layout(id).abstract &&
+          !values_.Allows(id, kAsData)) {
+        return Fail(Rule::kTypes, "a struct has no members, or one that no struct can hold");
+      }
+    }
+    return true;
+  }
 
   bool CheckRoot() {
     const Block& root = module_[Module::root()];

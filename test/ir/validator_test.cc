@@ -223,5 +223,11 @@ TEST(Validator, TakesDeepNestsAndLongCallChains) {
   EXPECT_TRUE(Breaks(Validate(module), "recursion", "leads back"));
 }
 
+TEST(Validator, ChecksAStructThatIsNotUsed) {
+  Module module;
+  module.types().AddStruct({.name = "Empty"});
+  EXPECT_TRUE(Breaks(Validate(module), "types", "no members"));
+}
+
 }  // namespace
 }  // namespace loopguard
