@@ -6,34 +6,13 @@
 #include <vector>
 
 #include "loopguard/analysis.h"
+#include "src/ir/symbols.h"
 
 namespace loopguard {
 namespace {
 
 constexpr int kMaxQuotedDepth = 4;
 constexpr size_t kMaxQuotedNodes = 24;
-
-std::string_view Symbol(Op op) {
-  switch (op) {
-    case Op::kAdd: return "+";
-    case Op::kSub: return "-";
-    case Op::kMul: return "*";
-    case Op::kDiv: return "/";
-    case Op::kMod: return "%";
-    case Op::kAnd: return "&";
-    case Op::kOr: return "|";
-    case Op::kXor: return "^";
-    case Op::kShiftLeft: return "<<";
-    case Op::kShiftRight: return ">>";
-    case Op::kEqual: return "==";
-    case Op::kNotEqual: return "!=";
-    case Op::kLess: return "<";
-    case Op::kLessEqual: return "<=";
-    case Op::kGreater: return ">";
-    case Op::kGreaterEqual: return ">=";
-    default: return {};
-  }
-}
 
 // Some source text, and whether it needs parentheses to be an operand.
 struct Quote {
@@ -47,8 +26,8 @@ Quote Applied(Op op, const std::vector<Quote>& operands) {
   if (op == Op::kBitcast || op == Op::kLet) return operands[0];
   if (op == Op::kNegate || op == Op::kNot)
     return {(op == Op::kNot ? "!" : "-") + operands[0].Operand()};
-  if (!Symbol(op).empty()) {
-    return {fmt::format("{} {} {}", operands[0].Operand(), Symbol(op), operands[1].Operand()),
+  if (!SymbolOf(op).empty()) {
+    return {fmt::format("{} {} {}", operands[0].Operand(), SymbolOf(op), operands[1].Operand()),
             true};
   }
   std::string list;

@@ -13,6 +13,7 @@
 #include "absl/container/inlined_vector.h"
 #include "src/ir/floats.h"
 #include "src/ir/fold_lanes.h"
+#include "src/ir/symbols.h"
 #include "src/support/status_macros.h"
 
 namespace loopguard {
@@ -40,19 +41,6 @@ std::string Show(const Module& module, ValueId value) {
     text += (lane == 0 ? "" : ", ") + ShowScalar(module, module.part(value, lane));
   }
   return text + ")";
-}
-
-std::string_view SymbolOf(Op op) {
-  switch (op) {
-    case Op::kAdd: return "+";
-    case Op::kSub: return "-";
-    case Op::kMul: return "*";
-    case Op::kDiv: return "/";
-    case Op::kMod: return "%";
-    case Op::kShiftLeft: return "<<";
-    case Op::kShiftRight: return ">>";
-    default: return {};
-  }
 }
 
 // Truncates, and clamps to the range of `to` at a value that `from` also holds.
