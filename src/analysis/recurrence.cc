@@ -182,9 +182,10 @@ TermId Recurrences::DecayTest(const Comparison& comparison, const Term& next, Te
 }
 
 // A power of two that steps towards the bound meets its extreme before it wraps. So where the end
-// test holds, it does not matter that a signed step may not wrap.
+// test holds, it needs no signed wraparound. A decorated step is different: its overflow gives any
+// value, with which a loop that fails the test might yet end.
 TermId Recurrences::StepWithoutWrap(const Comparison& comparison, TermId next) {
-  if (terms_[next].kind != Term::Kind::kChecked || terms_[next].bits != kNoSignedWrap ||
+  if (terms_[next].kind != Term::Kind::kChecked || IsWeakened(engine_.module, terms_[next].value) ||
       comparison.op != Op::kLess || !comparison.is_signed) {
     return {};
   }

@@ -52,10 +52,12 @@ std::string DescribeInputs(const Module& module, Trial& trial, FunctionId entry,
   return text;
 }
 
-std::string_view Contradiction(const LoopInfo& loop, const LoopRecord& record) {
+std::string_view Contradiction(const LoopInfo& loop, const LoopRecord& record, bool signed_wrap) {
   if (record.repeated_though_predicted_to_end)
     return "an entry test passed, but its loop never ends";
-  if (record.ended_though_predicted_not_to) return "an entry test failed, but its loop ends";
+  // Without wraparound a failed test foretells an overflow, after which anything may happen.
+  if (record.ended_though_predicted_not_to && signed_wrap)
+    return "an entry test failed, but its loop ends";
   if (!loop.can_repeat && record.most_trips > 1) return "a loop that cannot repeat did";
   if (!loop.IsFinite()) return "";
   if (record.repeated) return "a finite loop never ends";
@@ -108,7 +110,7 @@ std::string Refute(const Subject& subject, const Claims& claims, const BytecodeO
     ++subject.tally[ending == Ending::kOutOfTrips ? "runs cut short" : "runs to the end"];
     for (size_t at = 0; at < loops.size(); ++at) {
       const LoopRecord& record = interpreter.record(loops[at].loop.id());
-      std::string_view fault = Contradiction(loops[at], record);
+      std::string_view fault = Contradiction(loops[at], record, options.signed_wrap);
       if (fault.empty()) fault = watch(at, record);
       if (fault.empty()) continue;
       return fmt::format(

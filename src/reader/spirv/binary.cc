@@ -152,7 +152,8 @@ void Binary::DefineIds() {
 // A result is an id that nothing else defines, in the place where results stand.
 void Binary::GuessResult(Instruction inst, bool in_code) {
   const auto fresh = [&](uint32_t id) { return id != 0 && id < words_[3] && SlotOf(id) == 0; };
-  if ((*this)[inst[1]].is_type && fresh(inst[2])) {
+  const Definition& first = (*this)[inst[1]];
+  if (first.is_type && first.offset < OffsetOf(inst) && fresh(inst[2])) {
     Define(inst, inst[2], {.has_type = true});
   } else if (!in_code && fresh(inst[1])) {
     Define(inst, inst[1], {.is_type = true});
