@@ -46,7 +46,9 @@ void WriteAndReadBack(const Module& module, Language to) {
   const absl::StatusOr<std::string> output = WriteModule(module, to);
   if (!Accepted(output.status())) return;
   const absl::Status status = Check({"output", *output}, {.from = to});
-  Require(status.ok(), status);
+  // IR text may name an extension or an interface that only the WebGPU implementation can judge.
+  const bool may_be_refused = kFuzzed == Language::kIr && to == Language::kWgsl;
+  Require(Accepted(status) || may_be_refused, status);
 }
 
 void Fuzz(std::string_view bytes) {

@@ -262,6 +262,15 @@ TEST(UnknownOpcodes, ThatCannotKeepTheirOperandsAreAnError) {
   EXPECT_EQ(WriteSpirv(module).status().code(), absl::StatusCode::kUnimplemented);
 }
 
+TEST(UnknownOpcodes, HaveNoResultOfALaterType) {
+  Words words = Assemble(std::string(kLoop));
+  const Instruction type = Find(words, SpvOpTypeInt)[0];
+  const Words unknown = {3U << SpvWordCountShift | 0xfff0, type[1], words[3]++};
+  words.insert(words.begin() + (type.words().data() - words.data()), unknown.begin(),
+               unknown.end());
+  EXPECT_EQ(TryRead(words).status(), absl::OkStatus());
+}
+
 TEST(UnknownOpcodes, AreNotCloned) {
   const std::string text = std::string(kLoop).insert(std::string_view(kLoop).find("%x ="),
                                                      "%y = OpBitReverse %uint %i / ");
