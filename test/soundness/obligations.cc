@@ -74,7 +74,13 @@ class LoopObligations {
   bool ForProof(const Proof& proof) {
     if (!trip_.loop().back_edge.inst) return true;
     const ContextId endless = trip_.endless();
-    if (proof.rule == Rule::kFloat) return false;
+    const auto compares_floats = [&](analysis::Fact fact) {
+      return terms_[fact.term].kind == analysis::Term::Kind::kFloat;
+    };
+    const bool may_use_floats =
+        proof.witness &&
+        std::any_of(trip_.comparisons().begin(), trip_.comparisons().end(), compares_floats);
+    if (proof.rule == Rule::kFloat || may_use_floats) return false;
     if (proof.rule == Rule::kNeverRepeats) {
       Refute("no trip finishes",
              [&](SmtEncoder& smt) { return Formulas{smt.AllHold(endless, smt.AnyTrip())}; });
