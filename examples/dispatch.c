@@ -60,10 +60,10 @@ static WGPUDevice OpenDevice(WGPUInstance instance) {
   WGPUDevice device = NULL;
   wgpuInstanceRequestAdapter(
       instance, NULL,
-      (WGPURequestAdapterCallbackInfo){.callback = OnAdapter, .userdata1 = &adapter});
+      (WGPURequestAdapterCallbackInfo){.callback = OnAdapter, .userdata1 = (void*)&adapter});
   wgpuAdapterRequestDevice(
       adapter, &(WGPUDeviceDescriptor){.uncapturedErrorCallbackInfo.callback = OnError},
-      (WGPURequestDeviceCallbackInfo){.callback = OnDevice, .userdata1 = &device});
+      (WGPURequestDeviceCallbackInfo){.callback = OnDevice, .userdata1 = (void*)&device});
   wgpuAdapterRelease(adapter);
   return device;
 }
