@@ -36,7 +36,10 @@ enum Section : uint8_t {
   kSectionCount,
 };
 
-// A stretch of SpirvContext::code.
+// The offset in words of each section, and then of the functions.
+using SectionStarts = std::array<uint32_t, kSectionCount + 1>;
+
+// A stretch of SpirvContext::input.
 struct Excerpt {
   uint32_t offset = 0;
   uint32_t size = 0;
@@ -68,9 +71,10 @@ struct SpirvContext {
   uint32_t bound = 1;
   uint32_t schema = 0;
   bool byte_swapped = false;
+  // Those of a binary stay in `input` until the writer has something to change.
   std::array<spirv::Words, spirv::kSectionCount> sections;
 
-  // The id of each type that `sections` declares.
+  // The id of each type that is declared.
   IdMap<TypeId, uint32_t> type_ids;
   // By origin, the type of each pointer for which `type_ids` is wrong: the IR has one pointer type
   // where SPIR-V may have several.
@@ -82,8 +86,10 @@ struct SpirvContext {
   // Set for a function that is not to be written. No other function calls it.
   IdMap<FunctionId, uint8_t> omitted;
 
-  // The functions as they were read. One without an excerpt is written from its IR.
-  spirv::Words code;
+  // The binary that was read, if any, in the host's byte order.
+  spirv::Words input;
+  spirv::SectionStarts input_starts = {};
+  // All that follows its sections. A function without an excerpt is written from its IR.
   std::vector<spirv::Excerpt> excerpts;
 };
 

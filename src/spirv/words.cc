@@ -1,5 +1,7 @@
 #include "src/spirv/words.h"
 
+#include <bit>
+
 namespace loopguard::spirv {
 
 void Append(Words& out, uint32_t opcode, std::initializer_list<uint32_t> head, WordSpan tail) {
@@ -18,16 +20,10 @@ Words EncodeString(std::string_view text) {
   return words;
 }
 
-std::string DecodeString(WordSpan words) {
-  std::string text;
-  for (const uint32_t word : words) {
-    for (uint32_t shift = 0; shift < 32; shift += 8) {
-      const auto byte = static_cast<char>(word >> shift);
-      if (byte == '\0') return text;
-      text.push_back(byte);
-    }
-  }
-  return text;
+std::string_view DecodeString(WordSpan words) {
+  static_assert(std::endian::native == std::endian::little, "a string starts in a word's low byte");
+  const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return padded.substr(0, padded.find('\0'));
 }
 
 }  // namespace loopguard::spirv

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -68,7 +67,7 @@ void Append(Words& out, uint32_t opcode, std::initializer_list<uint32_t> head = 
 
 // A literal string, with its terminator and padding.
 Words EncodeString(std::string_view text);
-// The literal string at the start of `words`.
-std::string DecodeString(WordSpan words);
+// A view of the literal string at the start of `words`.
+std::string_view DecodeString(WordSpan words);
 
 }  // namespace loopguard::spirv

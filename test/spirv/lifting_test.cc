@@ -148,6 +148,10 @@ TEST(Lifting, WeakeningDecorationsBecomeFlags) {
        kRelaxedPrecision},
       {kBlock + load, 0},
       {kBlock + load + "@decorate OpMemberDecorate %B 0 RelaxedPrecision", kRelaxedPrecision},
+      {kBlock + load +
+           "@decorate OpDecorate %g RelaxedPrecision / @decorate %g = OpDecorationGroup / "
+           "@decorate OpGroupMemberDecorate %g %B 0",
+       kRelaxedPrecision},
       {kBlock + load + "@decorate OpDecorate %v RelaxedPrecision", kRelaxedPrecision},
   };
   for (const auto& [text, flags] : cases) {
@@ -162,6 +166,15 @@ TEST(Lifting, AClearedFlagTakesItsDecorationAlong) {
   Module module = Read(WithX("@decorate OpDecorate %x NoSignedWrap / %x = OpIAdd %uint %p0 %p1"));
   module.SetFlags(Named(module, "x"), 0);
   EXPECT_EQ(Disassemble(Write(module)).find("NoSignedWrap"), std::string::npos);
+}
+
+TEST(Lifting, WhatIsSaidOfAMissingMemberReachesNoOther) {
+  const Module module = Read(Assemble(Variable(
+      "Uniform",
+      "@name OpName %x \"x\" / @name OpMemberName %B 0 \"first\" / "
+      "@decorate OpMemberDecorate %B 1 Volatile / @decorate OpMemberDecorate %uint 0 Volatile / "
+      "@decorate OpMemberDecorate %B 4294967295 Volatile")));
+  EXPECT_EQ(module.type_info(Named(module, "x")).space, AddressSpace::kUniform);
 }
 
 TEST(Lifting, ANamelessBlockGoesByItsType) {

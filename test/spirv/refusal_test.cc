@@ -97,6 +97,16 @@ TEST(Refusal, BadHeaders) {
   EXPECT_EQ(with(3, kMaxIdBound), "");
 }
 
+TEST(Refusal, AWrongSizeOutranksAnEarlierInstructionOutOfPlace) {
+  for (const char* text : {"@global %x = OpIMul %uint %u0 %u0", "%a = OpLabel"}) {
+    Words words = Assemble(text);
+    words.back() += 1 << SpvWordCountShift;
+    EXPECT_EQ(ErrorOf(words),
+              "word " + std::to_string(words.size() - 1) +
+                  ": truncated: OpFunctionEnd has 2 words, and the file ends after 1");
+  }
+}
+
 TEST(Refusal, EveryTruncation) {
   const Words words = Assemble(FlowFixture("stride"));
   const std::string_view bytes = BytesOf(words);

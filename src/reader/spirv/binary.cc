@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
-#include "src/reader/spirv/grammar.h"
 #include "src/support/source_error.h"
 
 namespace loopguard::spirv {
 namespace {
+
+// A guess at the low side, for sizing a table.
+constexpr size_t kWordsPerBlock = 32;
 
 Section SectionOf(uint32_t opcode) {
   switch (opcode) {
@@ -56,20 +59,29 @@ bool IsTerminator(uint32_t opcode) {
   }
 }
 
-bool MayStandOutsideFunctions(const OpcodeInfo& info) {
+bool ShapesBlocks(uint32_t opcode) {
+  return IsTerminator(opcode) || opcode == SpvOpLabel || opcode == SpvOpLoopMerge ||
+         opcode == SpvOpSelectionMerge || opcode == SpvOpFunctionEnd;
+}
+
+bool MayBeGlobal(const OpcodeInfo& info) {
   return (info.category != Category::kPure && info.category != Category::kEffect) ||
-         info.opcode == SpvOpVariable || info.opcode == SpvOpUndef || info.opcode == SpvOpNop ||
-         SectionOf(info.opcode) != kGlobals;
+         info.opcode == SpvOpVariable || info.opcode == SpvOpUndef;
 }
 
 }  // namespace
 
-Binary::Binary(const Source& source)
-    : source_(source), status_(CheckSize(source)), definitions_(1) {
+Binary::Binary(const Source& source) : source_(source), status_(CheckSize(source)) {
   if (ok()) ReadHeader(source.text);
-  if (ok()) DefineIds();
-  if (ok()) FindSections();
-  if (ok()) FindFunctions();
+  // An instruction with a result has two words or more.
+  const size_t ids = ok() ? std::min<size_t>(words_[3], words_.size() / 2) : 0;
+  slots_.resize(ids);
+  definitions_.reserve(ids + 1);
+  definitions_.emplace_back();
+  if (ok()) ReadSections();
+  if (ok()) ReadFunctions();
+  if (!ok()) return;
+  for (const Definition place : unknown_) GuessResult(place);
 }
 
 void Binary::FailAt(uint32_t offset, std::string_view message) {
@@ -81,11 +93,10 @@ uint32_t Binary::OpcodeOf(uint32_t id) const {
   return offset == 0 ? uint32_t{SpvOpNop} : At(offset).opcode();
 }
 
-uint32_t Binary::ResultOf(Instruction inst) const {
-  for (const uint32_t id : {inst[2], inst[1]}) {
-    if ((*this)[id].offset == OffsetOf(inst)) return id;
-  }
-  return 0;
+const Definition& Binary::DefinedBy(Instruction inst) const {
+  if (const Definition& value = (*this)[inst[2]]; value.offset == OffsetOf(inst)) return value;
+  const Definition& other = (*this)[inst[1]];
+  return other.offset == OffsetOf(inst) ? other : InSlot(0);
 }
 
 void Binary::ReadHeader(std::string_view bytes) {
@@ -108,134 +119,193 @@ void Binary::ReadHeader(std::string_view bytes) {
   }
 }
 
-void Binary::Define(Instruction inst, uint32_t id, Definition definition) {
-  if (id == 0 || id >= words_[3]) {
-    return Fail(inst, "the result id {} is not between 0 and the id bound {}", id, words_[3]);
-  }
-  if (SlotOf(id) != 0) {
-    return Fail(inst, "%{} is defined again, after word {}", id, (*this)[id].offset);
-  }
-  if (id >= slots_.size()) slots_.resize(std::min(words_[3], (2 * id) + 1024));
+// --- Sizes and results.
+
+[[gnu::always_inline]] inline void Binary::Define(uint32_t id, Definition definition) {
   slots_[id] = static_cast<uint32_t>(definitions_.size());
-  definition.offset = OffsetOf(inst);
   definitions_.push_back(definition);
 }
 
-void Binary::DefineIds() {
-  std::vector<std::pair<Instruction, bool>> unknown;
-  bool in_code = false;
-  definitions_.reserve(std::min<size_t>(words_[3], words_.size() / 2));
-  for (uint32_t offset = kHeaderWords; offset < words_.size() && ok();) {
-    const Instruction inst = At(offset);
-    const OpcodeInfo* info = FindOpcode(inst.opcode());
-    const uint32_t least = info != nullptr ? info->least_words : 1;
-    if (inst.size() < least) {
-      return Fail(inst, "{} has {} words, and needs at least {}", OpcodeName(inst.opcode()),
-                  inst.size(), least);
-    }
-    if (inst.size() > words_.size() - offset) {
-      return Fail(inst, "truncated: {} has {} words, and the file ends after {}",
-                  OpcodeName(inst.opcode()), inst.size(), words_.size() - offset);
-    }
-    in_code |= inst.opcode() == SpvOpFunction;
-    if (info == nullptr) {
-      unknown.emplace_back(inst, in_code);
-    } else if (info->has_result != 0) {
-      Define(inst, inst[1 + info->has_type],
-             {.has_type = info->has_type != 0, .is_type = info->category == Category::kType});
-    }
-    offset += inst.size();
+[[gnu::always_inline]] inline bool Binary::Admit(const OpcodeInfo* info, Definition place) {
+  const Instruction inst = At(place.offset);
+  const uint32_t least = info != nullptr ? info->least_words : 1;
+  if (inst.size() < least || inst.size() > words_.size() - place.offset) [[unlikely]] {
+    FailSize(inst, least);
+    return false;
   }
-  for (const auto& [inst, is_code] : unknown) GuessResult(inst, is_code);
+  if (info == nullptr) [[unlikely]] {
+    unknown_.push_back(Definition(place));
+  } else if (info->has_result != 0) {
+    const uint32_t id = inst.words()[1 + info->has_type];
+    if ((id == 0 || id >= slots_.size() || slots_[id] != 0) && !MakeRoomFor(inst, id)) return false;
+    Define(id, {place.offset, place.owner, place.index, info->has_type != 0,
+                info->category == Category::kType});
+  }
+  return true;
+}
+
+[[gnu::cold]] void Binary::FailSize(Instruction inst, uint32_t least) {
+  if (inst.size() < least) {
+    return Fail(inst, "{} has {} words, and needs at least {}", OpcodeName(inst.opcode()),
+                inst.size(), least);
+  }
+  Fail(inst, "truncated: {} has {} words, and the file ends after {}", OpcodeName(inst.opcode()),
+       inst.size(), words_.size() - OffsetOf(inst));
+}
+
+[[gnu::cold]] bool Binary::MakeRoomFor(Instruction inst, uint32_t id) {
+  if (id == 0 || id >= words_[3]) {
+    Fail(inst, "the result id {} is not between 0 and the id bound {}", id, words_[3]);
+  } else if (SlotOf(id) != 0) {
+    Fail(inst, "%{} is defined again, after word {}", id, (*this)[id].offset);
+  } else if (id >= slots_.size()) {
+    slots_.resize(std::min(words_[3], 2 * id));
+  }
+  return ok();
 }
 
 // A result is an id that nothing else defines, in the place where results stand.
-void Binary::GuessResult(Instruction inst, bool in_code) {
+void Binary::GuessResult(Definition place) {
+  const Instruction inst = At(place.offset);
   const auto fresh = [&](uint32_t id) { return id != 0 && id < words_[3] && SlotOf(id) == 0; };
   const Definition& first = (*this)[inst[1]];
-  if (first.is_type && first.offset < OffsetOf(inst) && fresh(inst[2])) {
-    Define(inst, inst[2], {.has_type = true});
-  } else if (!in_code && fresh(inst[1])) {
-    Define(inst, inst[1], {.is_type = true});
-  }
+  place.has_type = first.is_type && first.offset < place.offset && fresh(inst[2]);
+  place.is_type = !place.has_type && place.offset < code_offset() && fresh(inst[1]);
+  if (!place.has_type && !place.is_type) return;
+  const uint32_t id = inst[place.has_type ? 2 : 1];
+  MakeRoomFor(inst, id);
+  Define(id, place);
+  first_global_ = std::min(first_global_, place.offset);
+  if (place.owner != 0) functions_[place.owner - 1].local_ids.push_back(id);
 }
 
-void Binary::FindSections() {
+// --- Layout.
+
+[[gnu::cold]] bool Binary::FailLayout(uint32_t offset, uint32_t rest, std::string_view message) {
+  while (rest < words_.size() && Admit(FindOpcode(At(rest).opcode()), {.offset = rest})) {
+    rest += At(rest).size();
+  }
+  FailAt(offset, message);
+  return false;
+}
+
+[[gnu::cold]] bool Binary::FailLayout(Instruction inst, fmt::format_string<std::string> format) {
+  return FailLayout(OffsetOf(inst), OffsetOf(inst), fmt::format(format, OpcodeName(inst.opcode())));
+}
+
+void Binary::ReadSections() {
   const auto end = static_cast<uint32_t>(words_.size());
   starts_.fill(end);
   starts_[kCapabilities] = kHeaderWords;
   uint32_t current = kCapabilities;
-  for (const Instruction inst : Instructions(words().subspan(kHeaderWords))) {
-    const OpcodeInfo* info = FindOpcode(inst.opcode());
-    if (info == nullptr || info->opcode == SpvOpNop) continue;
-    const Section section = SectionOf(inst.opcode());
-    if (section < current || !MayStandOutsideFunctions(*info)) {
-      return Fail(inst, "{} is out of place", info->name);
+  for (uint32_t offset = kHeaderWords; offset < end; offset += At(offset).size()) {
+    const OpcodeInfo* info = FindOpcode(At(offset).opcode());
+    if (info != nullptr && info->opcode != SpvOpNop) {
+      const Section section = SectionOf(info->opcode);
+      if (section < current || (section == kGlobals && !MayBeGlobal(*info))) {
+        FailLayout(At(offset), "{} is out of place");
+        return;
+      }
+      while (current < section) starts_[++current] = offset;
+      if (current == kSectionCount) break;
     }
-    while (current < section) starts_[++current] = OffsetOf(inst);
-    if (current == kSectionCount) break;
+    if (!Admit(info, {.offset = offset})) return;
   }
+  first_global_ = starts_[kGlobals];
   if (section(kMemoryModel).empty()) {
-    FailAt(starts_[kMemoryModel], "truncated or malformed: there is no OpMemoryModel");
+    FailLayout(starts_[kMemoryModel], code_offset(),
+               "truncated or malformed: there is no OpMemoryModel");
   }
 }
 
-void Binary::FindFunctions() {
+void Binary::ReadFunctions() {
+  blocks_.reserve((words_.size() - code_offset()) / kWordsPerBlock);
   for (uint32_t offset = code_offset(); offset < words_.size() && ok();) {
     const Instruction inst = At(offset);
     const uint32_t opcode = inst.opcode();
-    if (opcode == SpvOpFunction) {
-      offset = OutlineFunction(offset);
-    } else if (IsLine(opcode) || opcode == SpvOpExtInst || FindOpcode(opcode) == nullptr) {
-      offset += inst.size();
-    } else {
-      Fail(inst, "{} stands between functions", OpcodeName(opcode));
+    const OpcodeInfo* info = FindOpcode(opcode);
+    if (info != nullptr && opcode != SpvOpFunction && opcode != SpvOpExtInst && !IsLine(opcode)) {
+      FailLayout(inst, "{} stands between functions");
+    } else if (Admit(info, {.offset = offset})) {
+      offset = opcode == SpvOpFunction ? ReadFunction(offset) : offset + inst.size();
     }
   }
 }
 
-uint32_t Binary::OutlineFunction(uint32_t begin) {
-  definitions_[SlotOf(At(begin)[2])].index = static_cast<uint32_t>(functions_.size());
-  FunctionOutline& function = functions_.emplace_back(FunctionOutline{.begin = begin});
-  uint32_t previous = begin;
-  for (const Instruction inst : Instructions(words().subspan(begin + At(begin).size()))) {
-    if (IsLine(inst.opcode())) continue;
-    OutlineInstruction(inst, previous, function);
-    previous = OffsetOf(inst);
-    if (inst.opcode() == SpvOpFunctionEnd || !ok()) return function.end = previous + inst.size();
-    if (const uint32_t id = ResultOf(inst)) {
-      Definition& definition = definitions_[SlotOf(id)];
-      definition.owner = static_cast<uint32_t>(functions_.size());
-      definition.index = static_cast<uint32_t>(function.blocks.size() - 1);
-      function.local_ids.push_back(id);
-    }
-  }
+// Returns the offset that follows the function.
+uint32_t Binary::ReadFunction(uint32_t begin) {
+  FunctionOutline& function = functions_.emplace_back(
+      FunctionOutline{.begin = begin, .first_block = static_cast<uint32_t>(blocks_.size())});
+  const auto owner = static_cast<uint32_t>(functions_.size());
   const auto end = static_cast<uint32_t>(words_.size());
+  const size_t first_slot = definitions_.size();
+  uint32_t previous = begin;
+  bool in_body = false;  // Of a block, before its merge instruction or its terminator.
+  for (uint32_t offset = begin + At(begin).size(); offset < end; offset += At(offset).size()) {
+    const uint32_t opcode = At(offset).opcode();
+    if (!IsLine(opcode)) {
+      if (!in_body || ShapesBlocks(opcode)) {
+        if (!Outline(At(offset), previous, function)) return end;
+        in_body = opcode == SpvOpLabel;
+      }
+      previous = offset;
+    }
+    if (!Admit(FindOpcode(opcode), {offset, owner, function.block_count - 1})) return end;
+    if (opcode != SpvOpFunctionEnd) continue;
+    function.local_ids.resize(definitions_.size() - first_slot);
+    std::transform(definitions_.begin() + static_cast<ptrdiff_t>(first_slot), definitions_.end(),
+                   function.local_ids.begin(), [&](const Definition& local) {
+                     return words_[local.offset + (local.has_type ? 2 : 1)];
+                   });
+    return function.end = offset + At(offset).size();
+  }
   FailAt(end, fmt::format("truncated: the function at word {} has no OpFunctionEnd", begin));
   return end;
 }
 
-void Binary::OutlineInstruction(Instruction inst, uint32_t previous, FunctionOutline& function) {
+// For any instruction of a function but a line or one in the body of a block.
+bool Binary::Outline(Instruction inst, uint32_t previous, FunctionOutline& function) {
   const uint32_t opcode = inst.opcode();
-  const bool in_block = !function.blocks.empty() && function.blocks.back().terminator == 0;
+  const bool in_block = function.block_count != 0 && blocks_.back().terminator == 0;
   if (opcode == SpvOpLabel || opcode == SpvOpFunctionEnd) {
     if (in_block && FindOpcode(At(previous).opcode()) != nullptr) {
-      return Fail(inst, "the block before this {} has no terminator", OpcodeName(opcode));
+      return FailLayout(inst, "the block before this {} has no terminator");
     }
-    if (in_block) function.blocks.back().terminator = previous;
-    if (opcode == SpvOpLabel) function.blocks.push_back({.label = OffsetOf(inst)});
-    return;
+    if (in_block) blocks_.back().terminator = previous;
+    if (opcode == SpvOpFunctionEnd) return true;
+    blocks_.push_back({.label = OffsetOf(inst)});
+    ++function.block_count;
+    return true;
   }
-  if (opcode == SpvOpFunctionParameter && function.blocks.empty()) return;
-  if (!in_block) return Fail(inst, "{} stands outside any block", OpcodeName(opcode));
-  BasicBlock& block = function.blocks.back();
-  if (IsTerminator(opcode)) {
-    block.terminator = OffsetOf(inst);
-  } else if (block.merge != 0) {
-    Fail(inst, "{} stands between a merge instruction and its branch", OpcodeName(opcode));
-  } else if (opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge) {
-    block.merge = OffsetOf(inst);
+  if (opcode == SpvOpFunctionParameter && function.block_count == 0) return true;
+  if (!in_block) return FailLayout(inst, "{} stands outside any block");
+  BasicBlock& block = blocks_.back();
+  if (!IsTerminator(opcode) && block.merge != 0) {
+    return FailLayout(inst, "{} stands between a merge instruction and its branch");
   }
+  (IsTerminator(opcode) ? block.terminator : block.merge) = OffsetOf(inst);
+  return true;
+}
+
+void Binary::MoveInto(SpirvContext& context) {
+  context.version = words_[1];
+  context.generator = words_[2];
+  context.bound = words_[3];
+  context.schema = words_[4];
+  context.byte_swapped = byte_swapped_;
+  context.input_starts = starts_;
+  context.excerpts.reserve(functions_.size());
+  uint32_t kept = code_offset();
+  const auto keep_until = [&](size_t end) -> Excerpt& {
+    const uint32_t begin = std::exchange(kept, static_cast<uint32_t>(end));
+    return context.excerpts.emplace_back(Excerpt{.offset = begin, .size = kept - begin});
+  };
+  for (FunctionOutline& function : functions_) {
+    if (function.begin != kept) keep_until(function.begin);
+    keep_until(function.end).local_ids = std::move(function.local_ids);
+  }
+  if (kept != words_.size()) keep_until(words_.size());
+  context.input = std::move(words_);
 }
 
 }  // namespace loopguard::spirv

@@ -4,13 +4,15 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "loopguard/source.h"
+#include "src/reader/spirv/grammar.h"
 #include "src/spirv/context.h"
 
 namespace loopguard::spirv {
@@ -25,14 +27,15 @@ struct BasicBlock {
 struct FunctionOutline {
   uint32_t begin = 0;
   uint32_t end = 0;
-  std::vector<BasicBlock> blocks = {};  // None if the function is imported.
+  uint32_t first_block = 0;
+  uint32_t block_count = 0;  // 0 if the function is imported.
   Words local_ids = {};
 };
 
 struct Definition {
   uint32_t offset = 0;
   uint32_t owner = 0;  // 1 + the index of the function in which it stands, or 0.
-  uint32_t index = 0;  // Of a label among its function's blocks, or of a function.
+  uint32_t index = 0;  // Of the block in which it stands, among its function's.
   bool has_type = false;
   bool is_type = false;
 };
@@ -51,7 +54,6 @@ class Binary {
   void FailAt(uint32_t offset, std::string_view message);
 
   WordSpan words() const { return words_; }
-  bool byte_swapped() const { return byte_swapped_; }
   Instruction At(uint32_t offset) const { return Instruction(&words_[offset]); }
   uint32_t OffsetOf(Instruction inst) const {
     return static_cast<uint32_t>(inst.words().data() - words_.data());
@@ -62,35 +64,59 @@ class Binary {
   WordSpan section(Section which) const { return Between(starts_[which], starts_[which + 1]); }
   uint32_t start(Section which) const { return starts_[which]; }
   uint32_t code_offset() const { return starts_[kSectionCount]; }
-  const std::vector<FunctionOutline>& functions() const { return functions_; }
+  // No instruction before this offset declares a type or a value.
+  uint32_t first_global() const { return first_global_; }
+  std::span<const FunctionOutline> functions() const { return functions_; }
+  std::span<const BasicBlock> BlocksOf(const FunctionOutline& function) const {
+    return std::span(blocks_).subspan(function.first_block, function.block_count);
+  }
 
   // Defined ids are numbered from 1 without gaps, so that tables do not grow with the id bound.
   uint32_t SlotOf(uint32_t id) const { return id < slots_.size() ? slots_[id] : 0; }
   size_t slot_count() const { return definitions_.size(); }
-  const Definition& operator[](uint32_t id) const { return definitions_[SlotOf(id)]; }
+  const Definition& InSlot(uint32_t slot) const { return definitions_[slot]; }
+  const Definition& operator[](uint32_t id) const { return InSlot(SlotOf(id)); }
   // The opcode that defines `id`, or OpNop.
   uint32_t OpcodeOf(uint32_t id) const;
-  // The id that `inst` defines, or 0. For an unknown opcode it is a guess.
-  uint32_t ResultOf(Instruction inst) const;
+  // The definition that `inst` makes, or an empty one. For an unknown opcode it is a guess.
+  const Definition& DefinedBy(Instruction inst) const;
+  bool HasResult(Instruction inst) const { return DefinedBy(inst).offset != 0; }
+
+  // Gives `context` the words, with an excerpt for each function and for what lies between them.
+  // No instruction can be looked at afterwards.
+  void MoveInto(SpirvContext& context);
 
  private:
   void ReadHeader(std::string_view bytes);
-  void DefineIds();
-  void GuessResult(Instruction inst, bool in_code);
-  void Define(Instruction inst, uint32_t id, Definition definition);
-  void FindSections();
-  void FindFunctions();
-  uint32_t OutlineFunction(uint32_t begin);
-  void OutlineInstruction(Instruction inst, uint32_t previous, FunctionOutline& function);
+  void ReadSections();
+  void ReadFunctions();
+  uint32_t ReadFunction(uint32_t begin);
+  bool Outline(Instruction inst, uint32_t previous, FunctionOutline& function);
+  void GuessResult(Definition place);
+
+  // Checks the size of the instruction at `place`, and defines its result there.
+  bool Admit(const OpcodeInfo* info, Definition place);
+  void FailSize(Instruction inst, uint32_t least);
+  // Checks an id that is past `slots_`, or that is not free.
+  bool MakeRoomFor(Instruction inst, uint32_t id);
+  void Define(uint32_t id, Definition definition);
+  // A wrong size or result id explains more than what seems out of place, so this first admits all
+  // instructions from `rest` on. Returns false.
+  bool FailLayout(uint32_t offset, uint32_t rest, std::string_view message);
+  // `format` takes the name of its opcode.
+  bool FailLayout(Instruction inst, fmt::format_string<std::string> format);
 
   const Source& source_;
   absl::Status status_;
   Words words_;
   bool byte_swapped_ = false;
-  std::array<uint32_t, kSectionCount + 1> starts_ = {};
+  SectionStarts starts_ = {};
+  uint32_t first_global_ = 0;
   std::vector<uint32_t> slots_;
   std::vector<Definition> definitions_;
+  std::vector<Definition> unknown_;  // The places of the opcodes that the grammar lacks.
   std::vector<FunctionOutline> functions_;
+  std::vector<BasicBlock> blocks_;
 };
 
 constexpr bool IsLine(uint32_t opcode) { return opcode == SpvOpLine || opcode == SpvOpNoLine; }

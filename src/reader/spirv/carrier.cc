@@ -40,7 +40,7 @@ Op Lifter::EffectOf(Instruction inst, const OpcodeInfo& info) const {
 }
 
 void Lifter::BindCarried(Instruction inst, InstId carried) {
-  if (!state_.ok() || state_.binary.ResultOf(inst) == 0) return;
+  if (!state_.ok() || !state_.binary.HasResult(inst)) return;
   state_[inst[2]].marks |= kUntraced;
   state_.Bind(inst, carried);
   if (module_.type_of(carried) == kVoid) state_[inst[2]].value = {};
@@ -88,7 +88,7 @@ void Lifter::Carry(Instruction inst, Op op) {
 
 // Any word that is the id of a value at hand counts as an operand.
 void Lifter::CarryVerbatim(Instruction inst, Op op) {
-  const bool has_result = state_.binary.ResultOf(inst) != 0;
+  const bool has_result = state_.binary.HasResult(inst);
   const TypeId type = has_result ? ResultType(inst) : kVoid;
   Carried carried(inst.opcode(),
                   kVerbatim | (has_result && type == kVoid ? uint32_t{kVoidResult} : 0));
@@ -113,7 +113,7 @@ void Lifter::ReadTerminate(Instruction inst) {
                          word);
     }
   }
-  if (state_.binary.ResultOf(inst) != 0) return state_.Fail(inst, "this block has no terminator");
+  if (state_.binary.HasResult(inst)) return state_.Fail(inst, "this block has no terminator");
   CarryVerbatim(inst, Op::kTerminate);
 }
 

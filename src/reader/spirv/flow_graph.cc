@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "src/reader/spirv/grammar.h"
 
@@ -37,9 +38,9 @@ std::vector<Case> FlowGraph::CasesOf(Instruction choice, TypeId selector_type) {
   return cases;
 }
 
-std::vector<BlockIndex> FlowGraph::Successors(BlockIndex block) {
+FlowGraph::Targets FlowGraph::Successors(BlockIndex block) {
   const Instruction inst = TerminatorOf(block);
-  std::vector<BlockIndex> targets;
+  Targets targets;
   if (inst.opcode() == SpvOpBranch) targets = {Find(inst, inst[1])};
   if (inst.opcode() == SpvOpBranchConditional) targets = {Find(inst, inst[2]), Find(inst, inst[3])};
   if (inst.opcode() == SpvOpSwitch) {
@@ -59,7 +60,7 @@ std::vector<BlockIndex> FlowGraph::Successors(BlockIndex block) {
 void FlowGraph::CountAllEntries() {
   enum class Visit : uint8_t { kNew, kOnPath, kDone };
   std::vector<Visit> visits(size());
-  std::vector<std::pair<BlockIndex, std::vector<BlockIndex>>> path = {{0, Successors(0)}};
+  std::vector<std::pair<BlockIndex, Targets>> path = {{0, Successors(0)}};
   visits[0] = Visit::kOnPath;
   entries_.resize(size());
   while (!path.empty()) {

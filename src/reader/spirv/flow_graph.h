@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/spirv/state.h"
 
 namespace loopguard::spirv {
@@ -21,7 +22,7 @@ struct Case {
 class FlowGraph {
  public:
   FlowGraph(ReaderState& state, const FunctionOutline& outline)
-      : state_(state), blocks_(outline.blocks) {}
+      : state_(state), blocks_(state.binary.BlocksOf(outline)) {}
 
   size_t size() const { return blocks_.size(); }
   const BasicBlock& operator[](BlockIndex block) const { return blocks_[block]; }
@@ -38,11 +39,13 @@ class FlowGraph {
   uint32_t CountEntries(BlockIndex block);
 
  private:
-  std::vector<BlockIndex> Successors(BlockIndex block);
+  using Targets = absl::InlinedVector<BlockIndex, 4>;
+
+  Targets Successors(BlockIndex block);
   void CountAllEntries();
 
   ReaderState& state_;
-  const std::vector<BasicBlock>& blocks_;
+  std::span<const BasicBlock> blocks_;
   std::vector<uint32_t> entries_;
 };
 

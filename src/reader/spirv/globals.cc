@@ -2,6 +2,7 @@
 #include <cmath>
 #include <string>
 
+#include "absl/container/inlined_vector.h"
 #include "src/ir/floats.h"
 #include "src/reader/spirv/grammar.h"
 #include "src/reader/spirv/lifter.h"
@@ -69,6 +70,8 @@ bool IsSteady(uint32_t builtin) {
   }
 }
 
+std::string Numbered(std::string stem, uint32_t number) { return stem += std::to_string(number); }
+
 class GlobalReader {
  public:
   explicit GlobalReader(ReaderState& state)
@@ -78,12 +81,12 @@ class GlobalReader {
     for (const Instruction inst : Instructions(state_.binary.section(kCapabilities))) {
       if (inst.opcode() == SpvOpCapability) ReadCapability(inst);
     }
-    // An unknown opcode that opens the globals is in the section before them.
+    const Binary& binary = state_.binary;
     for (const Instruction inst :
-         Instructions(state_.binary.Between(kHeaderWords, state_.binary.code_offset()))) {
+         Instructions(binary.Between(binary.first_global(), binary.code_offset()))) {
       if (!state_.ok()) return;
       if (inst.opcode() == SpvOpTypeForwardPointer) ReadForwardPointer(inst);
-      const Definition& definition = state_.binary[state_.binary.ResultOf(inst)];
+      const Definition& definition = binary.DefinedBy(inst);
       if (definition.is_type) ReadType(inst);
       if (definition.has_type) ReadValue(inst);
     }
@@ -186,21 +189,22 @@ class GlobalReader {
 
   TypeId LiftStruct(Instruction inst) {
     // Leading underscores would mark it as a builtin's result.
-    const std::string name = state_.NameOf(inst[1]);
+    const std::string_view name = state_.NameOf(state_[inst[1]]);
     const size_t start = name.find_first_not_of('_');
-    Struct structure = {
-        .name = start == std::string::npos ? fmt::format("type{}", inst[1]) : name.substr(start),
-        .spirv_id = inst[1]};
+    Struct structure = {.name = start == std::string_view::npos ? Numbered("type", inst[1])
+                                                                : std::string(name.substr(start)),
+                        .spirv_id = inst[1]};
+    structure.members.reserve(inst.size() - 2);
     bool liftable = inst.size() > 2;
     uint16_t common = kNonWritable;
     for (uint32_t index = 0; index + 2 < inst.size(); ++index) {
       const MemberInfo member = state_.Member(inst[1], index);
       marks_ |= member.marks & kInherited;
       common &= member.marks;
-      std::string member_name =
+      const std::string_view given =
           member.name == 0 ? "" : DecodeString(state_.binary.At(member.name).From(3));
-      if (member_name.empty()) member_name = fmt::format("member{}", index);
-      structure.members.push_back({std::move(member_name), Part(inst, inst[2 + index])});
+      structure.members.push_back({given.empty() ? Numbered("member", index) : std::string(given),
+                                   Part(inst, inst[2 + index])});
       liftable &= static_cast<bool>(structure.members.back().type);
     }
     marks_ |= common;
@@ -243,7 +247,7 @@ class GlobalReader {
     state_.Bind(inst, value);
     // GLSL's blocks need no instance name, and then go by their type's in reports.
     const TypeId stored = module_.type_info(value).element;
-    if (module_.name(value).empty() && types_[stored].kind == TypeKind::kStruct) {
+    if (types_[stored].kind == TypeKind::kStruct && module_.name(value).empty()) {
       module_.SetName(value, types_.structure(stored).name);
     }
   }
@@ -274,7 +278,7 @@ class GlobalReader {
       case SpvOpConstantComposite: break;
       default: return {};
     }
-    std::vector<ValueId> parts;
+    absl::InlinedVector<ValueId, 16> parts;
     for (const uint32_t id : inst.From(3)) {
       const ValueId part = state_.ValueFor(inst, id);
       const TypeId wanted = types_.Part(type, static_cast<uint32_t>(parts.size()));
@@ -282,7 +286,7 @@ class GlobalReader {
       parts.push_back(part);
     }
     if (parts.empty() || parts.size() != types_[type].count) return {};
-    return module_.Composite(type, parts);
+    return module_.Composite(type, {parts.data(), parts.size()});
   }
 
   ValueId LiftOverride(Instruction inst, TypeId type) {
@@ -292,7 +296,7 @@ class GlobalReader {
       return {};
     }
     const ValueId value = state_.builder.Override("", type, LiftScalar(inst, type));
-    module_.SetAttributes(value, {.id = state_[inst[2]].spec_id});
+    module_.SetAttributes(value, {.id = state_.interfaces[state_[inst[2]].interface].spec_id});
     const InstId use =
         Carried(SpvOpCopyObject).Value(value).Emit(state_.builder, Op::kSpirvPure, type);
     state_.context.overrides.push_back({inst[2], use});
@@ -301,7 +305,8 @@ class GlobalReader {
 
   Place PlaceOfVariable(const IdInfo& info, const Type& pointer) const {
     const uint16_t marks = info.marks | state_.type_marks.Get(pointer.element);
-    const bool changes = (marks & kVolatile) != 0 || (info.builtin && !IsSteady(*info.builtin));
+    const std::optional<uint32_t> builtin = state_.interfaces[info.interface].builtin;
+    const bool changes = (marks & kVolatile) != 0 || (builtin && !IsSteady(*builtin));
     if (pointer.space == AddressSpace::kStorage ||
         (pointer.space == AddressSpace::kUniform && (marks & kBufferBlock) != 0)) {
       const bool read_only = (marks & kNonWritable) != 0 && !changes;
@@ -326,12 +331,18 @@ class GlobalReader {
     // Another module may write an imported or exported variable.
     if ((info.marks & kLinked) != 0 && pointer.space == AddressSpace::kPrivate) return {};
     const Place place = PlaceOfVariable(info, pointer);
-    Attributes attributes = {.group = info.group, .binding = info.binding};
-    if (info.builtin && place.space == AddressSpace::kIn) {
-      attributes.builtin = BuiltinOf(*info.builtin, pointer.element);
+    if (place.space != pointer.space || place.access != pointer.access) {
+      type = types_.Pointer(place.space, pointer.element, place.access);
     }
-    const ValueId variable =
-        state_.builder.Global("", place.space, pointer.element, place.access, attributes);
+    const ValueId variable = module_.AppendInst(Module::root(), Op::kVar, type, {});
+    if (info.interface != 0) {
+      const Interface& interface = state_.interfaces[info.interface];
+      Attributes attributes = {.group = interface.group, .binding = interface.binding};
+      if (interface.builtin && place.space == AddressSpace::kIn) {
+        attributes.builtin = BuiltinOf(*interface.builtin, pointer.element);
+      }
+      module_.SetAttributes(variable, attributes);
+    }
     if (inst.size() > 4 && place.space == AddressSpace::kPrivate) {
       const ValueId initializer = state_.ValueFor(inst, inst[4]);
       if (module_.IsConstant(initializer) && module_.type_of(initializer) == pointer.element) {

@@ -29,7 +29,7 @@ constexpr auto kCoreRows = [] {
 
 class ArgumentScanner {
  public:
-  ArgumentScanner(Instruction inst, uint32_t first, std::vector<uint32_t>& places)
+  ArgumentScanner(Instruction inst, uint32_t first, Places& places)
       : inst_(inst), at_(first), places_(places) {}
 
   bool Scan(std::string_view letters) {
@@ -69,7 +69,7 @@ class ArgumentScanner {
 
   Instruction inst_;
   uint32_t at_;
-  std::vector<uint32_t>& places_;
+  Places& places_;
 };
 
 }  // namespace
@@ -89,7 +89,7 @@ std::string OpcodeName(uint32_t opcode) {
   return info != nullptr ? info->name : "opcode " + std::to_string(opcode);
 }
 
-bool FindIds(Instruction inst, const OpcodeInfo& info, std::vector<uint32_t>& places) {
+bool FindIds(Instruction inst, const OpcodeInfo& info, Places& places) {
   places.clear();
   return ArgumentScanner(inst, info.first_argument(), places).Scan(info.arguments);
 }

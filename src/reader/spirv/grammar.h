@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "src/spirv/words.h"
 
 namespace loopguard::spirv {
@@ -35,8 +35,10 @@ const OpcodeInfo* FindOpcode(uint32_t opcode);
 // Such as "OpLoad", or "opcode 9999".
 std::string OpcodeName(uint32_t opcode);
 
+using Places = absl::InlinedVector<uint32_t, 16>;
+
 // Sets `places` to the indices of the words that are ids, after the result. False if the grammar
 // does not account for every word, as when a mask has a bit that is newer than the headers.
-bool FindIds(Instruction inst, const OpcodeInfo& info, std::vector<uint32_t>& places);
+bool FindIds(Instruction inst, const OpcodeInfo& info, Places& places);
 
 }  // namespace loopguard::spirv

@@ -1,6 +1,6 @@
 // Function signatures and entry points.
 #include <array>
-#include <string>
+#include <string_view>
 
 #include "src/reader/spirv/grammar.h"
 #include "src/reader/spirv/state.h"
@@ -18,15 +18,14 @@ void ReadSignature(ReaderState& state, const FunctionOutline& outline) {
     return state.Fail(first, "a function returns a pointer, which logical addressing forbids");
   }
   // glslang appends the parameters' types to a name, as in "shade(vf3;".
-  std::string name = state.NameOf(id);
-  name = name.substr(0, name.find('('));
-  const FunctionId function = state.builder.StartFunction(name, returned);
+  const std::string_view name = state.NameOf(state[id]);
+  const FunctionId function = state.builder.StartFunction(name.substr(0, name.find('(')), returned);
   state[id].function = function;
   state.module.edit(function).spirv_id = id;
   state.module.edit(function).exported = (state[id].marks & kLinked) != 0;
   const BlockId body = state.module[function].body;
   for (const Instruction inst :
-       Instructions(state.binary.Between(outline.begin, outline.blocks[0].label))) {
+       Instructions(state.binary.Between(outline.begin, state.binary.BlocksOf(outline)[0].label))) {
     if (inst.opcode() != SpvOpFunctionParameter) continue;
     const TypeId type = state.TypeFor(inst, inst[1]);
     if (type == kVoid) return state.Fail(inst, "a parameter has the type void");
@@ -65,8 +64,11 @@ void Agree(std::optional<WorkgroupSize>& size, const WorkgroupSize& another) {
 
 std::optional<WorkgroupSize> FindBuiltinSize(ReaderState& state) {
   std::optional<WorkgroupSize> size;
-  for (const Instruction inst : Instructions(state.binary.section(kGlobals))) {
-    if (state[state.binary.ResultOf(inst)].builtin != uint32_t{SpvBuiltInWorkgroupSize}) continue;
+  for (const Interface& interface : state.interfaces) {
+    if (interface.builtin != uint32_t{SpvBuiltInWorkgroupSize}) continue;
+    const uint32_t offset = state.binary[interface.id].offset;
+    if (offset < state.binary.start(kGlobals) || offset >= state.binary.code_offset()) continue;
+    const Instruction inst = state.binary.At(offset);
     const bool has_parts =
         inst.opcode() == SpvOpConstantComposite || inst.opcode() == SpvOpSpecConstantComposite;
     Agree(size, has_parts ? SizeFromIds(state, inst, 3) : WorkgroupSize());
@@ -96,7 +98,7 @@ void ReadWorkgroupSizes(ReaderState& state) {
 
 void ReadSignatures(ReaderState& state) {
   for (const FunctionOutline& outline : state.binary.functions()) {
-    if (state.ok() && !outline.blocks.empty()) ReadSignature(state, outline);
+    if (state.ok() && outline.block_count != 0) ReadSignature(state, outline);
   }
 }
 

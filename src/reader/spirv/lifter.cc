@@ -70,9 +70,12 @@ TypeId PartAt(const Module& module, TypeId whole, ValueId index) {
 }  // namespace
 
 void Lifter::Read(Instruction inst) {
+  if (!Lift(inst) && state_.ok()) ReadOther(inst);
+}
+
+void Lifter::ReadOther(Instruction inst) {
   const OpcodeInfo* info = FindOpcode(inst.opcode());
   if (info == nullptr) return CarryVerbatim(inst, Op::kSpirvUnknown);
-  if (Lift(inst) || !state_.ok()) return;
   const uint32_t opcode = inst.opcode();
   if (info->category == Category::kType || opcode == SpvOpFunction || opcode == SpvOpPhi ||
       opcode == SpvOpFunctionParameter ||
@@ -109,11 +112,10 @@ bool Lifter::LiftSpecConstantOp(Instruction inst) {
   return LiftComputation(inst, inst[3], inst.From(4));
 }
 
-ValueId Lifter::Use(Instruction user, uint32_t id) {
-  const ValueId value = state_.ValueFor(user, id);
+// The IR has no pointer to a lane, so one that is not just loaded or stored is carried.
+ValueId Lifter::PointToLane(uint32_t id) {
+  const ValueId value = state_[id].value;
   const ValueId lane = state_[id].lane;
-  if (!value || !lane) return value;
-  // The IR has no pointer to a lane, so one that is not just loaded or stored is carried.
   const Type vector = module_.type_info(value);
   const TypeId type =
       module_.types().Pointer(vector.space, ScalarOf(vector.element), vector.access);
@@ -125,18 +127,37 @@ ValueId Lifter::Use(Instruction user, uint32_t id) {
   return pointer;
 }
 
-bool Lifter::Gather(Instruction user, WordSpan ids) {
-  operands_.clear();
-  for (const uint32_t id : ids) {
-    operands_.push_back(state_.ValueFor(user, id));
-    if (!operands_.back() || state_[id].lane) return false;
+std::span<ValueId> Lifter::Operands(size_t count) {
+  if (count <= few_operands_.size()) return std::span(few_operands_).first(count);
+  many_operands_.resize(count);
+  return many_operands_;
+}
+
+std::span<ValueId> Lifter::Gather(Instruction user, WordSpan ids) {
+  const std::span<ValueId> values = Operands(ids.size());
+  for (size_t at = 0; at < ids.size(); ++at) {
+    values[at] = Plain(user, ids[at]);
+    if (!values[at]) return {};
   }
+  return values;
+}
+
+// The reader only ever appends to a block.
+[[gnu::always_inline]] inline InstId Lifter::Emit(Op op, TypeId type, ValueList operands,
+                                                  uint32_t aux) {
+  return module_.AppendInst(builder_.block(), op, type, operands.span(), aux);
+}
+
+[[gnu::always_inline]] inline bool Lifter::Define(Instruction inst, Op op, TypeId type,
+                                                  ValueList operands, uint32_t aux) {
+  state_.Bind(inst, Emit(op, type, operands, aux));
   return true;
 }
 
-bool Lifter::Define(Instruction inst, Op op, TypeId type, uint32_t aux) {
-  state_.Bind(inst, builder_.Emit(op, type, operands_, aux));
-  return true;
+ValueId Lifter::Index(uint32_t index) {
+  if (index >= lane_indices_.size()) return module_.U32(index);
+  if (!lane_indices_[index]) lane_indices_[index] = module_.U32(index);
+  return lane_indices_[index];
 }
 
 ValueId Lifter::Recast(ValueId value, TypeId type) {
@@ -176,8 +197,10 @@ bool Lifter::LiftComputation(Instruction inst, uint32_t opcode, WordSpan argumen
 bool Lifter::LiftOperator(Instruction inst, const Equivalent& row, WordSpan arguments) {
   const Types& types = module_.types();
   const TypeId result = ResultType(inst);
-  if (arguments.empty() || arguments.size() > 3 || !Gather(inst, arguments)) return false;
-  TypeId type = module_.type_of(operands_[0]);
+  if (arguments.size() > 3) return false;
+  const std::span<ValueId> operands = Gather(inst, arguments);
+  if (operands.empty()) return false;
+  TypeId type = module_.type_of(operands[0]);
   if (!IsScalarOrVector(type) || !IsScalarOrVector(result)) return false;
   const Domain domain = DomainOf(types, type);
   if (IsInteger(row.domain) ? !IsInteger(domain) : domain != row.domain) return false;
@@ -185,25 +208,27 @@ bool Lifter::LiftOperator(Instruction inst, const Equivalent& row, WordSpan argu
   const bool compares = IsComparison(row.op) || row.op == Op::kAll || row.op == Op::kAny;
   if (row.domain == Domain::kInteger) {
     // Either sign will do. A constant is the cheapest to recast.
-    const ValueId leader = operands_[module_.IsConstant(operands_[0]) ? operands_.size() - 1 : 0];
+    const ValueId leader = operands[module_.IsConstant(operands[0]) ? operands.size() - 1 : 0];
     type = WithSign(types, type, types[compares ? module_.type_of(leader) : result].is_signed);
   } else if (IsInteger(row.domain)) {
     type = WithSign(types, type, row.domain == Domain::kSigned);
   }
   std::array<TypeId, 3> wanted = {type, type, type};
   if (row.op == Op::kShiftLeft || row.op == Op::kShiftRight) wanted[1] = ShapedLike(kU32, type);
-  for (size_t at = 0; at < operands_.size(); ++at) {
-    if (!SameBits(types, module_.type_of(operands_[at]), wanted[at])) return false;
+  for (size_t at = 0; at < operands.size(); ++at) {
+    if (!SameBits(types, module_.type_of(operands[at]), wanted[at])) return false;
   }
   const TypeId computed = compares ? result : type;
   if (!SameBits(types, computed, result) ||
-      !HasOverload(types, row.op, std::span(wanted).first(operands_.size()), computed) ||
-      (row.glsl == GLSLstd450FClamp && !LimitsAreOrdered(module_, operands_[1], operands_[2]))) {
+      !HasOverload(types, row.op, std::span(wanted).first(operands.size()), computed) ||
+      (row.glsl == GLSLstd450FClamp && !LimitsAreOrdered(module_, operands[1], operands[2]))) {
     return false;
   }
-  for (size_t at = 0; at < operands_.size(); ++at)
-    operands_[at] = Recast(operands_[at], wanted[at]);
-  Define(inst, row.op, computed);
+  for (size_t at = 0; at < operands.size(); ++at) {
+    if (module_.type_of(operands[at]) != wanted[at])
+      operands[at] = Recast(operands[at], wanted[at]);
+  }
+  Define(inst, row.op, computed, operands);
   if (computed != result) {
     const ValueId cast = builder_.Bitcast(result, state_[inst[2]].value);
     state_[inst[2]].value = cast;
@@ -215,11 +240,11 @@ bool Lifter::LiftOperator(Instruction inst, const Equivalent& row, WordSpan argu
 bool Lifter::LiftConvert(Instruction inst, uint32_t opcode, WordSpan arguments) {
   const Types& types = module_.types();
   const TypeId result = ResultType(inst);
-  if (arguments.size() != 1 || !Gather(inst, arguments)) return false;
-  const TypeId source = module_.type_of(operands_[0]);
+  const ValueId value = arguments.size() == 1 ? Plain(inst, arguments[0]) : ValueId();
+  const TypeId source = module_.type_of(value);
   if (!IsIntegral(types, source) || !IsScalarOrVector(result)) return false;
   if (opcode == SpvOpBitcast) {
-    return SameBits(types, source, result) && Define(inst, Op::kBitcast, result);
+    return SameBits(types, source, result) && Define(inst, Op::kBitcast, result, {value});
   }
   const bool to_float = opcode == SpvOpConvertSToF || opcode == SpvOpConvertUToF;
   const Domain domain = DomainOf(types, result);
@@ -228,57 +253,62 @@ bool Lifter::LiftConvert(Instruction inst, uint32_t opcode, WordSpan arguments) 
     return false;
   }
   const bool is_signed = opcode == SpvOpSConvert || opcode == SpvOpConvertSToF;
-  operands_[0] = Recast(operands_[0], WithSign(types, source, is_signed));
-  return Define(inst, Op::kConvert, result);
+  return Define(inst, Op::kConvert, result, {Recast(value, WithSign(types, source, is_signed))});
 }
 
 bool Lifter::LiftSelect(Instruction inst, WordSpan arguments) {
   const TypeId result = ResultType(inst);
-  if (!IsScalarOrVector(result) || arguments.size() != 3 || !Gather(inst, arguments)) return false;
-  std::reverse(operands_.begin(), operands_.end());
-  const std::array types = {module_.type_of(operands_[0]), module_.type_of(operands_[1]),
-                            module_.type_of(operands_[2])};
+  if (!IsScalarOrVector(result) || arguments.size() != 3) return false;
+  const std::span<ValueId> operands = Gather(inst, arguments);
+  if (operands.empty()) return false;
+  std::reverse(operands.begin(), operands.end());
+  const std::array types = {module_.type_of(operands[0]), module_.type_of(operands[1]),
+                            module_.type_of(operands[2])};
   return HasOverload(module_.types(), Op::kSelect, types, result) &&
-         Define(inst, Op::kSelect, result);
+         Define(inst, Op::kSelect, result, operands);
 }
 
 bool Lifter::LiftExtract(Instruction inst, WordSpan arguments) {
-  if (arguments.size() < 2 || !Gather(inst, arguments.first(1))) return false;
-  TypeId type = module_.type_of(operands_[0]);
-  state_[inst[2]].marks |= state_.type_marks.Get(type) & kRelaxed;
-  for (const uint32_t index : arguments.subspan(1)) {
-    if (module_.types()[type].count == 0) return false;
-    operands_.push_back(module_.U32(index));
-    type = PartAt(module_, type, operands_.back());
+  const ValueId whole = arguments.size() >= 2 ? Plain(inst, arguments[0]) : ValueId();
+  if (!whole) return false;
+  const Types& types = module_.types();
+  TypeId type = module_.type_of(whole);
+  if ((state_.type_marks.Get(type) & kRelaxed) != 0) state_[inst[2]].marks |= kRelaxed;
+  const std::span<ValueId> operands = Operands(arguments.size());
+  operands[0] = whole;
+  for (size_t at = 1; at < arguments.size(); ++at) {
+    const uint32_t count = types[type].count;
+    if (count == 0) return false;
+    operands[at] = Index(arguments[at]);
+    type = arguments[at] < count ? types.Part(type, arguments[at]) : TypeId();
   }
-  return type && type == ResultType(inst) && Define(inst, Op::kAccess, type);
+  return type && type == ResultType(inst) && Define(inst, Op::kAccess, type, operands);
 }
 
 bool Lifter::LiftShuffle(Instruction inst, WordSpan arguments) {
   const TypeId result = ResultType(inst);
-  if (!IsVector(result) || arguments.size() != 2 + LanesOf(result) ||
-      !Gather(inst, arguments.first(1))) {
-    return false;
-  }
-  const TypeId source = module_.type_of(operands_[0]);
+  if (!IsVector(result) || arguments.size() != 2 + LanesOf(result)) return false;
+  const ValueId vector = Plain(inst, arguments[0]);
+  const TypeId source = module_.type_of(vector);
   if (!IsVector(source) || ScalarOf(source) != ScalarOf(result)) return false;
   Lanes lanes;
   for (uint32_t at = 0; at < LanesOf(result); ++at) {
     if (arguments[2 + at] >= LanesOf(source)) return false;
     lanes.Set(at, arguments[2 + at]);
   }
-  return Define(inst, Op::kSwizzle, result, lanes.packed);
+  return Define(inst, Op::kSwizzle, result, {vector}, lanes.packed);
 }
 
 bool Lifter::LiftConstruct(Instruction inst, WordSpan arguments) {
   const TypeId result = ResultType(inst);
-  if (!IsVector(result) || arguments.size() < 2 || !Gather(inst, arguments)) return false;
+  if (!IsVector(result) || arguments.size() < 2) return false;
+  const std::span<ValueId> operands = Gather(inst, arguments);
   uint32_t lanes = 0;
-  for (const ValueId part : operands_) {
+  for (const ValueId part : operands) {
     if (ScalarOf(module_.type_of(part)) != ScalarOf(result)) return false;
     lanes += LanesOf(module_.type_of(part));
   }
-  return lanes == LanesOf(result) && Define(inst, Op::kConstruct, result);
+  return lanes == LanesOf(result) && Define(inst, Op::kConstruct, result, operands);
 }
 
 bool Lifter::LiftExtended(Instruction inst) {
@@ -292,8 +322,9 @@ bool Lifter::LiftExtended(Instruction inst) {
 }
 
 bool Lifter::LiftCopy(Instruction inst) {
-  if (inst.size() != 4 || !Gather(inst, inst.From(3))) return false;
-  const TypeId type = module_.type_of(operands_[0]);
+  const ValueId value = inst.size() == 4 ? Plain(inst, inst[3]) : ValueId();
+  if (!value) return false;
+  const TypeId type = module_.type_of(value);
   const Type& declared = module_.types()[ResultType(inst)];
   if (declared.kind == TypeKind::kPointer) {
     const Type& pointer = module_.types()[type];
@@ -302,7 +333,7 @@ bool Lifter::LiftCopy(Instruction inst) {
   } else if (type != ResultType(inst)) {
     return false;
   }
-  return Define(inst, Op::kLet, type);
+  return Define(inst, Op::kLet, type, {value});
 }
 
 // --- Memory and calls.
@@ -314,33 +345,34 @@ void Lifter::ReadVariable(Instruction inst) {
       inst[3] != SpvStorageClassFunction || state_.binary[inst[2]].index != 0) {
     return state_.Fail(inst, "OpVariable has the wrong type, storage class or block");
   }
-  if (inst.size() > 5 || !Gather(inst, inst.From(4)) ||
-      (!operands_.empty() && module_.type_of(operands_[0]) != pointer.element)) {
+  const ValueId initializer = inst.size() == 5 ? Plain(inst, inst[4]) : ValueId();
+  if (inst.size() > 4 && module_.type_of(initializer) != pointer.element) {
     return state_.Fail(inst, "the initializer does not have the variable's type");
   }
-  Define(inst, Op::kVar, type);
+  Define(inst, Op::kVar, type, Values(&initializer, initializer ? 1 : 0));
   if ((state_.type_marks.Get(pointer.element) & kRelaxed) != 0) {
     module_.SetFlags(state_[inst[2]].value, kRelaxedPrecision);
   }
 }
 
 const IdInfo* Lifter::TracedPointer(Instruction user, uint32_t id) {
-  const ValueId value = state_.ValueFor(user, id);
-  const IdInfo& info = state_[id];
-  const bool is_pointer = module_.type_info(value).kind == TypeKind::kPointer;
+  const IdInfo& info = state_.OperandFor(user, id);
+  const bool is_pointer = module_.type_info(info.value).kind == TypeKind::kPointer;
   return is_pointer && (info.marks & kUntraced) == 0 ? &info : nullptr;
 }
 
 bool Lifter::LiftAccessChain(Instruction inst) {
   const IdInfo* base = TracedPointer(inst, inst[3]);
-  if (base == nullptr || inst.size() == 4 || !Gather(inst, inst.From(3))) return false;
+  if (base == nullptr || inst.size() == 4) return false;
+  const std::span<ValueId> operands = Gather(inst, inst.From(3));
+  if (operands.empty()) return false;
   Types& types = module_.types();
   const Type pointer = module_.type_info(base->value);
   IdInfo& info = state_[inst[2]];
   info.marks |= base->marks & kRelaxed;
   TypeId whole;
   TypeId part = pointer.element;
-  for (const ValueId index : Values(operands_).subspan(1)) {
+  for (const ValueId index : operands.subspan(1)) {
     whole = part;
     part = PartAt(module_, whole, index);
     if (!part) return false;
@@ -349,19 +381,22 @@ bool Lifter::LiftAccessChain(Instruction inst) {
       info.marks |= state_.Member(types.structure(whole).spirv_id, member).marks & kRelaxed;
     }
   }
-  const Type& declared = types[ResultType(inst)];
+  const TypeId result = ResultType(inst);
+  const Type& declared = types[result];
   if (declared.kind != TypeKind::kPointer || declared.element != part) return false;
   if (!IsVector(whole)) {
-    return Define(inst, Op::kAccess, types.Pointer(pointer.space, part, pointer.access));
+    // The decorations of a variable may have put it elsewhere than its storage class says.
+    const bool as_declared = declared.space == pointer.space && declared.access == pointer.access;
+    const TypeId type = as_declared ? result : types.Pointer(pointer.space, part, pointer.access);
+    return Define(inst, Op::kAccess, type, operands);
   }
   // The lane goes with each load and store, where no decoration of the chain could follow it.
   if ((info.marks & kDecorated) != 0) return false;
-  info.lane = operands_.back();
-  operands_.pop_back();
-  info.value = operands_.size() == 1
+  info.lane = operands.back();
+  info.value = operands.size() == 2
                    ? base->value
-                   : builder_.Emit(Op::kAccess, types.Pointer(pointer.space, whole, pointer.access),
-                                   operands_);
+                   : Emit(Op::kAccess, types.Pointer(pointer.space, whole, pointer.access),
+                          operands.first(operands.size() - 1));
   return true;
 }
 
@@ -371,25 +406,26 @@ bool Lifter::LiftLoad(Instruction inst) {
   const TypeId pointee = module_.type_info(pointer->value).element;
   const TypeId type = pointer->lane ? ScalarOf(pointee) : pointee;
   if (type != ResultType(inst) || module_.types().layout(type).runtime_sized) return false;
-  state_[inst[2]].marks |= pointer->marks & kRelaxed;
-  operands_ = {pointer->value};
-  if (pointer->lane) operands_.push_back(pointer->lane);
-  return Define(inst, pointer->lane ? Op::kLoadLane : Op::kLoad, type);
+  if ((pointer->marks & kRelaxed) != 0) state_[inst[2]].marks |= kRelaxed;
+  return pointer->lane ? Define(inst, Op::kLoadLane, type, {pointer->value, pointer->lane})
+                       : Define(inst, Op::kLoad, type, {pointer->value});
 }
 
 bool Lifter::LiftStore(Instruction inst) {
   const IdInfo* pointer = TracedPointer(inst, inst[1]);
-  if (pointer == nullptr || inst.size() != 3 || !Gather(inst, inst.From(2))) return false;
-  const Type target = module_.type_info(pointer->value);
+  if (pointer == nullptr || inst.size() != 3) return false;
+  const ValueId value = Plain(inst, inst[2]);
+  if (!value) return false;
+  const Type& target = module_.type_info(pointer->value);
   if (target.access == Access::kRead) {
     state_.Fail(inst, "OpStore writes to read-only memory");
     return false;
   }
-  const ValueId value = operands_[0];
   const TypeId type = pointer->lane ? ScalarOf(target.element) : target.element;
   if (module_.type_of(value) != type || module_.types().layout(type).runtime_sized) return false;
-  const InstId store = pointer->lane ? builder_.StoreLane(pointer->value, pointer->lane, value)
-                                     : builder_.Store(pointer->value, value);
+  const InstId store = pointer->lane
+                           ? Emit(Op::kStoreLane, kVoid, {pointer->value, pointer->lane, value})
+                           : Emit(Op::kStore, kVoid, {pointer->value, value});
   if ((pointer->marks & kRelaxed) != 0) module_.SetFlags(store, kRelaxedPrecision);
   return true;
 }
@@ -402,8 +438,8 @@ bool Lifter::LiftCall(Instruction inst) {
     }
     return false;
   }
-  std::vector<ValueId> arguments;
-  for (const uint32_t id : inst.From(4)) arguments.push_back(Use(inst, id));
+  const std::span<ValueId> arguments = Operands(inst.size() - 4);
+  for (size_t at = 0; at < arguments.size(); ++at) arguments[at] = Use(inst, inst[4 + at]);
   const Values params = module_.params(module_[callee].body);
   const TypeId type = ResultType(inst);
   const auto same_type = [&](ValueId a, ValueId b) {
@@ -417,7 +453,8 @@ bool Lifter::LiftCall(Instruction inst) {
   }
   if (!state_.ok()) return false;
   state_[inst[2]].marks |= state_[inst[3]].marks & kRelaxed;
-  state_.Bind(inst, builder_.Call(callee, arguments));
+  state_.calls.push_back(builder_.Call(callee, arguments));
+  state_.Bind(inst, state_.calls.back());
   if (type == kVoid) state_[inst[2]].value = {};
   return true;
 }

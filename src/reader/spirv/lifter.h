@@ -2,7 +2,9 @@
 // exactly its meaning and its operands fit, and is carried otherwise.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "src/reader/spirv/grammar.h"
@@ -26,9 +28,14 @@ class Lifter {
   bool LiftSpecConstantOp(Instruction inst);
 
   // The value of `id`, or none after an error.
-  ValueId Use(Instruction user, uint32_t id);
+  ValueId Use(Instruction user, uint32_t id) {
+    const IdInfo& info = state_.OperandFor(user, id);
+    return info.lane ? PointToLane(id) : info.value;
+  }
 
  private:
+  ValueId PointToLane(uint32_t id);
+
   // Each of these returns false, with nothing emitted, to have the instruction carried. They take
   // the arguments apart from the instruction, since an OpExtInst or an OpSpecConstantOp wraps them.
   bool LiftComputation(Instruction inst, uint32_t opcode, WordSpan arguments);
@@ -45,6 +52,7 @@ class Lifter {
   bool LiftCall(Instruction inst);
   bool LiftExtended(Instruction inst);
   bool Lift(Instruction inst);
+  void ReadOther(Instruction inst);
   void ReadVariable(Instruction inst);
 
   void Carry(Instruction inst, Op op);
@@ -53,19 +61,31 @@ class Lifter {
   Op EffectOf(Instruction inst, const OpcodeInfo& info) const;
   void BindCarried(Instruction inst, InstId carried);
 
-  // Sets `operands_`. False if any of `ids` is not a value, or points to a lane.
-  bool Gather(Instruction user, WordSpan ids);
+  // The value of `id`. None if it has none, or points to a lane.
+  ValueId Plain(Instruction user, uint32_t id) {
+    const IdInfo& info = state_.OperandFor(user, id);
+    return info.lane ? ValueId() : info.value;
+  }
+  // The same for each of `ids`, until the next call. Empty if any gives none.
+  std::span<ValueId> Gather(Instruction user, WordSpan ids);
+  // Room for this many operands, until the next call of this or of Gather.
+  std::span<ValueId> Operands(size_t count);
   // The pointer `id` if we can follow it, or null.
   const IdInfo* TracedPointer(Instruction user, uint32_t id);
   ValueId Recast(ValueId value, TypeId type);
+  // Module::U32. Most indices are a vector's, and those are interned once.
+  ValueId Index(uint32_t index);
   TypeId ResultType(Instruction inst) { return state_.TypeFor(inst, inst[1]); }
-  bool Define(Instruction inst, Op op, TypeId type, uint32_t aux = 0);
+  InstId Emit(Op op, TypeId type, ValueList operands, uint32_t aux = 0);
+  bool Define(Instruction inst, Op op, TypeId type, ValueList operands, uint32_t aux = 0);
 
   ReaderState& state_;
   Module& module_;
   Builder& builder_;
-  std::vector<ValueId> operands_;
-  std::vector<uint32_t> places_;
+  std::array<ValueId, 4> lane_indices_;
+  std::array<ValueId, 8> few_operands_;
+  std::vector<ValueId> many_operands_;
+  Places places_;
 };
 
 }  // namespace loopguard::spirv

@@ -15,6 +15,7 @@ uint32_t Phis::ForEachPhi(BlockIndex block, const Visit& visit) {
       state_.Fail(inst, "OpPhi cannot have the type %{}", inst[1]);
     }
     const uint32_t offset = binary.OffsetOf(inst);
+    incoming_.resize(graph_.size());
     for (uint32_t at = 3; at < inst.size(); at += 2) {
       incoming_[graph_.Find(inst, inst[at + 1])] = {offset, inst[at]};
     }

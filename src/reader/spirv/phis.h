@@ -21,7 +21,7 @@ using Edges = std::span<const Edge>;
 class Phis {
  public:
   Phis(ReaderState& state, FlowGraph& graph, Lifter& lifter)
-      : state_(state), graph_(graph), lifter_(lifter), incoming_(graph.size()) {}
+      : state_(state), graph_(graph), lifter_(lifter) {}
 
   // By one edge, which needs no jump.
   void ArriveFrom(BlockIndex from, BlockIndex block);
@@ -59,7 +59,7 @@ class Phis {
   ReaderState& state_;
   FlowGraph& graph_;
   Lifter& lifter_;
-  std::vector<Incoming> incoming_;  // By predecessor.
+  std::vector<Incoming> incoming_;  // By predecessor, once there has been a phi.
   std::vector<Entry> entries_;
   bool joined_ = false;  // The entries' values were made for them.
   uint32_t rest_ = 0;

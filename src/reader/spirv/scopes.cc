@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "loopguard/ir/walker.h"
 #include "src/reader/spirv/structure.h"
 #include "src/spirv/carried.h"
@@ -15,7 +16,7 @@ namespace {
 constexpr size_t kStepsPerWord = 16;
 constexpr size_t kFreeSteps = size_t{1} << 16;
 
-// Moments in a walk over the function.
+// Moments in a walk over the function. One that the walk has not come to is 0.
 struct Interval {
   bool Contains(uint32_t moment) const { return begin <= moment && moment <= end; }
   uint32_t begin = 0;
@@ -36,8 +37,15 @@ class Scoper : public Visitor {
     body_ = body;
     insts_.resize(module_.inst_bound() - first_inst_);
     blocks_.resize(module_.block_bound() - first_block_ + 1);
+    all_jumps_.reserve(blocks_.size());
     Walk(module_, body, *this);
-    ForEachInst(module_, body, [&](InstId inst) { Require(inst, 0, IsGuess(inst)); });
+    if (work_.empty()) return;
+    for (const InstId jump : all_jumps_) {
+      jumps_[{JumpView(module_, jump).target(), module_.op(jump) == Op::kContinue}].push_back(jump);
+    }
+    std::erase_if(work_, [&](const Use& use) {
+      return IsVisible(module_.operands(use.user)[use.index], Span(use.user).begin);
+    });
     while (!work_.empty() && state_.ok()) {
       const Use use = work_.back();
       work_.pop_back();
@@ -49,12 +57,14 @@ class Scoper : public Visitor {
   void LeaveBlock(BlockId block) { Span(block).end = ++now_; }
   void LeaveControl(InstId control) { Span(control).end = ++now_; }
   void Visit(InstId inst) {
-    ++now_;
-    Span(inst) = {now_, now_};
     const Op op = module_.op(inst);
-    if (Has(op, kJump) && op != Op::kNextIteration) {
-      jumps_[{JumpView(module_, inst).target(), op == Op::kContinue}].push_back(inst);
+    if (Has(op, kJump) && op != Op::kNextIteration) all_jumps_.push_back(inst);
+    const Values operands = module_.operands(inst);
+    for (uint32_t index = 0; index < operands.size(); ++index) {
+      if (!IsInView(operands[index])) work_.push_back({inst, index, IsGuess(inst)});
     }
+    ++now_;
+    Span(inst) = {now_, Has(op, kControl) ? 0 : now_};
   }
 
  private:
@@ -86,6 +96,13 @@ class Scoper : public Visitor {
     const Inst& record = module_[value];
     if (record.op == Op::kParam) return Span(record.block).begin;
     return Span(record.op == Op::kResult ? InstId(record.aux) : value).end;
+  }
+
+  // During the walk: whether `value` has been passed, in a block that has not yet been left. Nearly
+  // all operands are, and only the others need the whole function's intervals.
+  bool IsInView(ValueId value) {
+    const BlockId block = module_.DefiningBlock(value);
+    return !block || block == Module::root() || (Span(block).end == 0 && Birth(value) != 0);
   }
 
   // The loop whose body is `block` and whose continuing block holds `moment`, or none.
@@ -206,6 +223,7 @@ class Scoper : public Visitor {
   uint32_t first_block_ = 0;
   std::vector<Interval> insts_;
   std::vector<Interval> blocks_;
+  std::vector<InstId> all_jumps_;
   absl::flat_hash_map<Join, std::vector<InstId>> jumps_;  // In program order.
   absl::flat_hash_map<std::pair<Join, ValueId>, ValueId> stand_ins_;
   std::vector<Use> work_;
@@ -215,6 +233,8 @@ class Scoper : public Visitor {
 
 void ScopeValues(ReaderState& state, const FunctionOutline& outline, FunctionId function,
                  InstId first_inst, BlockId first_block) {
+  // In a single block, each value was read before its uses and stays in view.
+  if (first_block.index == state.module.block_bound()) return;
   Scoper(state, outline).Run(state.module[function].body, first_inst, first_block);
 }
 

@@ -4,37 +4,35 @@
 
 namespace loopguard::spirv {
 
+ReaderState::ReaderState(const Source& source) : binary(source), ids(binary.slot_count()) {
+  module.Reserve(binary.words().size() / 4);
+  // A declaration of a type takes three words or so.
+  const size_t types = module.types().bound() + (binary.section(kGlobals).size() / 3);
+  type_marks = IdMap<TypeId, uint16_t>(types);
+  context.type_ids = IdMap<TypeId, uint32_t>(types);
+}
+
 MemberInfo ReaderState::Member(uint32_t structure, uint32_t index) const {
-  const auto found = members.find(std::pair(structure, index));
-  return found == members.end() ? MemberInfo() : found->second;
+  const uint32_t first = ids[binary.SlotOf(structure)].first_member;
+  return first == 0 ? MemberInfo() : members[first + index];
 }
 
-std::string ReaderState::NameOf(uint32_t id) {
-  const uint32_t name = (*this)[id].name;
-  return name == 0 ? std::string() : DecodeString(binary.At(name).From(2));
+std::string_view ReaderState::NameOf(const IdInfo& info) const {
+  return info.name == 0 ? std::string_view() : DecodeString(binary.At(info.name).From(2));
 }
 
-TypeId ReaderState::TypeFor(Instruction user, uint32_t id) {
-  const TypeId type = (*this)[id].type;
-  if (!type) Fail(user, "{} needs a type, and %{} is not one yet", OpcodeName(user.opcode()), id);
-  return type;
+[[gnu::cold]] void ReaderState::FailType(Instruction user, uint32_t id) {
+  Fail(user, "{} needs a type, and %{} is not one yet", OpcodeName(user.opcode()), id);
 }
 
-ValueId ReaderState::ValueFor(Instruction user, uint32_t id) {
-  const Definition& definition = binary[id];
-  const ValueId value = (*this)[id].value;
-  if (value && (definition.owner == 0 || definition.owner == owner)) return value;
+[[gnu::cold]] void ReaderState::FailValue(Instruction user, uint32_t id) {
   Fail(user, "{} uses %{}, which {}", OpcodeName(user.opcode()), id,
-       definition.offset == 0 ? "is never defined" : "is not a value at that point");
-  return {};
+       binary[id].offset == 0 ? "is never defined" : "is not a value at that point");
 }
 
-void ReaderState::Bind(Instruction inst, ValueId value) {
-  const uint32_t id = inst[2];
-  IdInfo& info = (*this)[id];
-  info.value = value;
-  module.SetOrigin(value, id);
-  if (info.name != 0) module.SetName(value, NameOf(id));
+void ReaderState::Annotate(Instruction inst, const IdInfo& info) {
+  const ValueId value = info.value;
+  if (info.name != 0) module.SetName(value, NameOf(info));
   const TypeId type = module.type_of(value);
   const bool is_pointer = module.types()[type].kind == TypeKind::kPointer;
   const uint16_t marks = info.marks | (is_pointer ? 0 : type_marks.Get(type));
@@ -42,7 +40,7 @@ void ReaderState::Bind(Instruction inst, ValueId value) {
   if (flags != 0) module.SetFlags(value, module[value].flags | flags);
   if (!is_pointer) return;
   if (context.type_ids.Get(type) == 0) context.type_ids.Set(type, inst[1]);
-  if (context.type_ids[type] != inst[1]) context.pointer_types[id] = inst[1];
+  if (context.type_ids[type] != inst[1]) context.pointer_types[inst[2]] = inst[1];
 }
 
 void ReaderState::SetLine(uint32_t file, SourcePosition position) {

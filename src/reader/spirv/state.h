@@ -3,10 +3,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
+#include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/module.h"
 #include "src/reader/spirv/binary.h"
@@ -37,13 +36,20 @@ enum class InstructionSet : uint8_t {
   kIdsOnly,  // We know no more than that all operands are ids.
 };
 
+// The decorations that tie an id to the pipeline, which few ids have.
+struct Interface {
+  uint32_t id = 0;
+  std::optional<uint32_t> builtin = {}, spec_id = {}, group = {}, binding = {};
+};
+
 struct IdInfo {
   TypeId type;  // If the id names a type.
   ValueId value;
   ValueId lane;  // If set, the id points to this lane of the vector that `value` points to.
   FunctionId function;
-  uint32_t name = 0;  // The offset of its OpName.
-  std::optional<uint32_t> builtin, spec_id, group, binding;
+  uint32_t name = 0;          // The offset of its OpName.
+  uint32_t interface = 0;     // Its place in `interfaces`, where the first is empty.
+  uint32_t first_member = 0;  // Its place in `members`, if anything is said of a member.
   uint16_t marks = 0;
   uint8_t flags = 0;
   InstructionSet set = InstructionSet::kUnknown;
@@ -55,7 +61,7 @@ struct MemberInfo {
 };
 
 struct ReaderState {
-  explicit ReaderState(const Source& source) : binary(source), ids(binary.slot_count()) {}
+  explicit ReaderState(const Source& source);
 
   bool ok() const { return binary.ok(); }
   template <typename... Args>
@@ -66,14 +72,39 @@ struct ReaderState {
   // An undefined id has an empty record, which must stay so.
   IdInfo& operator[](uint32_t id) { return ids[binary.SlotOf(id)]; }
   MemberInfo Member(uint32_t structure, uint32_t index) const;
-  std::string NameOf(uint32_t id);
+  std::string_view NameOf(const IdInfo& info) const;
 
   // These two fail, and give none, if `id` is not yet such a thing.
-  TypeId TypeFor(Instruction user, uint32_t id);
-  ValueId ValueFor(Instruction user, uint32_t id);
+  TypeId TypeFor(Instruction user, uint32_t id) {
+    const TypeId type = (*this)[id].type;
+    if (!type) FailType(user, id);
+    return type;
+  }
+  ValueId ValueFor(Instruction user, uint32_t id) { return OperandFor(user, id).value; }
+  // The record of a value. After a failure it is an empty one.
+  const IdInfo& OperandFor(Instruction user, uint32_t id) {
+    const uint32_t slot = binary.SlotOf(id);
+    const uint32_t its_owner = binary.InSlot(slot).owner;
+    if (ids[slot].value && (its_owner == owner || its_owner == 0)) return ids[slot];
+    FailValue(user, id);
+    return ids[0];
+  }
+  void FailType(Instruction user, uint32_t id);
+  void FailValue(Instruction user, uint32_t id);
 
   // Makes `value` the meaning of the id that `inst` defines, with its name and decorations.
-  void Bind(Instruction inst, ValueId value);
+  void Bind(Instruction inst, ValueId value) {
+    const uint32_t id = inst[2];
+    IdInfo& info = (*this)[id];
+    info.value = value;
+    const TypeId type = module.type_of(value);
+    module.SetOrigin(value, id);
+    // Most values are scalars or vectors, whose types pass on no flag, and have no name.
+    if (!IsScalarOrVector(type) || (info.name | info.flags | (info.marks & kRelaxed)) != 0) {
+      Annotate(inst, info);
+    }
+  }
+  void Annotate(Instruction inst, const IdInfo& info);
   // Follows OpLine and OpNoLine.
   void SetLine(uint32_t file, SourcePosition position);
 
@@ -82,8 +113,10 @@ struct ReaderState {
   Builder builder{module};
   SpirvContext context;
   std::vector<IdInfo> ids;
-  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, MemberInfo> members;
+  std::vector<Interface> interfaces;
+  std::vector<MemberInfo> members;
   IdMap<TypeId, uint16_t> type_marks;
+  std::vector<InstId> calls;
   uint32_t owner = 0;  // Definition::owner of the function being read.
 };
 

@@ -13,9 +13,11 @@
 //   }
 #include "src/reader/spirv/structure.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/spirv/flow_graph.h"
 #include "src/reader/spirv/grammar.h"
 #include "src/reader/spirv/lifter.h"
@@ -23,6 +25,8 @@
 
 namespace loopguard::spirv {
 namespace {
+
+constexpr size_t kUsualDepth = 6;
 
 enum class FrameKind : uint8_t {
   kFunction,
@@ -33,20 +37,23 @@ enum class FrameKind : uint8_t {
   kLink,   // The `if` around one of a chain's cases. Its merge is the case that it falls into.
 };
 
+using EdgeList = absl::InlinedVector<Edge, 2>;
+
 struct Frame {
   FrameKind kind = FrameKind::kFunction;
   InstId control = {};
   BlockIndex header = 0;
   std::optional<BlockIndex> merge = {};
-  std::vector<Edge> exits = {};
+  EdgeList exits = {};
 
-  std::vector<BlockIndex> arms = {};  // Where each block of an `if`, or each case, leads.
+  absl::InlinedVector<BlockIndex, 2> arms =
+      {};  // Where each block of an `if`, or each case, leads.
   uint32_t arms_started = 0;
   ValueId chosen_arm = {};  // Of a chain, with the next of its arms that nothing falls into.
   uint32_t next_head = 0;
 
   BlockIndex continue_target = 0;
-  std::vector<Edge> continues = {};
+  EdgeList continues = {};
   bool in_continuing = false;  // Of this loop or of one around it.
   bool continuing_started = false;
 
@@ -74,8 +81,10 @@ class StructureReader {
         graph_(state, outline),
         lifter_(state),
         phis_(state, graph_, lifter_),
-        claims_(graph_.size()),
-        frames_(1) {}
+        claims_(graph_.size()) {
+    frames_.reserve(std::min<size_t>(graph_.size(), kUsualDepth));
+    frames_.emplace_back();
+  }
 
   void Read() {
     b_.AtEnd(module_[function_].body);

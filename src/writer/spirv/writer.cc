@@ -44,7 +44,7 @@ bool IsUnchanged(const Module& module) {
     if (!IsCurrent(module, excerpt) || module.spirv()->omitted.Get(excerpt.function)) return false;
     if (excerpt.function) ++copied;
   }
-  return copied == module.functions().size() && !module.spirv()->excerpts.empty();
+  return copied == module.functions().size() && !module.spirv()->input.empty();
 }
 
 // Append leaves the size 0 in an instruction that is too long.
@@ -63,7 +63,7 @@ absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context
   IdMap<FunctionId, uint8_t> done = context.omitted;
   Words code;
   for (const Excerpt& excerpt : context.excerpts) {
-    const WordSpan words = WordSpan(context.code).subspan(excerpt.offset, excerpt.size);
+    const WordSpan words = WordSpan(context.input).subspan(excerpt.offset, excerpt.size);
     if (context.omitted.Get(excerpt.function)) {
       state.ids.Release(excerpt);
     } else if (IsCurrent(module, excerpt)) {
@@ -96,10 +96,24 @@ Words Assemble(const SpirvContext& context, const Words& code) {
     out.insert(out.end(), section.begin(), section.end());
   }
   out.insert(out.end(), code.begin(), code.end());
-  if (context.byte_swapped) {
-    for (uint32_t& word : out) word = SwapBytes(word);
-  }
   return out;
+}
+
+void UnpackSections(SpirvContext& context) {
+  for (size_t at = 0; at < kSectionCount; ++at) {
+    Words& section = context.sections[at];
+    section.insert(section.begin(), context.input.begin() + context.input_starts[at],
+                   context.input.begin() + context.input_starts[at + 1]);
+  }
+}
+
+absl::StatusOr<Words> WriteInHostOrder(const Module& module) {
+  if (IsUnchanged(module)) return module.spirv()->input;
+  LOOPGUARD_RETURN_IF_ERROR(CheckDepth(module));
+  SpirvContext context = *module.spirv();
+  UnpackSections(context);
+  LOOPGUARD_ASSIGN_OR_RETURN(const Words code, WriteFunctions(module, context));
+  return Assemble(context, code);
 }
 
 }  // namespace
@@ -110,11 +124,11 @@ absl::StatusOr<std::vector<uint32_t>> WriteSpirv(const Module& module) {
     return absl::UnimplementedError(
         "this IR cannot be written as SPIR-V: IR text leaves out a binary's declarations");
   }
-  if (spirv::IsUnchanged(module)) return spirv::Assemble(*module.spirv(), module.spirv()->code);
-  LOOPGUARD_RETURN_IF_ERROR(spirv::CheckDepth(module));
-  SpirvContext context = *module.spirv();
-  LOOPGUARD_ASSIGN_OR_RETURN(const spirv::Words code, spirv::WriteFunctions(module, context));
-  return spirv::Assemble(context, code);
+  LOOPGUARD_ASSIGN_OR_RETURN(spirv::Words words, spirv::WriteInHostOrder(module));
+  if (module.spirv()->byte_swapped) {
+    for (uint32_t& word : words) word = spirv::SwapBytes(word);
+  }
+  return words;
 }
 
 }  // namespace loopguard
