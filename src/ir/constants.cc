@@ -7,13 +7,36 @@
 
 namespace loopguard {
 
+namespace {
+
 using Table = InternTable<ValueId>;
 
+uint64_t HashOfLeaf(TypeId type, uint64_t bits) { return Table::Mix(type.index, bits); }
+
+uint64_t HashOfComposite(TypeId type, Values parts) {
+  uint64_t hash = type.index;
+  for (const ValueId part : parts) hash = Table::Mix(hash, part.index);
+  return hash;
+}
+
+}  // namespace
+
+[[gnu::noinline]] void Module::IndexConstants() {
+  for (const ValueId value : IdRange<ValueId>(1, inst_bound())) {
+    if (!IsConstant(value) && op(value) != Op::kUndef) continue;
+    const Values parts = operands(value);
+    const uint64_t hash = parts.empty() ? HashOfLeaf(type_of(value), bits(value))
+                                        : HashOfComposite(type_of(value), parts);
+    constants_.Intern(hash, [](ValueId) { return false; }, [value] { return value; });
+  }
+}
+
 ValueId Module::InternLeaf(Op op, TypeId type, uint64_t bits) {
+  if (constants_.empty()) IndexConstants();
   const auto matches = [&](ValueId other) {
     return this->bits(other) == bits && insts_[other].type == type && insts_[other].op == op;
   };
-  return constants_.Intern(Table::Mix(type.index, bits), matches, [&] {
+  return constants_.Intern(HashOfLeaf(type, bits), matches, [&] {
     return insts_.Add(
         {.op = op, .type = type, .slots = std::bit_cast<decltype(Inst::slots)>(bits)});
   });
@@ -34,14 +57,14 @@ ValueId Module::Undef(TypeId type) { return InternLeaf(Op::kUndef, type, 0); }
 ValueId Module::Composite(TypeId type, Values parts) {
   LOOPGUARD_CHECK(!parts.empty());
   if (std::equal(parts.begin() + 1, parts.end(), parts.begin())) parts = parts.first(1);
-  uint64_t hash = type.index;
-  for (const ValueId part : parts) hash = Table::Mix(hash, part.index);
+  if (constants_.empty()) IndexConstants();
   const auto matches = [&](ValueId other) {
     const Values others = operands(other);
     return type_of(other) == type &&
            std::equal(parts.begin(), parts.end(), others.begin(), others.end());
   };
-  return constants_.Intern(hash, matches, [&] { return NewInst(Op::kConstant, type, parts); });
+  return constants_.Intern(HashOfComposite(type, parts), matches,
+                           [&] { return NewInst(Op::kConstant, type, parts); });
 }
 
 ValueId Module::Zero(TypeId type) {

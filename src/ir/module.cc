@@ -2,30 +2,25 @@
 #include "loopguard/ir/module.h"
 
 #include <algorithm>
-#include <functional>
+
+#include "src/ir/tables.h"
 
 namespace loopguard {
 
-Module::Module(Dialect dialect) : dialect_(dialect), attributes_(1), words_(1) {
+Module::Module(Dialect dialect, size_t insts) : dialect_(dialect), words_(1) {
+  if (insts != 0) Reserve(insts);
   // Index 0 of each table is a record that names nothing, so following a missing link is harmless.
   insts_.Add({});
   functions_.Add({});
   blocks_.Add({});
   blocks_.Add({});  // The root.
   controls_.emplace_back();
+  attributes_.emplace_back();
 }
 
 PoolList Module::Pool(Values values) {
   const PoolList list = {static_cast<uint32_t>(pool_.size()), static_cast<uint32_t>(values.size())};
-  const std::less<> before;
-  if (!before(values.data(), pool_.data()) && before(values.data(), pool_.data() + pool_.size())) {
-    // Growing the pool would move `values`.
-    const auto from = values.data() - pool_.data();
-    pool_.resize(pool_.size() + list.count);
-    std::copy_n(pool_.begin() + from, list.count, pool_.begin() + list.offset);
-  } else {
-    pool_.insert(pool_.end(), values.begin(), values.end());
-  }
+  AppendTo(pool_, values);
   return list;
 }
 
@@ -169,30 +164,47 @@ void Module::Reserve(size_t insts) {
   blocks_.reserve(insts / 8);
   controls_.reserve(insts / 24);
   pool_.reserve(insts / 3);
-  positions_.reserve(insts / 6);
+  positions_.Reserve(insts / 6);
   functions_.reserve((insts / 128) + 4);
   attributes_.reserve(16);
-  names_.reserve(insts);
-  name_text_.reserve(insts);
+  constants_.Reserve(insts / 6);
+  names_.Reserve(insts);
 }
 
 void Module::ShrinkToFit() {
+  constants_ = {};
+  origins_.resize(std::min(origins_.size(), insts_.size()));
+  Shrink(controls_, pool_, attributes_, words_);
   insts_.shrink_to_fit();
   blocks_.shrink_to_fit();
   functions_.shrink_to_fit();
-  controls_.shrink_to_fit();
-  pool_.shrink_to_fit();
-  names_.shrink_to_fit();
-  name_text_.shrink_to_fit();
-  attributes_.shrink_to_fit();
-  positions_.shrink_to_fit();
+  zeros_.shrink_to_fit();
+  origins_.shrink_to_fit();
+  types_.ShrinkToFit();
+  names_.ShrinkToFit();
+  positions_.ShrinkToFit();
 }
 
 size_t Module::bytes() const {
-  const auto of = [](const auto& table) { return table.capacity() * sizeof(table[0]); };
-  return types_.bytes() + insts_.bytes() + blocks_.bytes() + functions_.bytes() + of(controls_) +
-         of(pool_) + constants_.bytes() + zeros_.bytes() + names_.bytes() + of(name_text_) +
-         of(attributes_) + of(positions_) + of(words_) + origins_.bytes();
+  size_t total = types_.bytes() + insts_.bytes() + blocks_.bytes() + functions_.bytes() +
+                 HeapBytes(controls_) + HeapBytes(pool_) + constants_.bytes() + zeros_.bytes() +
+                 names_.bytes() + HeapBytes(attributes_) + positions_.bytes() + HeapBytes(words_) +
+                 origins_.bytes() + HeapBytes(scoped_filters_);
+  const auto add_filters = [&](const std::vector<DiagnosticFilter>& filters) {
+    total += HeapBytes(filters);
+    for (const DiagnosticFilter& filter : filters) total += HeapBytes(filter.rule);
+  };
+  for (const FunctionId function : functions()) {
+    total += HeapBytes(functions_[function].name);
+    add_filters(functions_[function].filters);
+  }
+  add_filters(directives_.filters);
+  for (const ScopedFilter& scoped : scoped_filters_) total += HeapBytes(scoped.filter.rule);
+  for (const std::vector<std::string>* names : {&directives_.enables, &directives_.requirements}) {
+    total += HeapBytes(*names);
+    for (const std::string& name : *names) total += HeapBytes(name);
+  }
+  return total;
 }
 
 }  // namespace loopguard

@@ -1,29 +1,99 @@
-// What a module keeps beside its instructions: names, attributes, positions and carried words.
+// What a module keeps beside its instructions: names, positions, attributes and carried words.
+#include "loopguard/ir/side_tables.h"
+
 #include <algorithm>
-#include <cstring>
 
 #include "loopguard/ir/module.h"
+#include "src/ir/tables.h"
 
 namespace loopguard {
 
-std::string_view Module::name(ValueId value) const {
-  const uint32_t offset = names_.Get(value);
-  if (offset == 0) return {};
-  uint32_t length = 0;
-  std::memcpy(&length, name_text_.data() + offset, sizeof(length));
-  return {name_text_.data() + offset - length, length};
-}
+// --- Names.
 
-void Module::SetName(ValueId value, std::string_view name) {
-  if (name.empty()) {
-    if (names_.contains(value)) names_[value] = 0;
+void NameTable::Set(ValueId value, std::string_view name) {
+  if (name.empty() && Get(value).empty()) return;
+  const Name stored = {static_cast<uint32_t>(text_.size()), static_cast<uint32_t>(name.size())};
+  text_.append(name);
+  while (groups_.size() <= value.index / kGroupSize) groups_.emplace_back();
+  Group& group = groups_[value.index / kGroupSize];
+  if ((group.named & BitOf(value)) != 0) {
+    names_[PlaceOf(value, group)] = stored;
     return;
   }
-  const auto length = std::bit_cast<std::array<char, 4>>(static_cast<uint32_t>(name.size()));
-  name_text_.append(name);  // First, since `name` may lie in name_text_.
-  names_.Set(value, static_cast<uint32_t>(name_text_.size()));
-  name_text_.append(length.data(), length.size());
+  // Only the group at the end of names_ can grow. Values are mostly named as they are made, so
+  // that is mostly this one already.
+  if (&group != &groups_[last_group_]) {
+    const auto first = static_cast<uint32_t>(names_.size());
+    if (group.named != 0) {
+      AppendTo(names_, std::span<const Name>(&names_[group.first], std::popcount(group.named)));
+    }
+    group.first = first;
+    last_group_ = value.index / kGroupSize;
+  }
+  if (BitOf(value) > group.named) {
+    names_.push_back(stored);
+  } else {
+    names_.insert(names_.begin() + PlaceOf(value, group), stored);
+  }
+  group.named |= BitOf(value);
 }
+
+void NameTable::Reserve(size_t values) {
+  groups_.reserve((values / kGroupSize) + 1);
+  names_.reserve(values / 8);
+  text_.reserve(values);
+}
+
+void NameTable::ShrinkToFit() { Shrink(groups_, names_, text_); }
+
+size_t NameTable::bytes() const {
+  return HeapBytes(groups_) + HeapBytes(names_) + HeapBytes(text_);
+}
+
+// --- Positions.
+
+namespace {
+
+constexpr uint32_t kColumnBits = 11;
+constexpr uint32_t kColumnLimit = 1U << kColumnBits;
+constexpr uint32_t kFarPosition = 1U << 31;
+
+}  // namespace
+
+SourcePosition PositionTable::Decode(uint32_t code) const {
+  if (code >= kFarPosition) return far_[code - kFarPosition];
+  return {code / kColumnLimit, code % kColumnLimit};
+}
+
+SourcePosition PositionTable::Get(InstId inst) const {
+  const auto after = std::upper_bound(runs_.begin(), runs_.end(), inst,
+                                      [](InstId id, const Run& run) { return id < run.first; });
+  return after == runs_.begin() ? SourcePosition() : Decode((after - 1)->code);
+}
+
+void PositionTable::SetFrom(InstId first, SourcePosition position) {
+  if (!runs_.empty() && runs_.back().first == first) {
+    if (runs_.back().code >= kFarPosition) far_.pop_back();
+    runs_.pop_back();
+  }
+  if (position.column >= kColumnLimit || position.line >= kFarPosition / kColumnLimit) {
+    return SetFar(first, position);
+  }
+  const uint32_t code = (position.line * kColumnLimit) + position.column;
+  if (runs_.empty() ? code != 0 : code != runs_.back().code) runs_.push_back({first, code});
+}
+
+[[gnu::noinline]] void PositionTable::SetFar(InstId first, SourcePosition position) {
+  if (!runs_.empty() && Decode(runs_.back().code) == position) return;
+  runs_.push_back({first, kFarPosition + static_cast<uint32_t>(far_.size())});
+  far_.push_back(position);
+}
+
+void PositionTable::ShrinkToFit() { Shrink(runs_, far_); }
+
+size_t PositionTable::bytes() const { return HeapBytes(runs_) + HeapBytes(far_); }
+
+// --- The others.
 
 void Module::SetAttributes(ValueId value, const Attributes& attributes) {
   const Op kind = op(value);
@@ -33,27 +103,15 @@ void Module::SetAttributes(ValueId value, const Attributes& attributes) {
   if (any) attributes_.push_back(attributes);
 }
 
-SourcePosition Module::position(InstId inst) const {
-  const auto after =
-      std::upper_bound(positions_.begin(), positions_.end(), inst,
-                       [](InstId id, const PositionRun& run) { return id < run.first; });
-  return after == positions_.begin() ? SourcePosition() : (after - 1)->position;
-}
-
-void Module::SetPosition(SourcePosition position) {
-  const InstId next(insts_.size());
-  if (!positions_.empty() && positions_.back().first == next) positions_.pop_back();
-  if (position != (positions_.empty() ? SourcePosition() : positions_.back().position)) {
-    positions_.push_back({next, position});
-  }
-}
-
 uint32_t Module::AddWords(std::span<const uint32_t> words) {
-  const std::vector<uint32_t> copy(words.begin(), words.end());  // They may lie in words_.
   const auto aux = static_cast<uint32_t>(words_.size());
-  words_.push_back(static_cast<uint32_t>(copy.size()));
-  words_.insert(words_.end(), copy.begin(), copy.end());
+  AppendTo(words_, words);  // Before their count, since they may lie in words_.
+  words_.insert(words_.begin() + aux, static_cast<uint32_t>(words.size()));
   return aux;
+}
+
+void Module::GrowOrigins(InstId inst) {
+  origins_.resize(std::max(size_t{inst.index} + 1, insts_.capacity()));
 }
 
 }  // namespace loopguard

@@ -5,6 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "src/ir/tables.h"
+
 namespace loopguard {
 namespace {
 
@@ -26,14 +28,18 @@ constexpr void Inherit(Layout& whole, const Layout& part) {
   whole.has_bool |= part.has_bool;
 }
 
-struct FixedType {
-  Type type;
-  Layout layout;
-};
+uint64_t HashOf(const Type& type) {
+  uint64_t hash = 0;
+  for (const uint64_t word : std::bit_cast<std::array<uint64_t, 3>>(type)) {
+    hash = InternTable<TypeId>::Mix(hash, word);
+  }
+  return hash;
+}
 
-// The types with fixed ids.
-constexpr auto kFixedTypes = [] {
-  std::array<FixedType, kF64.index + 4> table = {};
+}  // namespace
+
+constinit const std::array<Types::Entry, kFixedTypeBound> Types::kFixed = [] {
+  std::array<Entry, kFixedTypeBound> table = {};
   const auto add = [&](TypeId id, TypeKind kind, uint8_t bits, bool is_signed) {
     const uint32_t size = kind == TypeKind::kBool ? 4 : bits / 8;
     const Layout layout = {.size = size,
@@ -43,7 +49,7 @@ constexpr auto kFixedTypes = [] {
                            .has_bool = id == kBool};
     table[id.index] = {{.kind = kind, .bits = bits, .is_signed = is_signed}, layout};
     for (uint32_t lanes = 2; lanes <= 4; ++lanes) {
-      FixedType& vector = table[VectorOf(id, lanes).index] = table[id.index];
+      Entry& vector = table[VectorOf(id, lanes).index] = table[id.index];
       vector.type.kind = TypeKind::kVector;
       vector.type.element = id;
       vector.type.count = lanes;
@@ -65,8 +71,6 @@ constexpr auto kFixedTypes = [] {
   return table;
 }();
 
-}  // namespace
-
 TypeId IntType(uint32_t bits, bool is_signed) {
   switch (bits) {
     case 8: return is_signed ? kI8 : kU8;
@@ -84,8 +88,36 @@ TypeId ChannelType(TexelFormat format) {
 }
 
 Types::Types() {
-  entries_.reserve(kFixedTypes.size() + 24);
-  for (const FixedType& fixed : kFixedTypes) entries_.Add({fixed.type, fixed.layout});
+  constexpr size_t kTypical = 16;
+  added_.reserve(kTypical);
+  interned_.Reserve(kTypical);
+  Link();
+}
+
+Types::Types(const Types& other)
+    : added_(other.added_),
+      structs_(other.structs_),
+      builtin_structs_(other.builtin_structs_),
+      interned_(other.interned_) {
+  Link();
+}
+
+// Makes entries_ anew, whenever added_ has moved.
+void Types::Link() {
+  entries_ = {};
+  entries_.reserve(kFixedTypeBound + added_.capacity());
+  entries_.resize(kFixedTypeBound + added_.size());
+  const Entry** link = &entries_[TypeId()];
+  for (const Entry& entry : kFixed) *link++ = &entry;
+  for (const Entry& entry : added_) *link++ = &entry;
+}
+
+TypeId Types::Add(const Entry& entry) {
+  if (added_.size() == added_.capacity()) {
+    added_.reserve((2 * added_.size()) + 1);
+    Link();
+  }
+  return entries_.Add(&added_.emplace_back(entry));
 }
 
 TypeId Types::Part(TypeId composite, uint32_t index) const {
@@ -134,13 +166,15 @@ Layout Types::LayOut(const Type& type) const {
 TypeId Types::Intern(const Type& type) {
   LOOPGUARD_CHECK(type.kind > TypeKind::kVector && type.kind != TypeKind::kStruct);
   LOOPGUARD_CHECK(entries_.contains(type.element));
-  uint64_t hash = 0;
-  for (const uint64_t word : std::bit_cast<std::array<uint64_t, 3>>(type)) {
-    hash = InternTable<TypeId>::Mix(hash, word);
+  const auto intern = [&](const Type& key, const auto& add) {
+    return interned_.Intern(HashOf(key), [&](TypeId other) { return (*this)[other] == key; }, add);
+  };
+  if (interned_.empty()) {
+    for (const TypeId id : IdRange<TypeId>(kFixedTypeBound, bound())) {
+      intern((*this)[id], [id] { return id; });
+    }
   }
-  return interned_.Intern(
-      hash, [&](TypeId other) { return (*this)[other] == type; },
-      [&] { return entries_.Add({type, LayOut(type)}); });
+  return intern(type, [&] { return Add({type, LayOut(type)}); });
 }
 
 TypeId Types::Matrix(TypeId scalar, uint32_t columns, uint32_t rows) {
@@ -170,10 +204,10 @@ TypeId Types::AddStruct(Struct structure) {
     Inherit(whole, part);
   }
   whole.size = Saturate(RoundUp(end, whole.align));
-  const TypeId id = entries_.Add({{.kind = TypeKind::kStruct,
-                                   .count = static_cast<uint32_t>(structure.members.size()),
-                                   .identity = static_cast<uint32_t>(structs_.size())},
-                                  whole});
+  const TypeId id = Add({{.kind = TypeKind::kStruct,
+                          .count = static_cast<uint32_t>(structure.members.size()),
+                          .identity = static_cast<uint32_t>(structs_.size())},
+                         whole});
   if (structure.name.starts_with("__")) builtin_structs_.push_back(id);
   structs_.push_back(std::move(structure));
   return id;
@@ -186,9 +220,18 @@ TypeId Types::FindBuiltinStruct(std::string_view name) const {
   return {};
 }
 
+void Types::ShrinkToFit() {
+  interned_ = {};
+  *this = Types(*this);  // A copy has no spare room.
+}
+
 size_t Types::bytes() const {
-  size_t total = entries_.bytes() + interned_.bytes() + (structs_.capacity() * sizeof(Struct));
-  for (const Struct& structure : structs_) total += structure.members.capacity() * sizeof(Member);
+  size_t total = HeapBytes(added_) + entries_.bytes() + HeapBytes(structs_) +
+                 HeapBytes(builtin_structs_) + interned_.bytes();
+  for (const Struct& structure : structs_) {
+    total += HeapBytes(structure.name) + HeapBytes(structure.members);
+    for (const Member& member : structure.members) total += HeapBytes(member.name);
+  }
   return total;
 }
 

@@ -68,9 +68,12 @@ class IdMap {
 
   bool contains(Key key) const { return key.index < values_.size(); }
   uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
-  size_t bytes() const { return values_.capacity() * sizeof(Value); }
+  size_t capacity() const { return values_.capacity(); }
+  size_t bytes() const { return capacity() * sizeof(Value); }
   void reserve(size_t bound) { values_.reserve(bound); }
-  void shrink_to_fit() { values_.shrink_to_fit(); }
+  void resize(size_t bound) { values_.resize(bound); }
+  // By copying, since libstdc++ ignores `shrink_to_fit` where exceptions are off.
+  void shrink_to_fit() { values_ = std::vector<Value>(values_); }
 
  private:
   // Out of line, so that Add is small enough to be inlined.
@@ -108,7 +111,7 @@ class InternTable {
   // The id with this hash that `matches`, or else the one that `add` makes.
   template <typename Matches, typename Add>
   Key Intern(uint64_t hash, const Matches& matches, const Add& add) {
-    if (2 * count_ >= slots_.size()) Grow();
+    if (2 * count_ >= slots_.size()) Rehash(count_ < 16 ? 64 : 4 * count_);
     const uint64_t mixed = (hash ^ seed_) * kMultiplier;
     const auto tag = static_cast<uint32_t>(((mixed ^ (mixed >> 32)) * kMultiplier) >> 32);
     size_t at = Home(tag);
@@ -124,6 +127,10 @@ class InternTable {
     return ((hash ^ (hash >> 29)) * kMultiplier) + word + (word >> 32);
   }
 
+  void Reserve(size_t count) {
+    if (2 * count > slots_.size() && count > count_) Rehash(2 * count);
+  }
+  bool empty() const { return count_ == 0; }
   size_t bytes() const { return slots_.capacity() * sizeof(Slot); }
 
  private:
@@ -134,10 +141,10 @@ class InternTable {
   };
 
   size_t Home(uint32_t tag) const { return (uint64_t{tag} * slots_.size()) >> 32; }
-  size_t Next(size_t at) const { return (at + 1) & (slots_.size() - 1); }
+  size_t Next(size_t at) const { return at + 1 == slots_.size() ? 0 : at + 1; }
 
-  void Grow() {
-    std::vector<Slot> old(slots_.empty() ? 64 : 2 * slots_.size());
+  [[gnu::noinline]] void Rehash(size_t size) {
+    std::vector<Slot> old(size);
     old.swap(slots_);
     for (const Slot& slot : old) {
       if (!slot.key) continue;

@@ -17,6 +17,7 @@
 #include "loopguard/ir/attributes.h"
 #include "loopguard/ir/id.h"
 #include "loopguard/ir/op.h"
+#include "loopguard/ir/side_tables.h"
 #include "loopguard/ir/type.h"
 
 namespace loopguard {
@@ -28,9 +29,10 @@ enum class Dialect : uint8_t {
   // Division and shifts are total, and variables start at zero. `exit_if` leaves the innermost
   // control instruction, and `exit_loop` crosses no `switch`.
   kWgsl,
-  // Division by zero, over-wide shifts and variables without an initializer give any value, and
-  // read-only storage may alias writable storage. A jump may cross any `if`, and a loop's jumps any
-  // `switch` too.
+  // Division by zero, over-wide shifts, a signed remainder of negative operands, a clamp with
+  // crossed
+  // bounds and variables without an initializer give any value, and read-only storage may alias
+  // writable storage. A jump may cross any `if`, and a loop's jumps any `switch` too.
   kSpirv,
 };
 
@@ -122,7 +124,9 @@ struct SpirvContext;
 
 class Module {
  public:
-  explicit Module(Dialect dialect = Dialect::kWgsl);
+  explicit Module(Dialect dialect = Dialect::kWgsl) : Module(dialect, 0) {}
+  // The same and then Reserve, with half the allocations.
+  Module(Dialect dialect, size_t insts);
 
   Dialect dialect() const { return dialect_; }
   void set_dialect(Dialect dialect) { dialect_ = dialect; }
@@ -241,15 +245,20 @@ class Module {
   // --- Side tables.
 
   // A value's name, or empty. Names need not be unique: writers make them so.
-  std::string_view name(ValueId value) const;
-  void SetName(ValueId value, std::string_view name);
+  std::string_view name(ValueId value) const { return names_.Get(value); }
+  void SetName(ValueId value, std::string_view name) { names_.Set(value, name); }
+  // Calls `visit(value, name)` for each value that has a name, in the order of their ids.
+  template <typename Visit>
+  void ForEachName(const Visit& visit) const {
+    names_.ForEach(visit);
+  }
   // Of a variable, an override or a parameter.
   const Attributes& attributes(ValueId value) const { return attributes_[insts_[value].aux]; }
   void SetAttributes(ValueId value, const Attributes& attributes);
 
-  SourcePosition position(InstId inst) const;
+  SourcePosition position(InstId inst) const { return positions_.Get(inst); }
   // Every instruction made from now on has this position.
-  void SetPosition(SourcePosition position);
+  void SetPosition(SourcePosition position) { positions_.SetFrom(InstId(inst_bound()), position); }
 
   // Stores the words of a carried SPIR-V instruction, and returns the `aux` that names them.
   uint32_t AddWords(std::span<const uint32_t> words);
@@ -259,13 +268,18 @@ class Module {
   // A number of the front end's own, such as a SPIR-V id or a node of its IR; 0 by default.
   // A pass that copies an instruction copies this too.
   uint32_t origin(InstId inst) const { return origins_.Get(inst); }
-  void SetOrigin(InstId inst, uint32_t origin) { origins_.Set(inst, origin); }
+  void SetOrigin(InstId inst, uint32_t origin) {
+    if (!origins_.contains(inst)) GrowOrigins(inst);
+    origins_[inst] = origin;
+  }
 
-  // Makes room for about this many instructions.
+  // Makes room for about this many records: instructions, constants, parameters and results.
   void Reserve(size_t insts);
-  // Gives back the room that the tables have grown into and not used.
+  // Gives back the memory that only adding to the module needs: the tables' spare room, and the
+  // indexes that intern constants and types, which the next new one makes again.
   void ShrinkToFit();
-  // The heap memory that the module holds, side tables included.
+  // The heap memory that the module holds, side tables included, but not its SpirvContext, which
+  // copies share.
   size_t bytes() const;
 
  private:
@@ -275,11 +289,6 @@ class Module {
     BlockId first_block = {};
     uint32_t block_count = 0;
     PoolList results = {};
-  };
-  // The position of the instructions from `first` up to the next run's.
-  struct PositionRun {
-    InstId first;
-    SourcePosition position;
   };
 
   Values View(PoolList list) const { return {pool_.data() + list.offset, list.count}; }
@@ -293,6 +302,8 @@ class Module {
     return insts_[inst];
   }
   ValueId InternLeaf(Op op, TypeId type, uint64_t bits);
+  void IndexConstants();
+  void GrowOrigins(InstId inst);
 
   Dialect dialect_;
   uint32_t loop_revision_ = 0;
@@ -302,13 +313,11 @@ class Module {
   IdMap<FunctionId, Function> functions_;
   std::vector<Control> controls_;
   std::vector<ValueId> pool_;
-  InternTable<ValueId> constants_;
+  InternTable<ValueId> constants_;  // Empty after ShrinkToFit, until it is needed.
   IdMap<TypeId, ValueId> zeros_;
-  IdMap<ValueId, uint32_t>
-      names_;  // Offsets into name_text_, of the length that follows each name.
-  std::string name_text_;
+  NameTable names_;
   std::vector<Attributes> attributes_;
-  std::vector<PositionRun> positions_;
+  PositionTable positions_;
   std::vector<uint32_t> words_;
   IdMap<InstId, uint32_t> origins_;
   Directives directives_;

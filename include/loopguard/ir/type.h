@@ -1,6 +1,7 @@
 // Interned types: two types are the same exactly when their ids are.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -83,9 +84,10 @@ struct Layout {
 // Each scalar has a fixed id, and its vectors of 2, 3 and 4 lanes have the next three.
 inline constexpr TypeId kVoid{1}, kBool{4}, kI32{8}, kU32{12}, kF32{16}, kF16{20}, kAbstractInt{24},
     kAbstractFloat{28}, kI8{32}, kU8{36}, kI16{40}, kU16{44}, kI64{48}, kU64{52}, kF64{56};
+inline constexpr uint32_t kFixedTypeBound = kF64.index + 4;
 
 constexpr bool IsScalarOrVector(TypeId type) {
-  return type >= kBool && type.index < kF64.index + 4;
+  return type >= kBool && type.index < kFixedTypeBound;
 }
 constexpr bool IsScalar(TypeId type) { return IsScalarOrVector(type) && type.index % 4 == 0; }
 constexpr bool IsVector(TypeId type) { return IsScalarOrVector(type) && type.index % 4 != 0; }
@@ -109,9 +111,13 @@ TypeId ChannelType(TexelFormat format);
 class Types {
  public:
   Types();
+  Types(const Types& other);
+  Types(Types&&) = default;
+  Types& operator=(const Types& other) { return *this = Types(other); }
+  Types& operator=(Types&&) = default;
 
-  const Type& operator[](TypeId type) const { return entries_[type].type; }
-  const Layout& layout(TypeId type) const { return entries_[type].layout; }
+  const Type& operator[](TypeId type) const { return entries_[type]->type; }
+  const Layout& layout(TypeId type) const { return entries_[type]->layout; }
   const Struct& structure(TypeId type) const { return structs_[(*this)[type].identity]; }
   IdRange<TypeId> all() const { return {1, entries_.size()}; }
   uint32_t bound() const { return entries_.size(); }
@@ -136,6 +142,7 @@ class Types {
   // The type as IR text spells it, which is also how WGSL does for most types.
   std::string Name(TypeId type) const;
 
+  void ShrinkToFit();
   size_t bytes() const;
 
  private:
@@ -144,12 +151,16 @@ class Types {
     Layout layout;
   };
 
+  TypeId Add(const Entry& entry);
+  void Link();
   Layout LayOut(const Type& type) const;
 
-  IdMap<TypeId, Entry> entries_;
+  static const std::array<Entry, kFixedTypeBound> kFixed;  // All modules share these.
+  std::vector<Entry> added_;
+  IdMap<TypeId, const Entry*> entries_;  // Into those two.
   std::vector<Struct> structs_;
   std::vector<TypeId> builtin_structs_;
-  InternTable<TypeId> interned_;
+  InternTable<TypeId> interned_;  // Empty after ShrinkToFit, until it is needed.
 };
 
 }  // namespace loopguard
