@@ -15,20 +15,31 @@ constexpr std::string_view kKeywords[] = {
     "override", "requires", "return", "struct", "switch", "true", "var", "while",
 };
 // clang-format on
-static_assert(std::is_sorted(std::begin(kKeywords), std::end(kKeywords)) &&
-              std::is_sorted(std::begin(kReservedWords), std::end(kReservedWords)));
 
-constexpr size_t Corner(std::string_view word) {
-  return (word.front() & 31) * 32 + (word.back() & 31);
+constexpr auto kWords = [] {
+  std::array<std::string_view, 1 + std::size(kKeywords) + std::size(kReservedWords)> words = {};
+  std::copy(std::begin(kReservedWords), std::end(kReservedWords),
+            std::copy(std::begin(kKeywords), std::end(kKeywords), words.begin() + 1));
+  return words;
+}();
+static_assert(kWords.size() <= 256);
+
+constexpr size_t kSlots = 2048;
+
+constexpr size_t HomeSlot(std::string_view word) {
+  const auto byte = [&](size_t at) -> size_t { return static_cast<unsigned char>(word[at]); };
+  return ((byte(0) * 73) + (byte(word.size() - 1) * 9) + (word.size() * 331)) % kSlots;
 }
-constexpr uint32_t LengthBit(std::string_view word) { return 1U << (word.size() % 32); }
 
-// The lengths of the words with each first and last letter, which spares most names a search.
-constexpr auto kLengths = [] {
-  std::array<uint32_t, 32 * 32> lengths = {};
-  for (const std::string_view word : kKeywords) lengths[Corner(word)] |= LengthBit(word);
-  for (const std::string_view word : kReservedWords) lengths[Corner(word)] |= LengthBit(word);
-  return lengths;
+// An open-addressed table of indices into kWords. It is sparse, so most names find a 0 at once.
+constexpr auto kWordSlots = [] {
+  std::array<uint8_t, kSlots> slots = {};
+  for (size_t word = 1; word < kWords.size(); ++word) {
+    size_t at = HomeSlot(kWords[word]);
+    while (slots[at] != 0) at = (at + 1) % kSlots;
+    slots[at] = static_cast<uint8_t>(word);
+  }
+  return slots;
 }();
 
 struct CodePointRange {
@@ -47,9 +58,10 @@ bool Contains(std::span<const CodePointRange> ranges, char32_t c) {
 }  // namespace
 
 bool IsKeywordOrReserved(std::string_view word) {
-  return (kLengths[Corner(word)] & LengthBit(word)) != 0 &&
-         (std::binary_search(std::begin(kKeywords), std::end(kKeywords), word) ||
-          std::binary_search(std::begin(kReservedWords), std::end(kReservedWords), word));
+  for (size_t at = HomeSlot(word); kWordSlots[at] != 0; at = (at + 1) % kSlots) {
+    if (kWords[kWordSlots[at]] == word) return true;
+  }
+  return false;
 }
 
 bool IsXidStart(char32_t c) { return Contains(kXidStart, c); }
