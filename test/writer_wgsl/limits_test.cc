@@ -11,6 +11,7 @@
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
 #include "src/reader/wgsl/reader.h"
+#include "src/support/wgsl_words.h"
 #include "src/writer/wgsl/writer.h"
 
 namespace loopguard {
@@ -142,6 +143,49 @@ TEST(WgslWriterLimits, FloatsReadBackExactly) {
     if (again->op(inst) == Op::kLet) read.push_back(again->bits(UnaryView(*again, inst).operand()));
   });
   EXPECT_EQ(read, written);
+}
+
+TEST(WgslWriterLimits, FloatsHaveTheFewestDigits) {
+  for (const std::string digits : {"0.0", "-0.0", "1e-06", "1e-05", "0.000011", "0.001", "0.100001",
+                                   "0.12345679", "1.0", "-3.14159", "9.999999", "10.0", "10.5",
+                                   "1000000000.0", "1e+10", "0.5h", "0.0999755859375h"}) {
+    const std::string text = Rewrite("enable f16; fn f() { let x = " + digits + "; }");
+    EXPECT_EQ(text, "enable f16;\n\nfn f() {\n  let x = " + digits + ";\n}\n");
+  }
+}
+
+TEST(WgslWriterLimits, NamesOfEachLengthStayApart) {
+  std::string source = "fn f() {\n";
+  for (size_t size = 1; size <= 70; ++size) {
+    // The second differs from the first in its middle letter alone.
+    std::string name(size, 'a');
+    for (const char middle : {'a', 'b'}) {
+      name[size / 2] = middle;
+      source += "  let " + name + " = 1;\n";
+    }
+  }
+  source += "}\n";
+  EXPECT_EQ(Rewrite(source), source);
+}
+
+TEST(WgslWriterLimits, ALongNameGetsASuffixToo) {
+  const std::string text = Rewrite(
+      "@group(0) @binding(0) var t: texture_2d<f32>;"
+      "fn f() { { let textureDimensions = 1; } let size = textureDimensions(t); }");
+  EXPECT_EQ(Count(text, "let textureDimensions_1 = 1;"), 1);
+}
+
+TEST(WgslWriterLimits, EachReservedWordGetsASuffix) {
+  Module module;
+  Builder b(module);
+  b.StartFunction("f", kVoid);
+  std::string expected = "fn f() {\n";
+  for (const std::string_view word : kReservedWords) {
+    b.Let(word, b.I32(1));
+    expected += "  let " + std::string(word) + "_1 = 1;\n";
+  }
+  b.Return();
+  EXPECT_EQ(Write(module), expected + "}\n");
 }
 
 TEST(WgslWriterRefusals, TextThatGrowsWithoutBound) {

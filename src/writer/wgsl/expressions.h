@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "loopguard/ir/module.h"
+#include "loopguard/ir/views.h"
 #include "src/writer/wgsl/names.h"
 #include "src/writer/wgsl/output.h"
 #include "src/writer/wgsl/plan.h"
@@ -27,10 +29,8 @@ class ExpressionWriter {
   // The expression that computes an instruction, nested or not.
   void Definition(ValueId value);
   void Negation(ValueId condition);
-  // The memory that `pointer` points to, or one lane of it.
-  void Reference(ValueId pointer, ValueId lane = {});
-  // The same, in a form that `++`, a member or an index can follow.
-  void PrimaryReference(ValueId pointer, ValueId lane = {});
+  // The memory that a store writes. If `primary`, in a form that `++` can follow.
+  void Target(const MemoryView& store, bool primary);
 
   // --- constants.cc
 
@@ -56,18 +56,36 @@ class ExpressionWriter {
     bool is_zero = false;
     bool is_declared = false;
   };
-  // One operator of a chain, with its right operand.
+  // One operator of a chain, with its operands.
   struct Link {
-    Operator op;
+    const Operator* op;
     ValueId left;
     ValueId right;
   };
 
-  void Operand(ValueId value, bool parenthesised, Suffix suffix);
+  void Leaf(ValueId value, Suffix suffix);
+  void Name(ValueId value);
+  void Address(ValueId variable);
+  void OverrideExpression(ValueId value);
+  void Operand(ValueId value, bool parenthesised, Suffix suffix) {
+    parenthesised ? Parenthesised(value, suffix) : Value(value, suffix);
+  }
+  void Parenthesised(ValueId value, Suffix suffix);
   void PrimaryValue(ValueId value);
+  // The memory that `pointer` points to.
+  void Reference(ValueId pointer);
+  // The same, in a form that a member or an index can follow.
+  void PrimaryReference(ValueId pointer);
+  void IndirectReference(ValueId pointer);
+  void Element(ValueId base, Values indices);
+  void AccessPath(ValueId value);
+  void Call(ValueId value);
+  void Construction(ValueId value);
   Suffix SuffixAmong(Values operands) const;
   Link LinkOf(ValueId value) const;
   void Chain(ValueId value);
+  void StartOfChain(ValueId value);
+  void RightHalf(const Link& link, Suffix suffix);
   void Unary(ValueId value);
   void Arguments(Values arguments, Suffix suffix);
   void Builtin(ValueId value);
@@ -75,13 +93,17 @@ class ExpressionWriter {
   void Path(TypeId type, Values indices);
   void Swizzle(ValueId value);
 
+  std::vector<ValueId> FindAggregates();
+  Values AggregateParts(ValueId constant) const;
   void CountUsesOfParts(ValueId constant);
   void Measure(ValueId constant);
   bool IsZero(ValueId constant) const;
   void Constant(ValueId constant, Suffix suffix);
+  void NonScalar(ValueId constant);
   void Composite(ValueId constant);
+  void Floats(Values constants);
   void Scalar(TypeId type, uint64_t bits, Suffix suffix);
-  void Float(TypeId type, double value, Suffix suffix);
+  void RareScalar(TypeId type, uint64_t bits);
 
   // Writes what stands before a constructor's arguments, and returns what they need.
   Suffix Constructor(TypeId type);
@@ -97,9 +119,9 @@ class ExpressionWriter {
   const Plan& plan_;
   Names& names_;
   Output& out_;
-  uint32_t depth_ = 0;
-  std::vector<Link> links_;
-  IdMap<ValueId, ConstantFacts> constants_;  // Of arrays and structs. Empty if there are none.
+  uint32_t depth_ = 0;          // Within an override expression.
+  std::vector<ValueId> links_;  // The operators of open chains whose right operands are to come.
+  absl::flat_hash_map<ValueId, ConstantFacts> constants_;  // Of the arrays and structs in use.
   IdMap<TypeId, SymbolId> aliases_;
 };
 

@@ -19,19 +19,18 @@ bool IsBuiltinStruct(const Types& types, TypeId type) {
 }
 
 // Finds what has to be rewritten or refused.
-class Survey {
+class Inspection {
  public:
-  explicit Survey(const Module& module) : module_(module), types_(module.types()) {
+  Inspection(const Module& module, const Survey& survey) : module_(module), types_(module.types()) {
     FindBuiltinStructs();
     ForEachInst(module, Module::root(), [&](InstId inst) {
       if (Has(module.op(inst), kControl) && !AsShortCircuit(module, inst)) {
         Refuse("a branch in an override expression, other than '&&' and '||'");
       }
-      if (has_builtin_structs_) NoteStructs(inst);
     });
-    for (const FunctionId function : module.functions()) {
-      ForEachInst(module, module[function].body, [&](InstId inst) { Visit(inst); });
-    }
+    for (const InstId control : survey.controls) VisitControl(control);
+    for (const InstId inst : survey.suspects) VisitSuspect(inst);
+    if (has_builtin_structs_) ForEachInst(module, [&](InstId inst) { NoteStructs(inst); });
     std::erase_if(producers, [&](InstId inst) { return !spelled_[module.type_of(inst)]; });
     if (!reductions.empty() && !HiddenBuiltins(module)[static_cast<size_t>(Op::kAll)]) {
       reductions.clear();
@@ -53,25 +52,16 @@ class Survey {
   std::vector<InstId> reductions;  // Calls of a hidden `all`, which the loop counter's test has.
 
  private:
-  [[gnu::always_inline]] void Visit(InstId inst) {
+  void VisitSuspect(InstId inst) {
     const Op op = module_.op(inst);
-    if (Has(op, kControl)) {
-      VisitControl(inst);
-    } else if (op == Op::kAll) {
-      reductions.push_back(inst);
-    } else if (op == Op::kForwardProgress || op == Op::kTerminate || Has(op, kForeign)) {
-      Refuse("'" + std::string(Spelling(op)) + "'");
-    }
-    if (has_builtin_structs_) NoteStructs(inst);
-    if ((Has(op, kConst) || op == Op::kIf || ChecksEarly(op)) && IsTooEarly(inst, op)) {
-      too_early.push_back(inst);
-    }
+    if (HasNoSpelling(op)) return Refuse("'" + std::string(Spelling(op)) + "'");
+    if (op == Op::kAll) reductions.push_back(inst);
+    if (IsTooEarly(inst)) too_early.push_back(inst);
   }
 
-  bool IsTooEarly(InstId inst, Op op) const {
+  bool IsTooEarly(InstId inst) const {
     const Values operands = module_.operands(inst);
     if (operands.empty()) return true;  // `T()` is a constant.
-    if (!ChecksEarly(op) && !IsEarly(module_, operands[0])) return false;
     for (uint32_t at = 0; at < operands.size(); ++at) {
       if (IsEarly(module_, operands[at]) && MustDelay(module_, inst, at)) return true;
     }
@@ -79,9 +69,12 @@ class Survey {
   }
 
   void VisitControl(InstId control) {
-    if (!module_.results(control).empty() && !AsShortCircuit(module_, control))
-      NoteBlockValues(module_.results(control));
-    if (module_.op(control) != Op::kLoop) return;
+    const Op op = module_.op(control);
+    if (const Values results = module_.results(control); !results.empty()) {
+      if (!AsShortCircuit(module_, control)) NoteBlockValues(results);
+      if (op == Op::kIf && IsTooEarly(control)) too_early.push_back(control);
+    }
+    if (op != Op::kLoop) return;
     for (const BlockId block : module_.blocks(control)) NoteBlockValues(module_.params(block));
   }
 
@@ -97,10 +90,11 @@ class Survey {
   }
 
   void FindBuiltinStructs() {
-    for (const TypeId type : types_.all()) has_builtin_structs_ |= IsBuiltinStruct(types_, type);
+    for (const TypeId type : AddedTypes(types_))
+      has_builtin_structs_ |= IsBuiltinStruct(types_, type);
     if (!has_builtin_structs_) return;
     spelled_ = IdMap<TypeId, uint8_t>(types_.bound());
-    for (const TypeId type : types_.all()) {
+    for (const TypeId type : AddedTypes(types_)) {
       if (types_[type].kind == TypeKind::kArray) Spell(types_[type].element);
       if (types_[type].kind != TypeKind::kStruct) continue;
       for (const Member& member : types_.structure(type).members) Spell(member.type);
@@ -183,24 +177,20 @@ void ExpandAll(Builder& b, InstId inst) {
 
 }  // namespace
 
-absl::StatusOr<Legalized> Legalize(const Module& module) {
-  if (module.dialect() != Dialect::kWgsl) {
-    return absl::UnimplementedError(
-        "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
-  }
-  const Survey survey(module);
-  if (!survey.status.ok()) return survey.status;
-  Legalized result = {.builtin_structs = survey.SpelledBuiltinStructs()};
-  if (!survey.has_block_values && survey.too_early.empty() && survey.producers.empty() &&
-      survey.reductions.empty()) {
+absl::StatusOr<Legalized> Legalize(const Module& module, const Survey& survey) {
+  const Inspection found(module, survey);
+  if (!found.status.ok()) return found.status;
+  Legalized result = {.builtin_structs = found.SpelledBuiltinStructs()};
+  if (!found.has_block_values && found.too_early.empty() && found.producers.empty() &&
+      found.reductions.empty()) {
     return result;
   }
   result.rewritten = std::make_unique<Module>(module);
   Builder b(*result.rewritten);
-  for (const InstId inst : survey.too_early) Delay(b, inst);
-  for (const InstId inst : survey.producers) CopyResult(b, inst);
-  for (const InstId inst : survey.reductions) ExpandAll(b, inst);
-  if (survey.has_block_values) LowerBlockValues(*result.rewritten);
+  for (const InstId inst : found.too_early) Delay(b, inst);
+  for (const InstId inst : found.producers) CopyResult(b, inst);
+  for (const InstId inst : found.reductions) ExpandAll(b, inst);
+  if (found.has_block_values) LowerBlockValues(*result.rewritten);
   return result;
 }
 

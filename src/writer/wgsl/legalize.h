@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "loopguard/ir/module.h"
+#include "src/writer/wgsl/survey.h"
 
 namespace loopguard::wgsl_writer {
 
@@ -16,7 +17,12 @@ struct Legalized {
   std::vector<TypeId> builtin_structs;
 };
 
-absl::StatusOr<Legalized> Legalize(const Module& module);
+// Whether `op` is refused wherever it stands.
+constexpr bool HasNoSpelling(Op op) {
+  return op == Op::kForwardProgress || op == Op::kTerminate || Has(op, kForeign);
+}
+
+absl::StatusOr<Legalized> Legalize(const Module& module, const Survey& survey);
 
 // Turns a function's block parameters, and its results but those of `&&` and `||`, into variables.
 void LowerBlockValues(Module& module);

@@ -1,13 +1,19 @@
 #include "src/writer/wgsl/names.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
+#include "absl/hash/hash.h"
+#include "absl/strings/string_view.h"
 #include "loopguard/ir/walker.h"
+#include "src/support/byte_vector.h"
 #include "src/support/escape.h"
 #include "src/support/status_macros.h"
 #include "src/support/utf8.h"
 #include "src/support/wgsl_words.h"
+#include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {
 namespace {
@@ -20,6 +26,20 @@ size_t NameCharacter(std::string_view text, bool first) {
   const CodePoint point = DecodeUtf8(text);
   const bool allowed = first ? IsXidStart(point.value) : IsXidContinue(point.value);
   return point.size > 1 && allowed ? point.size : 0;
+}
+
+// Whether a short name starts with a letter and has only ASCII's letters, digits and `_`.
+bool IsPlain(const PaddedText& name) {
+  const ByteVector bytes = LoadBytes(name.head().data());
+  const uint32_t letters = LaneMask(InRange(bytes | 0x20, 'a', 'z'));
+  const uint32_t others = LaneMask(InRange(bytes, '0', '9') | (bytes == '_'));
+  return (letters & 1) != 0 && (letters | others) == (1U << name.size()) - 1;
+}
+
+uint64_t HashOf(const PaddedText& text) {
+  if (!text.is_short()) return absl::Hash<absl::string_view>()({text.view().data(), text.size()});
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(text.head());
+  return absl::Hash<std::pair<uint64_t, uint64_t>>()({halves[0], halves[1]});
 }
 
 bool IsWellFormed(std::string_view name) {
@@ -54,19 +74,19 @@ Names::Names(const Module& module, const std::vector<Clash>& clashes)
       structs_(module.types().bound()) {
   // The authors' names come first, so that no made-up name takes one, and in a fixed order, so that
   // both writings number them alike.
-  const size_t expected = (module.inst_bound() / 8) + 16;
+  const size_t expected = (module.inst_bound() / 8) + 32;
   symbols_.reserve(expected);
-  by_text_.reserve(expected);
-  symbols_.Add({});
+  by_text_.Reserve(expected);
+  members_.reserve(32);
+  symbols_.Add({.restricted = true});
+  bindings_.reserve(64);
+  bindings_.push_back({});
   unnamed_ = Intern("v");
-  for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
-    const std::string_view name = module.name(value);
-    if (!name.empty()) values_[value] = Intern(name);
-  }
+  module.ForEachName([&](ValueId value, std::string_view name) { values_[value] = Intern(name); });
   for (const FunctionId function : module.functions()) {
     functions_[function] = Intern(module[function].name);
   }
-  for (const TypeId type : module.types().all()) {
+  for (const TypeId type : AddedTypes(module.types())) {
     if (module.types()[type].kind != TypeKind::kStruct) continue;
     structs_[type].name = Intern(module.types().structure(type).name);
     structs_[type].first_member = static_cast<uint32_t>(members_.size());
@@ -75,28 +95,54 @@ Names::Names(const Module& module, const std::vector<Clash>& clashes)
     }
   }
   for (const Clash& clash : clashes) {
-    symbols_[clash.symbol].never_shadows = true;
+    symbols_[clash.symbol].never_shadows = symbols_[clash.symbol].restricted = true;
     symbols_[clash.symbol].never_declared |= clash.predeclared;
   }
 }
 
-SymbolId Names::Intern(std::string_view name) {
-  const auto [entry, is_new] = by_text_.try_emplace(name, SymbolId(symbols_.size()));
-  if (!is_new) return entry->second;
-  if (!IsWellFormed(name)) {
-    by_text_.erase(entry);
-    return Intern(made_text_.emplace_back(MakeWellFormed(name)));
+[[gnu::always_inline, gnu::flatten]] inline SymbolId Names::SymbolOf(const PaddedText& text) {
+  return by_text_.Intern(
+      HashOf(text), [&](SymbolId id) { return symbols_[id].text == text; },
+      [&] { return symbols_.Add({.text = text}); });
+}
+
+SymbolId Names::SymbolOfCopy(std::string_view text) {
+  const SymbolId fresh(symbols_.size());
+  const SymbolId id = SymbolOf(PaddedText(text));
+  if (id == fresh && !symbols_[id].text.is_short()) {
+    symbols_[id].text = PaddedText(made_text_.emplace_front(text));
   }
-  may_be_declared_.set(Fingerprint(name));
-  return symbols_.Add({.text = name, .reserved = IsKeywordOrReserved(name)});
+  return id;
+}
+
+[[gnu::always_inline]] inline SymbolId Names::InternWellFormed(const PaddedText& name) {
+  const SymbolId fresh(symbols_.size());
+  const SymbolId id = SymbolOf(name);
+  if (id != fresh) return id;
+  may_be_declared_[Fingerprint(name.view())] = true;
+  if (IsKeywordOrReserved(name.view())) symbols_[id].reserved = symbols_[id].restricted = true;
+  return id;
+}
+
+SymbolId Names::Intern(std::string_view name) {
+  if (name.size() > sizeof(PaddedText::Head)) return InternUnusual(name);
+  const PaddedText text(name);
+  return IsPlain(text) ? InternWellFormed(text) : InternUnusual(name);
+}
+
+[[gnu::noinline]] SymbolId Names::InternUnusual(std::string_view name) {
+  if (!IsWellFormed(name)) name = made_text_.emplace_front(MakeWellFormed(name));
+  return InternWellFormed(PaddedText(name));
 }
 
 SymbolId Names::NewVariant(SymbolId base) {
-  std::string& text = made_text_.emplace_back();
+  const SymbolId fresh(symbols_.size());
+  std::string text;
   do {
-    text.assign(symbols_[base].text).append("_").append(std::to_string(++symbols_[base].suffix));
-  } while (!by_text_.try_emplace(text, SymbolId(symbols_.size())).second);
-  return symbols_.Add({.text = text});
+    text.assign(symbols_[base].text.view()).append("_");
+    text.append(std::to_string(++symbols_[base].suffix));
+  } while (SymbolOfCopy(text) != fresh);
+  return fresh;
 }
 
 SymbolId Names::NextVariant(SymbolId base) {
@@ -123,7 +169,7 @@ SymbolId Names::DeclareGlobal(SymbolId wanted) {
 
 absl::Status Names::DeclareFixed(SymbolId id, std::string_view name, std::string_view kind) {
   Symbol& symbol = symbols_[id];
-  if (symbol.text != name || symbol.reserved || symbol.global) {
+  if (symbol.text.view() != name || symbol.reserved || symbol.global) {
     return absl::InvalidArgumentError(
         std::string(kind) + " '" + EscapeForTerminal(name) + "' cannot keep its name in WGSL: " +
         (symbol.global ? "another entry point or override has it" : "it is not an identifier"));
@@ -152,7 +198,7 @@ absl::Status Names::NameModuleScope() {
     if (module_[function].stage != Stage::kNone) continue;
     functions_[function] = DeclareGlobal(functions_[function]);
   }
-  for (const TypeId type : module_.types().all()) {
+  for (const TypeId type : AddedTypes(module_.types())) {
     if (!structs_[type].name) continue;
     structs_[type].name = DeclareGlobal(structs_[type].name);
     NameMembers(type);
@@ -177,55 +223,28 @@ void Names::NameConstant(ValueId constant) {
   symbol = DeclareGlobal(symbol ? symbol : NewVariant(Intern("constant")));
 }
 
-void Names::CloseScope() {
-  for (; bindings_.size() > scopes_.back(); bindings_.pop_back()) {
-    const Binding& binding = bindings_.back();
-    symbols_[binding.symbol].local = binding.outer;
-    symbols_[binding.symbol].scope = binding.outer_scope;
-  }
-  scopes_.pop_back();
-}
-
-std::string_view Names::Choose(ValueId value) {
+const PaddedText& Names::ChooseWithCare(ValueId value) {
   SymbolId& id = values_[value];
   const Symbol& symbol = symbols_[id];
-  const bool shadows = symbol.local || symbol.global;
+  const bool shadows = symbol.local.value || symbol.global;
   if (!id || symbol.reserved || symbol.never_declared || (symbol.never_shadows && shadows) ||
-      (symbol.local && symbol.scope == scopes_.size())) {
+      (symbol.local.value && symbol.local.scope == scope_)) {
     id = NextVariant(id ? id : unnamed_);
   }
   return symbols_[id].text;
 }
 
-void Names::Bind(ValueId value) {
-  Symbol& symbol = symbols_[values_[value]];
-  bindings_.push_back({values_[value], symbol.local, symbol.scope});
-  symbol.local = value;
-  symbol.scope = static_cast<uint32_t>(scopes_.size());
-}
-
-std::string_view Names::Use(SymbolId global) {
-  if (symbols_[global].local && !in_signature_) NoteClash(global, false);
-  return symbols_[global].text;
-}
-
 bool Names::LookUpPredeclared(std::string_view word) {
-  const auto entry = by_text_.find(word);
-  if (entry == by_text_.end()) return true;
-  const Symbol& symbol = symbols_[entry->second];
+  const SymbolId id = SymbolOfCopy(word);
+  const Symbol& symbol = symbols_[id];
   if (symbol.fixed) return false;
-  if (symbol.global || (symbol.local && !in_signature_)) NoteClash(entry->second, true);
+  if (symbol.global || (symbol.local.value && !in_signature_)) NoteClash(id, true);
   return true;
 }
 
-bool Names::IsHidden(std::string_view word) const {
-  if (!may_be_declared_[Fingerprint(word)]) return false;
-  const auto entry = by_text_.find(word);
-  return entry != by_text_.end() && symbols_[entry->second].fixed;
-}
-
-void Names::NoteClash(SymbolId symbol, bool predeclared) {
+const PaddedText& Names::NoteClash(SymbolId symbol, bool predeclared) {
   clashes_.push_back({symbol, predeclared});
+  return symbols_[symbol].text;
 }
 
 }  // namespace loopguard::wgsl_writer

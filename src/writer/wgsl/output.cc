@@ -19,13 +19,20 @@ void Output::Keep(std::string_view text) {
 }
 
 Output& Output::AppendLong(std::string_view text) {
-  if (text.size() <= kSlack) {
-    std::memcpy(Claim(text.size()), text.data(), text.size());
-  } else {
-    Flush();
-    Keep(text);
-  }
+  Flush();
+  Keep(text);
   return *this;
+}
+
+Output& Output::AppendLong(const PaddedText& text) { return *this << text.view(); }
+
+Output& Output::Predeclared(std::string_view word) {
+  if (!names_.UsePredeclared(word)) FailHidden(word);
+  return *this << word;
+}
+
+void Output::FailNotFinite() {
+  Fail(absl::UnimplementedError("WGSL has no constant for an infinity or a NaN"));
 }
 
 void Output::FailHidden(std::string_view word) {

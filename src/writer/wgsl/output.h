@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -12,6 +11,8 @@
 
 #include "absl/status/status.h"
 #include "src/writer/wgsl/names.h"
+#include "src/writer/wgsl/numbers.h"
+#include "src/writer/wgsl/padded_text.h"
 
 namespace loopguard::wgsl_writer {
 
@@ -48,18 +49,8 @@ class Output {
     return *this;
   }
   [[gnu::always_inline]] Output& operator<<(std::string_view text) {
-    const size_t size = text.size();
-    if (size > 8) return AppendLong(text);
-    // Most names and all operators: two or three moves that may overlap.
-    char* const to = Claim(size);
-    if (size >= 4) {
-      std::memcpy(to, text.data(), 4);
-      std::memcpy(to + size - 4, text.data() + size - 4, 4);
-    } else if (size != 0) {
-      to[0] = text[0];
-      to[size / 2] = text[size / 2];
-      to[size - 1] = text[size - 1];
-    }
+    if (text.size() > kSlack) return AppendLong(text);
+    std::copy(text.begin(), text.end(), Claim(text.size()));
     return *this;
   }
   template <size_t Size>
@@ -68,22 +59,33 @@ class Output {
     std::memcpy(Claim(Size - 1), literal, Size - 1);
     return *this;
   }
-  Output& Number(int64_t number) {
-    if (number >= 0 && number < 10) return *this << static_cast<char>('0' + number);
-    char digits[20];
-    return *this << std::string_view(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  [[gnu::always_inline]] Output& operator<<(const PaddedText& text) {
+    if (!text.is_short() || IsFull()) [[unlikely]] {
+      return AppendLong(text);
+    }
+    char* const to = std::exchange(next_, next_ + text.size());
+    std::memcpy(to, text.head().data(), sizeof(PaddedText::Head));
+    return *this;
+  }
+  [[gnu::always_inline]] Output& Number(int64_t number) {
+    next_ = WriteInteger(Claim(0), number);
+    return *this;
+  }
+  [[gnu::always_inline]] Output& Float(TypeId type, double value) {
+    char* const end = WriteFloat(Claim(0), type, value);
+    end == nullptr ? FailNotFinite() : static_cast<void>(next_ = end);
+    return *this;
   }
   // Indentation stops growing, so that the size of the text stays linear.
   Output& Indent(size_t level) {
     const size_t width = 2 * std::min(level, kMaxIndent);
-    std::memset(Claim(2 * kMaxIndent), ' ', 2 * kMaxIndent);  // A fixed size needs no call.
-    next_ -= (2 * kMaxIndent) - width;
+    std::memset(Claim(width), ' ', 2 * kMaxIndent);  // A fixed size needs no call.
     return *this;
   }
   // The name of a builtin function, type or enumerant.
-  Output& Predeclared(std::string_view word) {
-    if (!names_.UsePredeclared(word)) FailHidden(word);
-    return *this << word;
+  Output& Predeclared(std::string_view word);
+  Output& Predeclared(const Word& word) {
+    return names_.MayBeDeclared(word) ? Predeclared(word.text.view()) : *this << word.text;
   }
 
   void Require(Extension extension) { extensions_ |= 1U << static_cast<uint32_t>(extension); }
@@ -106,20 +108,28 @@ class Output {
   static constexpr size_t kSlack = 2 * kMaxIndent;
   static constexpr size_t kChunk = 1024;
 
-  // `bytes` is at most kSlack.
-  char* Claim(size_t bytes) {
-    if (next_ > chunk_.data() + kChunk) Flush();
+  static_assert(kMaxNumberBytes <= kSlack);
+
+  bool IsFull() const { return next_ > full_; }
+  // `bytes` is at most kSlack, and all kSlack may be written to.
+  [[gnu::always_inline]] char* Claim(size_t bytes) {
+    if (IsFull()) [[unlikely]] {
+      Flush();
+    }
     return std::exchange(next_, next_ + bytes);
   }
-  void Flush();
+  [[gnu::noinline]] void Flush();
   void Keep(std::string_view text);
-  Output& AppendLong(std::string_view text);
-  void FailHidden(std::string_view word);
+  [[gnu::noinline]] Output& AppendLong(std::string_view text);
+  [[gnu::noinline]] Output& AppendLong(const PaddedText& text);
+  [[gnu::noinline]] void FailNotFinite();
+  [[gnu::noinline]] void FailHidden(std::string_view word);
 
   Names& names_;
   std::string text_;
   std::array<char, kChunk + kSlack> chunk_;  // Gathers small pieces, with one check for each.
   char* next_ = chunk_.data();
+  const char* full_ = chunk_.data() + kChunk;
   size_t limit_;
   uint32_t extensions_ = 0;
   absl::Status status_;

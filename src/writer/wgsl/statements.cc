@@ -24,6 +24,7 @@ void WriteFilter(const DiagnosticFilter& filter, Output& out) {
 StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& names,
                                  ExpressionWriter& expressions, Output& out)
     : module_(module), plan_(plan), names_(names), expressions_(expressions), out_(out) {
+  frames_.reserve(plan.depth());
   for (const ScopedFilter& filter : module.scoped_filters()) filters_.push_back(&filter);
   std::sort(filters_.begin(), filters_.end(), [](const ScopedFilter* a, const ScopedFilter* b) {
     return std::pair(PlaceOf(a), a) < std::pair(PlaceOf(b), b);
@@ -34,7 +35,7 @@ void StatementWriter::Body(const Function& function) {
   Filters({}, function.body);
   out_ << "{\n";
   for (InstId inst = module_[function.body].first; inst || !frames_.empty();) {
-    inst = inst ? Statement(plan_.NextStatement(inst)) : Advance();
+    inst = inst ? Statements(inst) : Advance();
   }
   const InstId last = module_[function.body].last;
   if (module_.op(last) == Op::kUnreachable && function.return_type != kVoid &&
@@ -46,26 +47,33 @@ void StatementWriter::Body(const Function& function) {
   out_ << '}';
 }
 
-InstId StatementWriter::Statement(InstId inst) {
-  const Op op = module_.op(inst);
-  const InstId next = module_[inst].next;
-  if (Has(op, kTerminator)) {
-    if (!IsSilent(inst) && !IsDead(inst)) Terminator(inst);
-  } else if (Has(op, kControl) && !plan_.IsExpression(inst)) {
-    const Frame frame = {inst, next};
-    if (op == Op::kLoop) return OpenLoop(frame);
-    Line();
-    if (const ShortCircuit logical = AsShortCircuit(module_, inst)) {
-      return OpenShortCircuit(frame, logical);
-    }
-    Filters(inst);
-    return op == Op::kIf ? OpenIf(frame) : OpenSwitch(frame);
-  } else if (frames_.empty() || frames_.back().header.initializer != inst) {
+// Writes statements up to the end of their block, or the start of another.
+InstId StatementWriter::Statements(InstId inst) {
+  const InstId in_header = frames_.empty() ? InstId() : frames_.back().header.initializer;
+  for (;; inst = module_[inst].next) {
+    inst = plan_.NextStatement(inst);
+    const Op op = module_.op(inst);
+    if (Has(op, kTerminator)) break;
+    if (Has(op, kControl) && !plan_.IsExpression(inst)) return Open(inst);
+    if (inst == in_header) continue;
     Line();
     Simple(inst);
     out_ << ";\n";
   }
-  return next;
+  if (!IsSilent(inst) && !IsDead(inst)) Terminator(inst);
+  return {};
+}
+
+InstId StatementWriter::Open(InstId control) {
+  const Op op = module_.op(control);
+  const Frame frame = {control, module_[control].next};
+  if (op == Op::kLoop) return OpenLoop(frame);
+  Line();
+  if (const ShortCircuit logical = AsShortCircuit(module_, control)) {
+    return OpenShortCircuit(frame, logical);
+  }
+  Filters(control);
+  return op == Op::kIf ? OpenIf(frame) : OpenSwitch(frame);
 }
 
 InstId StatementWriter::Advance() {
@@ -81,18 +89,27 @@ InstId StatementWriter::Advance() {
 // --- Statements without blocks.
 
 void StatementWriter::Simple(InstId inst) {
-  const Op op = module_.op(inst);
-  const ValueId value = op == Op::kIf ? module_.results(inst)[0] : inst;
-  switch (op) {
-    case Op::kVar: return Declaration(inst, "var ", VarView(module_, inst).initializer());
-    case Op::kLet: return Declaration(inst, "let ", UnaryView(module_, inst).operand());
+  switch (module_.op(inst)) {
+    case Op::kLet: return Declaration(inst, false, UnaryView(module_, inst).operand());
+    case Op::kVar: return Declaration(inst, true, VarView(module_, inst).initializer());
     case Op::kStore:
-    case Op::kStoreLane: return Assignment(MemoryView(module_, inst));
-    case Op::kDiscard: out_ << "discard"; return;
-    case Op::kPhony: out_ << "_ = "; return expressions_.Value(UnaryView(module_, inst).operand());
-    default: break;
+    case Op::kStoreLane: return Assignment(inst);
+    default: return Evaluation(inst);
   }
-  if (IsDeclaration(inst)) return Declaration(value, "let ", value);
+}
+
+[[gnu::noinline]] void StatementWriter::Evaluation(InstId inst) {
+  const Op op = module_.op(inst);
+  if (op == Op::kDiscard) {
+    out_ << "discard";
+    return;
+  }
+  if (op == Op::kPhony) {
+    out_ << "_ = ";
+    return expressions_.Value(UnaryView(module_, inst).operand());
+  }
+  const ValueId value = op == Op::kIf ? module_.results(inst)[0] : inst;
+  if (IsDeclaration(inst)) return Declaration(value, false, value);
   const bool stands_alone = op == Op::kCall ? !module_[CallView(module_, inst).callee()].must_use
                                             : Has(op, kBuiltin) && !Has(op, kMustUse);
   if (!stands_alone) out_ << "_ = ";
@@ -108,8 +125,8 @@ bool StatementWriter::IsDeclaration(InstId inst) const {
 }
 
 // A variable's zero is spelled out, because some implementations clear it on the first trip only.
-void StatementWriter::Declaration(ValueId value, std::string_view keyword, ValueId initializer) {
-  out_ << keyword << names_.Choose(value) << " = ";
+void StatementWriter::Declaration(ValueId value, bool is_variable, ValueId initializer) {
+  (is_variable ? out_ << "var " : out_ << "let ") << names_.Choose(value) << " = ";
   if (initializer == value) {
     expressions_.Definition(value);
   } else if (initializer) {
@@ -120,23 +137,24 @@ void StatementWriter::Declaration(ValueId value, std::string_view keyword, Value
   names_.Bind(value);
 }
 
-void StatementWriter::Assignment(const MemoryView& store) {
-  if (!plan_.IsUpdate(store.id())) {
-    expressions_.Reference(store.pointer(), store.lane());
+void StatementWriter::Assignment(InstId inst) {
+  const MemoryView store(module_, inst);
+  if (!plan_.IsUpdate(inst)) {
+    expressions_.Target(store, false);
     out_ << " = ";
     return expressions_.Value(store.stored());
   }
   const BinaryView update(module_, store.stored());
-  const Operator op = OperatorOf(update.op());
+  const Operator& op = OperatorOf(update.op());
   const TypeId type = module_.type_of(update.id());
   if (op.rank == Rank::kSum && (type == kI32 || type == kU32) && module_.IsConstant(update.rhs()) &&
       module_.bits(update.rhs()) == 1) {
-    expressions_.PrimaryReference(store.pointer(), store.lane());
-    out_ << op.token << op.token;
+    expressions_.Target(store, true);
+    update.op() == Op::kAdd ? out_ << "++" : out_ << "--";
     return;
   }
-  expressions_.Reference(store.pointer(), store.lane());
-  out_ << ' ' << op.token << "= ";
+  expressions_.Target(store, false);
+  out_ << op.assigning;
   expressions_.Value(update.rhs());
 }
 
@@ -191,7 +209,7 @@ InstId StatementWriter::OpenIf(Frame frame) {
 // For `&&` or `||` whose right operand needs statements.
 InstId StatementWriter::OpenShortCircuit(Frame frame, const ShortCircuit& logical) {
   const ValueId result = module_.results(frame.control)[0];
-  Declaration(result, "var ", logical.left);
+  Declaration(result, true, logical.left);
   out_ << ";\n";
   Line();
   Filters(frame.control);
@@ -295,7 +313,7 @@ StatementWriter::Header StatementWriter::HeaderOf(const LoopView& loop) const {
   Header header;
   if (const InstId step = First(loop.continuing()); !IsSilent(step)) {
     if (!is_simple(step) || IsDeclaration(step) || !IsSilent(After(step)) ||
-        plan_.ContinuingUsesBody(loop.id())) {
+        plan_.ContinuingUsesBody(loop)) {
       return {};
     }
     header.step = step;
@@ -357,9 +375,8 @@ InstId StatementWriter::AfterLoopBlock(Frame frame) {
 
 // --- Braces and filters.
 
-InstId StatementWriter::Enter(Frame frame, BlockId block) {
-  frame.block = block;
-  frames_.push_back(frame);
+InstId StatementWriter::Enter(const Frame& frame, BlockId block) {
+  frames_.emplace_back(frame).block = block;
   Filters({}, block);
   OpenBrace();
   return module_[block].first;
@@ -377,16 +394,15 @@ void StatementWriter::CloseBrace() {
   Line() << '}';
 }
 
-std::span<const ScopedFilter* const> StatementWriter::FiltersOf(InstId control,
-                                                                BlockId block) const {
-  if (filters_.empty()) return {};
+std::span<const ScopedFilter* const> StatementWriter::FindFilters(InstId control,
+                                                                  BlockId block) const {
   const ScopedFilter place = {control, block};
   const auto [first, last] = std::equal_range(filters_.begin(), filters_.end(), &place, ByPlace);
   return {first, last};
 }
 
-void StatementWriter::Filters(InstId control, BlockId block) {
-  for (const ScopedFilter* scoped : FiltersOf(control, block)) {
+void StatementWriter::WriteFilters(InstId control, BlockId block) {
+  for (const ScopedFilter* scoped : FindFilters(control, block)) {
     WriteFilter(scoped->filter, out_ << '@');
     out_ << ' ';
   }

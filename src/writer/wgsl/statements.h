@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "loopguard/ir/module.h"
@@ -40,10 +41,12 @@ class StatementWriter {
     Header header = {};
   };
 
-  InstId Statement(InstId inst);
+  InstId Statements(InstId inst);
+  InstId Open(InstId control);
   void Simple(InstId inst);
-  void Declaration(ValueId value, std::string_view keyword, ValueId initializer);
-  void Assignment(const MemoryView& store);
+  void Declaration(ValueId value, bool is_variable, ValueId initializer);
+  void Assignment(InstId inst);
+  void Evaluation(InstId inst);
   void Terminator(InstId inst);
   InstId Advance();
 
@@ -59,7 +62,7 @@ class StatementWriter {
   InstId OpenLoopBody(Frame frame);
   InstId AfterLoopBlock(Frame frame);
 
-  InstId Enter(Frame frame, BlockId block);
+  InstId Enter(const Frame& frame, BlockId block);
   void OpenBrace();
   void CloseBrace();
   Output& Line() { return out_.Indent(indent_); }
@@ -71,8 +74,15 @@ class StatementWriter {
   bool IsEmpty(BlockId block) const { return IsSilent(First(block)); }
   bool IsDeclaration(InstId inst) const;
   bool IsExitTest(InstId inst) const;
-  std::span<const ScopedFilter* const> FiltersOf(InstId control, BlockId block = {}) const;
-  void Filters(InstId control, BlockId block = {});
+  // Few modules have any filter on a statement.
+  std::span<const ScopedFilter* const> FiltersOf(InstId control, BlockId block = {}) const {
+    return filters_.empty() ? std::span<const ScopedFilter* const>() : FindFilters(control, block);
+  }
+  void Filters(InstId control, BlockId block = {}) {
+    if (!filters_.empty()) WriteFilters(control, block);
+  }
+  std::span<const ScopedFilter* const> FindFilters(InstId control, BlockId block) const;
+  void WriteFilters(InstId control, BlockId block);
 
   const Module& module_;
   const Plan& plan_;

@@ -5,10 +5,6 @@
 namespace loopguard::wgsl_writer {
 namespace {
 
-bool IsBool(const Module& module, ValueId value, bool expected) {
-  return module.IsConstant(value) && (module.bits(value) != 0) == expected;
-}
-
 // What `block` yields to its `if`, or none.
 ValueId Yield(const Module& module, BlockId block) {
   const InstId last = module[block].last;
@@ -17,12 +13,11 @@ ValueId Yield(const Module& module, BlockId block) {
 
 }  // namespace
 
-ShortCircuit AsShortCircuit(const Module& module, InstId control) {
-  if (module.op(control) != Op::kIf) return {};
-  const IfView branch(module, control);
-  if (branch.results().size() != 1 || module.type_of(branch.results()[0]) != kBool) return {};
+ShortCircuit MatchShortCircuit(const Module& module, const IfView& branch) {
+  if (module.type_of(branch.results()[0]) != kBool) return {};
   const auto only_yields = [&](BlockId block, bool value) {
-    return module[block].first == module[block].last && IsBool(module, Yield(module, block), value);
+    return module[block].first == module[block].last &&
+           IsBoolConstant(module, Yield(module, block), value);
   };
   const auto with_right = [&](Rank rank, BlockId block) {
     return ShortCircuit{rank, branch.condition(), Yield(module, block), block};
@@ -34,12 +29,6 @@ ShortCircuit AsShortCircuit(const Module& module, InstId control) {
     return with_right(Rank::kLogicalOr, branch.false_block());
   }
   return {};
-}
-
-bool IsCompoundStatement(const Module& module, InstId control) {
-  const IfView branch(module, control);
-  return branch.op() == Op::kIf && IsBool(module, branch.condition(), true) &&
-         module.op(module[branch.false_block()].first) == Op::kUnreachable;
 }
 
 }  // namespace loopguard::wgsl_writer

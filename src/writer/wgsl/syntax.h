@@ -1,14 +1,32 @@
 // WGSL's operators, and the shapes of IR that stand for its sugar.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
 
 #include "loopguard/ir/module.h"
+#include "loopguard/ir/views.h"
 #include "src/ir/early_operands.h"
+#include "src/ir/symbols.h"
+#include "src/writer/wgsl/padded_text.h"
 
 namespace loopguard::wgsl_writer {
+
+template <typename Entry>
+struct OpTable {
+  constexpr const Entry& operator[](Op op) const { return entries[static_cast<size_t>(op)]; }
+  std::array<Entry, kOpCount> entries = {};
+};
+
+// What `describe` gives for each operation.
+template <typename Describe>
+constexpr auto TableOfOps(const Describe& describe) {
+  OpTable<decltype(describe(Op::kNone))> table;
+  for (uint32_t op = 0; op < kOpCount; ++op) table.entries[op] = describe(static_cast<Op>(op));
+  return table;
+}
 
 // The grammar rule that an expression comes from. These form no total order: WGSL wants parentheses
 // between many pairs of them.
@@ -26,44 +44,24 @@ enum class Rank : uint8_t {
   kLogicalOr,
 };
 
-struct Operator {
-  Rank rank = Rank::kPrimary;
-  std::string_view token;
-};
-
-constexpr Operator DescribeOperator(Op op) {
+constexpr Rank RankOf(Op op) {
   switch (op) {
-    case Op::kNegate: return {Rank::kUnary, "-"};
-    case Op::kComplement: return {Rank::kUnary, "~"};
-    case Op::kNot: return {Rank::kUnary, "!"};
-    case Op::kMul: return {Rank::kProduct, "*"};
-    case Op::kDiv: return {Rank::kProduct, "/"};
-    case Op::kMod: return {Rank::kProduct, "%"};
-    case Op::kAdd: return {Rank::kSum, "+"};
-    case Op::kSub: return {Rank::kSum, "-"};
-    case Op::kShiftLeft: return {Rank::kShift, "<<"};
-    case Op::kShiftRight: return {Rank::kShift, ">>"};
-    case Op::kEqual: return {Rank::kComparison, "=="};
-    case Op::kNotEqual: return {Rank::kComparison, "!="};
-    case Op::kLess: return {Rank::kComparison, "<"};
-    case Op::kLessEqual: return {Rank::kComparison, "<="};
-    case Op::kGreater: return {Rank::kComparison, ">"};
-    case Op::kGreaterEqual: return {Rank::kComparison, ">="};
-    case Op::kAnd: return {Rank::kBitAnd, "&"};
-    case Op::kOr: return {Rank::kBitOr, "|"};
-    case Op::kXor: return {Rank::kBitXor, "^"};
-    default: return {};
+    case Op::kNegate:
+    case Op::kComplement:
+    case Op::kNot: return Rank::kUnary;
+    case Op::kMul:
+    case Op::kDiv:
+    case Op::kMod: return Rank::kProduct;
+    case Op::kAdd:
+    case Op::kSub: return Rank::kSum;
+    case Op::kShiftLeft:
+    case Op::kShiftRight: return Rank::kShift;
+    case Op::kAnd: return Rank::kBitAnd;
+    case Op::kOr: return Rank::kBitOr;
+    case Op::kXor: return Rank::kBitXor;
+    default: return IsComparison(op) ? Rank::kComparison : Rank::kPrimary;
   }
 }
-
-inline constexpr auto kOperators = [] {
-  std::array<Operator, kOpCount> table = {};
-  for (uint32_t op = 0; op < kOpCount; ++op) table[op] = DescribeOperator(static_cast<Op>(op));
-  return table;
-}();
-
-// Has the rank kPrimary if `op` is no operator.
-constexpr const Operator& OperatorOf(Op op) { return kOperators[static_cast<size_t>(op)]; }
 
 constexpr bool IsBinary(Rank rank) { return rank > Rank::kUnary; }
 constexpr bool IsLogical(Rank rank) { return rank >= Rank::kLogicalAnd; }
@@ -81,6 +79,40 @@ constexpr bool NeedsParentheses(Rank parent, Side side, Rank operand) {
   return !IsLogical(parent) || operand != Rank::kComparison;
 }
 
+// A binary operator, with what the functions above say of it worked out ahead.
+struct Operator {
+  constexpr Operator() = default;
+  constexpr Operator(Rank its_rank, std::string_view symbol) : rank(its_rank) {
+    std::array<char, 5> text = {' ', ' ', ' ', ' ', ' '};
+    std::copy(symbol.begin(), symbol.end(), text.begin() + 1);
+    spaced = PaddedText({text.data(), symbol.size() + 2});
+    text[symbol.size() + 1] = '=';
+    assigning = PaddedText({text.data(), symbol.size() + 3});
+    for (uint32_t inner = 0; inner <= static_cast<uint32_t>(Rank::kLogicalOr); ++inner) {
+      if (NeedsParentheses(rank, Side::kLeft, static_cast<Rank>(inner))) left |= 1U << inner;
+      if (NeedsParentheses(rank, Side::kRight, static_cast<Rank>(inner))) right |= 1U << inner;
+    }
+  }
+
+  constexpr bool Parenthesises(Side side, Rank operand) const {
+    return ((side == Side::kLeft ? left : right) >> static_cast<uint32_t>(operand) & 1) != 0;
+  }
+
+  PaddedText spaced;     // As in " + ".
+  PaddedText assigning;  // As in " += ".
+  Rank rank = Rank::kPrimary;
+  uint16_t left = 0;  // The ranks that need parentheses on each side, as bits.
+  uint16_t right = 0;
+};
+
+inline constexpr auto kOperators =
+    TableOfOps([](Op op) { return Operator(RankOf(op), SymbolOf(op)); });
+inline constexpr Operator kLogicalAnd(Rank::kLogicalAnd, "&&");
+inline constexpr Operator kLogicalOr(Rank::kLogicalOr, "||");
+
+// If `op` is no binary operator, only the rank has a meaning.
+constexpr const Operator& OperatorOf(Op op) { return kOperators[op]; }
+
 // An `if` that yields `condition && right` or `condition || right`.
 struct ShortCircuit {
   explicit operator bool() const { return static_cast<bool>(right); }
@@ -91,11 +123,33 @@ struct ShortCircuit {
   BlockId block = {};  // It computes `right`.
 };
 
+// `branch` has one result.
+ShortCircuit MatchShortCircuit(const Module& module, const IfView& branch);
+
 // False if `control` is anything else.
-ShortCircuit AsShortCircuit(const Module& module, InstId control);
+inline ShortCircuit AsShortCircuit(const Module& module, InstId control) {
+  const IfView branch(module, control);
+  if (branch.op() != Op::kIf || branch.results().size() != 1) return {};
+  return MatchShortCircuit(module, branch);
+}
+
+inline bool IsBoolConstant(const Module& module, ValueId value, bool expected) {
+  return module.IsConstant(value) && (module.bits(value) != 0) == expected;
+}
 
 // Whether `control` is an `if true` that stands for a compound statement.
-bool IsCompoundStatement(const Module& module, InstId control);
+inline bool IsCompoundStatement(const Module& module, InstId control) {
+  const IfView branch(module, control);
+  return branch.op() == Op::kIf && IsBoolConstant(module, branch.condition(), true) &&
+         module.op(module[branch.false_block()].first) == Op::kUnreachable;
+}
+
+// All types but the scalars and vectors that every module has.
+inline IdRange<TypeId> AddedTypes(const Types& types) { return {kFixedTypeBound, types.bound()}; }
+
+inline bool IsAggregate(const Type& type) {
+  return type.kind == TypeKind::kArray || type.kind == TypeKind::kStruct;
+}
 
 inline bool IsHandle(const Type& type) {
   return type.kind >= TypeKind::kSampler && type.kind <= TypeKind::kTexture;

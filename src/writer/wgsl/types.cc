@@ -41,9 +41,7 @@ class NumericWords {
   TypeId scalar() const { return scalar_; }
   std::string_view generator() const { return {text_.data(), size_}; }
   std::string_view short_form() const { return {text_.data(), size_ + 1}; }
-  bool CanBeShort(const Names& names) const {
-    return has_short_form_ && !names.IsHidden(short_form());
-  }
+  bool CanBeShort(Names& names) const { return has_short_form_ && !names.IsHidden(short_form()); }
 
  private:
   TypeId scalar_;
@@ -52,6 +50,21 @@ class NumericWords {
   bool has_short_form_ = false;
 };
 
+constexpr Word kArrayWord("array");
+
+// The scalars and vectors that are one word and need no extension. They have consecutive ids.
+constexpr Word kCommonTypes[] = {Word("i32"), Word("vec2i"), Word("vec3i"), Word("vec4i"),
+                                 Word("u32"), Word("vec2u"), Word("vec3u"), Word("vec4u"),
+                                 Word("f32"), Word("vec2f"), Word("vec3f"), Word("vec4f")};
+static_assert(kU32.index == kI32.index + 4 && kF32.index == kU32.index + 4);
+
+// Null unless `type` is one of those, and its word is sure not to be hidden.
+const PaddedText* CommonWord(const Names& names, TypeId type) {
+  const uint32_t at = type.index - kI32.index;
+  const bool common = at < std::size(kCommonTypes) && !names.MayBeDeclared(kCommonTypes[at]);
+  return common ? &kCommonTypes[at].text : nullptr;
+}
+
 bool IsNumericComposite(const Type& type) {
   return type.kind == TypeKind::kVector || type.kind == TypeKind::kMatrix;
 }
@@ -59,7 +72,7 @@ bool IsNumericComposite(const Type& type) {
 }  // namespace
 
 void ExpressionWriter::NameAliases() {
-  for (const TypeId id : types_.all()) {
+  for (const TypeId id : AddedTypes(types_)) {
     const Type& type = types_[id];
     if (type.kind != TypeKind::kArray && type.kind != TypeKind::kBuffer) continue;
     const Layout& layout = types_.layout(id);
@@ -79,8 +92,9 @@ void ExpressionWriter::DeclareAliases() {
 
 bool ExpressionWriter::CanSpell(TypeId id) const {
   for (; types_[id].kind == TypeKind::kArray && !aliases_.Get(id); id = types_[id].element) {
-    if (names_.IsHidden("array")) return false;
+    if (names_.MayBeDeclared(kArrayWord) && names_.IsHidden("array")) return false;
   }
+  if (CommonWord(names_, id) != nullptr) return true;
   if (IsNumericComposite(types_[id])) {
     const NumericWords words(types_, id);
     if (words.CanBeShort(names_)) return true;
@@ -92,27 +106,29 @@ bool ExpressionWriter::CanSpell(TypeId id) const {
 }
 
 Suffix ExpressionWriter::Constructor(TypeId type) {
-  if (IsScalar(type) || CanSpell(type)) {
+  if (CommonWord(names_, type) != nullptr || IsScalar(type) || CanSpell(type)) {
     TypeName(type);
     return Suffix::kOmitted;
   }
   if (IsNumericComposite(types_[type])) {
     out_.Predeclared(NumericWords(types_, type).generator());
   } else {
-    out_.Predeclared("array");
+    out_.Predeclared(kArrayWord);
   }
   return Suffix::kWritten;
 }
 
 void ExpressionWriter::TypeName(TypeId type) {
-  if (const SymbolId alias = aliases_.Get(type)) {
+  if (const PaddedText* word = CommonWord(names_, type)) {
+    out_ << *word;
+  } else if (const SymbolId alias = aliases_.Get(type)) {
     out_ << names_.Use(alias);
   } else {
     SpellType(type);
   }
 }
 
-void ExpressionWriter::SpellType(TypeId id) {
+[[gnu::noinline]] void ExpressionWriter::SpellType(TypeId id) {
   const Type& type = types_[id];
   switch (type.kind) {
     case TypeKind::kVector:
@@ -122,7 +138,7 @@ void ExpressionWriter::SpellType(TypeId id) {
     case TypeKind::kComparisonSampler: out_.Predeclared("sampler_comparison"); return;
     case TypeKind::kTexture: return Texture(id);
     case TypeKind::kArray:
-      out_.Predeclared("array") << '<';
+      out_.Predeclared(kArrayWord) << '<';
       TypeName(type.element);
       Count(type, ", ");
       break;

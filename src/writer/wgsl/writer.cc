@@ -2,7 +2,6 @@
 #include "src/writer/wgsl/writer.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "src/writer/wgsl/expressions.h"
 #include "src/writer/wgsl/legalize.h"
 #include "src/writer/wgsl/statements.h"
+#include "src/writer/wgsl/survey.h"
 
 namespace loopguard {
 namespace wgsl_writer {
@@ -34,7 +34,7 @@ class ModuleWriter {
   absl::StatusOr<std::string> Write(const std::vector<TypeId>& builtin_structs) {
     LOOPGUARD_RETURN_IF_ERROR(names_.NameModuleScope());
     expressions_.NameAliases();
-    for (const TypeId type : types_.all()) {
+    for (const TypeId type : AddedTypes(types_)) {
       if (types_[type].kind != TypeKind::kStruct) continue;
       if (!types_.structure(type).name.starts_with("__") ||
           std::binary_search(builtin_structs.begin(), builtin_structs.end(), type)) {
@@ -186,10 +186,9 @@ class ModuleWriter {
     out_ << ')';
   }
 
-  void NumberAttribute(std::string_view opening, std::optional<uint32_t> number) {
-    if (!number) return;
-    (out_ << opening).Number(*number);
-    *number > INT32_MAX ? out_ << "u) " : out_ << ") ";
+  void NumberAttribute(std::string_view opening, uint32_t number) {
+    (out_ << opening).Number(number);
+    number > INT32_MAX ? out_ << "u) " : out_ << ") ";
   }
 
   void WordAttribute(std::string_view opening, std::string_view first, std::string_view second) {
@@ -199,11 +198,11 @@ class ModuleWriter {
   }
 
   void WriteAttributes(const Attributes& attributes) {
-    NumberAttribute("@group(", attributes.group);
-    NumberAttribute("@binding(", attributes.binding);
-    NumberAttribute("@id(", attributes.id);
-    NumberAttribute("@location(", attributes.location);
-    NumberAttribute("@blend_src(", attributes.blend_src);
+    if (attributes.group) NumberAttribute("@group(", *attributes.group);
+    if (attributes.binding) NumberAttribute("@binding(", *attributes.binding);
+    if (attributes.id) NumberAttribute("@id(", *attributes.id);
+    if (attributes.location) NumberAttribute("@location(", *attributes.location);
+    if (attributes.blend_src) NumberAttribute("@blend_src(", *attributes.blend_src);
     if (attributes.blend_src) out_.Require(Extension::kDualSourceBlending);
     if (attributes.builtin != BuiltinValue::kNone) {
       WordAttribute("@builtin(", Spelling(attributes.builtin), Spelling(attributes.depth_mode));
@@ -237,11 +236,17 @@ class ModuleWriter {
 };
 
 absl::StatusOr<std::string> Write(const Module& input) {
-  const absl::StatusOr<Legalized> legal = Legalize(input);
+  if (input.dialect() != Dialect::kWgsl) {
+    return absl::UnimplementedError(
+        "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
+  }
+  Survey survey = SurveyModule(input);
+  const absl::StatusOr<Legalized> legal = Legalize(input, survey);
   if (!legal.ok()) return legal.status();
   const Module& module = legal->rewritten ? *legal->rewritten : input;
+  if (legal->rewritten) survey = SurveyModule(module);
+  const Plan plan(module, std::move(survey));
   Names names(module, {});
-  const Plan plan(module, names);
   absl::StatusOr<std::string> text =
       ModuleWriter(module, plan, names).Write(legal->builtin_structs);
   if (!text.ok() || names.clashes().empty()) return text;
