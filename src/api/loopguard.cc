@@ -45,7 +45,7 @@ absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec
   return module;
 }
 
-absl::StatusOr<std::string> Write(const Source& source, Module module, const Options& options,
+absl::StatusOr<std::string> Write(const Source& source, Module&& module, const Options& options,
                                   std::vector<Resource>* resources = nullptr) {
   absl::StatusOr<std::string> output =
       WriteModule(std::move(module), TargetOf(options), options.writer, resources);
@@ -69,8 +69,9 @@ absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
 
   // The report is on the module as the guard's pass, which is the last, finds it.
   const size_t before_report = passes.size() - (options.report ? 1 : 0);
-  LOOPGUARD_ASSIGN_OR_RETURN(Module module,
-                             ReadAndRun(source, std::span(passes).first(before_report), options));
+  absl::StatusOr<Module> read = ReadAndRun(source, std::span(passes).first(before_report), options);
+  if (!read.ok()) return read.status();
+  Module& module = *read;
   Hardened hardened;
   if (options.report) {
     hardened.loops = ReportLoops(module, options.passes.analysis);

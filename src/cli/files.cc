@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "loopguard/source.h"
 #include "src/support/source_error.h"
@@ -18,20 +20,6 @@ namespace loopguard::cli {
 namespace {
 
 // Each of these helpers returns 0 or an errno value.
-
-int ReadAll(int file, std::string& bytes) {
-  char buffer[size_t{1} << 16];
-  while (bytes.size() <= kMaxSourceBytes) {
-    const ssize_t count = read(file, buffer, sizeof buffer);
-    if (count == 0) break;
-    if (count > 0) {
-      bytes.append(buffer, count);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
 
 int WriteAll(int file, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -93,17 +81,36 @@ std::string_view InputName(std::string_view path) {
   return path == kStandardStream ? "<stdin>" : path;
 }
 
-absl::StatusOr<std::string> ReadInput(const std::string& path) {
-  std::string bytes;
+int InputReader::ReadAll(int file) {
+  constexpr size_t kFirstCapacity = size_t{1} << 18;
+  for (size_ = 0; size_ <= kMaxSourceBytes;) {
+    if (size_ == capacity_) {
+      capacity_ = std::clamp<size_t>(4 * capacity_, kFirstCapacity, kMaxSourceBytes + 1);
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
+      std::copy_n(buffer_.get(), size_, larger.get());
+      buffer_ = std::move(larger);
+    }
+    const ssize_t count = read(file, buffer_.get() + size_, capacity_ - size_);
+    if (count == 0) break;
+    if (count > 0) {
+      size_ += count;
+    } else if (errno != EINTR) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+absl::StatusOr<std::string_view> InputReader::Read(const std::string& path) {
   int error = 0;
   if (path == kStandardStream) {
-    error = ReadAll(STDIN_FILENO, bytes);
+    error = ReadAll(STDIN_FILENO);
   } else {
     const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    error = file < 0 ? errno : Close(file, ReadAll(file, bytes));
+    error = file < 0 ? errno : Close(file, ReadAll(file));
   }
   if (error != 0) return StatusOf(error, InputName(path), "read the file");
-  return bytes;
+  return std::string_view(buffer_.get(), size_);
 }
 
 absl::Status WriteOutput(const std::string& path, std::string_view bytes) {

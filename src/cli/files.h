@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -15,8 +17,21 @@ inline constexpr std::string_view kStandardStream = "-";
 // What messages call the input at `path`.
 std::string_view InputName(std::string_view path);
 
-// The bytes of a file. Reading stops past kMaxSourceBytes, where the readers refuse it.
-absl::StatusOr<std::string> ReadInput(const std::string& path);
+// Reads files, one after another, straight into one buffer.
+class InputReader {
+ public:
+  // The bytes of a file, which last until the next call. Reading stops past kMaxSourceBytes, where
+  // the readers refuse it.
+  absl::StatusOr<std::string_view> Read(const std::string& path);
+
+ private:
+  // Returns 0 or an errno value.
+  int ReadAll(int file);
+
+  std::unique_ptr<char[]> buffer_;
+  size_t capacity_ = 0;
+  size_t size_ = 0;
+};
 
 // Replaces a file as a whole, or leaves it as it was. Links are followed, permissions are kept, and
 // a device or pipe is written in place.

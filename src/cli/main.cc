@@ -44,16 +44,30 @@ absl::Status RefuseUnknownLanguage(const Source& source) {
                             "the name does not end in .wgsl, .spv or .ir; give --from"));
 }
 
-absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_view bytes) {
+// What one job leaves to the next.
+struct Progress {
+  InputReader reader;
+  bool has_out_dir = false;
+  // These are written after the last.
+  Tally tally;
+  std::string binding_map;
+};
+
+absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_view bytes,
+                     Progress& progress) {
   const Language language = arguments.options.to.value_or(*job.from);
   if (job.output == kStandardStream && language == Language::kSpirv && isatty(STDOUT_FILENO) != 0) {
     return InFile({InputName(job.input), ""},
                   absl::FailedPreconditionError("SPIR-V is not written to a terminal; give -o"));
   }
-  if (!arguments.out_dir.empty()) LOOPGUARD_RETURN_IF_ERROR(MakeDirectories(arguments.out_dir));
+  if (!arguments.out_dir.empty() && !progress.has_out_dir) {
+    LOOPGUARD_RETURN_IF_ERROR(MakeDirectories(arguments.out_dir));
+    progress.has_out_dir = true;
+  }
   LOOPGUARD_RETURN_IF_ERROR(WriteOutput(job.output, bytes));
-  const std::optional<Language> named = LanguageOfPath(job.output);
-  if (!arguments.options.to && !arguments.output.empty() && named && named != language) {
+  if (arguments.options.to || arguments.output.empty()) return absl::OkStatus();
+  if (const std::optional<Language> named = LanguageOfPath(job.output);
+      named && named != language) {
     PrintError(fmt::format("{}: warning: this is {}, as the input is; --to {} converts it\n",
                            EscapeForTerminal(job.output), InfoOf(language).title,
                            InfoOf(*named).name));
@@ -61,14 +75,8 @@ absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_vie
   return absl::OkStatus();
 }
 
-// What is gathered from all inputs, and written after the last.
-struct Totals {
-  Tally tally;
-  std::string binding_map;
-};
-
-absl::Status RunJob(const Arguments& arguments, const Job& job, Totals& totals) {
-  LOOPGUARD_ASSIGN_OR_RETURN(const std::string bytes, ReadInput(job.input));
+absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progress) {
+  LOOPGUARD_ASSIGN_OR_RETURN(const std::string_view bytes, progress.reader.Read(job.input));
   const Source source = {InputName(job.input), bytes};
   if (!job.from) return RefuseUnknownLanguage(source);
   Options options = arguments.options;
@@ -76,9 +84,9 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Totals& totals) 
 
   if (arguments.command == kHarden) {
     LOOPGUARD_ASSIGN_OR_RETURN(const Hardened hardened, Harden(source, options));
-    LOOPGUARD_RETURN_IF_ERROR(Deliver(arguments, job, hardened.output));
+    LOOPGUARD_RETURN_IF_ERROR(Deliver(arguments, job, hardened.output, progress));
     if (!arguments.binding_map.empty()) {
-      totals.binding_map += ResourcesAsJson(job.input, hardened.resources);
+      progress.binding_map += ResourcesAsJson(job.input, hardened.resources);
     }
     return absl::OkStatus();
   }
@@ -87,11 +95,11 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Totals& totals) 
     options.passes.observer = &log;
     LOOPGUARD_ASSIGN_OR_RETURN(const std::string output,
                                Transform(source, arguments.passes, options));
-    return Deliver(arguments, job, output);
+    return Deliver(arguments, job, output, progress);
   }
   if (arguments.command == kAnalyze) {
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops, Analyze(source, options));
-    totals.tally.Add(loops);
+    progress.tally.Add(loops);
     return Print(arguments.json ? ReportAsJson(job.input, loops)
                                 : ReportForPeople(source.name, loops));
   }
@@ -107,12 +115,12 @@ uint32_t Run(std::span<char* const> words) {
   if (!jobs.ok()) return ReportUsage(jobs.status());
 
   uint32_t worst = LOOPGUARD_STATUS_OK;
-  Totals totals;
-  for (const Job& job : *jobs) worst = std::max(worst, Report(RunJob(*arguments, job, totals)));
-  if (!totals.binding_map.empty()) {
-    worst = std::max(worst, Report(WriteOutput(arguments->binding_map, totals.binding_map)));
+  Progress progress;
+  for (const Job& job : *jobs) worst = std::max(worst, Report(RunJob(*arguments, job, progress)));
+  if (!progress.binding_map.empty()) {
+    worst = std::max(worst, Report(WriteOutput(arguments->binding_map, progress.binding_map)));
   }
-  const Tally& tally = totals.tally;
+  const Tally& tally = progress.tally;
   if (tally.files() != 0 && !arguments->json) {
     worst = std::max(worst, Report(Print(tally.Summary())));
   }

@@ -107,6 +107,7 @@ absl::Status ErrorAt(uint32_t line, uint32_t column, std::string_view message) {
 }
 
 absl::Status InFile(const Source& source, const absl::Status& status) {
+  if (status.ok()) return status;
   if (status.GetPayload(kUnnamedUrl).has_value()) {
     const Diagnostic error = GetDiagnostic(status);
     // A binary's positions are those of a source that we do not have.
@@ -117,7 +118,7 @@ absl::Status InFile(const Source& source, const absl::Status& status) {
     }
     return MakeFileError(status.code(), source, error.message, {error.line, error.column});
   }
-  if (status.ok() || status.GetPayload(kPayloadUrl).has_value()) return status;
+  if (status.GetPayload(kPayloadUrl).has_value()) return status;
   return MakeFileError(status.code(), source, MessageOf(status));
 }
 

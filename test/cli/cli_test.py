@@ -223,6 +223,16 @@ class Inputs(CommandTest):
         self.write("a.IR", "\ufeff" + text.replace("\n", "\r\n").rstrip())
         self.assertEqual(self.expect(0, "opt", "a.IR").out, text)
 
+    def test_inputs_of_any_size_follow_each_other(self) -> None:
+        limit = 16 << 20
+        sizes = {"a": 1 << 18, "b": limit, "c": limit + 1, "d": 100}
+        for name, size in sizes.items():
+            self.write(f"{name}.wgsl", f"fn {name}() {{".ljust(size - 1) + "}")
+        run = self.expect(1, "harden", "--out-dir", "out", *(f"{name}.wgsl" for name in sizes))
+        self.assertRegex(run.err, r"\Ac\.wgsl: error: .*16 MiB.*\n\Z")
+        for name in "abd":
+            self.assertEqual(Path(f"out/{name}.wgsl").read_text(), f"fn {name}() {{\n}}\n")
+
     def test_an_empty_file(self) -> None:
         for name in ("a.wgsl", "a.ir"):
             self.write(name, "")
