@@ -20,8 +20,8 @@ struct AnalysisOptions {
   bool signed_wrap = true;
   // True trusts no call site: any function may be called with any arguments.
   bool open_module = false;
-  // False gives only the forest and the verdicts, which is all that hardening needs: no trip
-  // counts, induction variables or invariance.
+  // False gives only the forest and the verdicts: no trip counts, induction variables or
+  // invariance.
   bool describe = true;
   // True fills in LoopInfo::assumptions, by proving again without each of them.
   bool find_assumptions = false;
@@ -33,8 +33,7 @@ struct EntryExpression {
   struct Node {
     // kConstant: `bits`.
     // kLet: what `value` is, or its `lane`. If it lies in the loop it has to be moved out, with
-    // what
-    //   it needs, so that the loop and the expression use one value.
+    // what it needs, so that the loop and the expression use one value.
     // kLoad: what the load `value`, or its `lane`, would give if it ran on entry.
     // Any other: that operation on `operands`.
     Op op = Op::kConstant;
@@ -208,6 +207,16 @@ class LoopAnalysis {
 
   std::unique_ptr<State> state_;
 };
+
+struct UnprovenLoop {
+  LoopView loop;
+  std::optional<EntryExpression> test;  // If it is conditional: true exactly when it ends.
+};
+
+// The loops that are not finite, in program order. This is all that hardening needs of a
+// LoopAnalysis, without the cost of its forest, evidence and obstacles.
+std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module,
+                                            const AnalysisOptions& options = {});
 
 // The verdict's reason, as a sentence that the shader's author can act on.
 std::string Explain(const Module& module, const LoopInfo& loop);

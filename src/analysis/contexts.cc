@@ -7,46 +7,58 @@ constexpr uint32_t kMaxFacts = 96;  // Drawn from one fact. It bounds the recurs
 
 }  // namespace
 
-Contexts::Contexts(const Outline& outline, Terms& terms, Lifter& lifter)
+Contexts::Contexts(const Outline& outline, Terms& terms, Lifter& lifter, Arena& arena)
     : outline_(outline),
       terms_(terms),
       lifter_(lifter),
-      finite_(outline.loops().size() + 1),
-      contexts_(outline.test_bound()) {
-  facts_.reserve(64);
+      finite_(arena, outline.loops().size() + 1),
+      contexts_(arena, outline.test_bound(), outline.test_bound() + 32),
+      facts_(arena, 0, 64),
+      assumed_(arena, 16) {}
+
+// The context of the facts added since `first`.
+Contexts::Context Contexts::Gather(ContextId parent, uint32_t first) const {
+  Marks mentioned = 0;
+  for (uint32_t at = first; at < facts_.size(); ++at) {
+    const Term& term = terms_[facts_[at].term];
+    mentioned |= facts_[at].edge != 0 ? MarkOf(term.block) : MarkOf(facts_[at].term);
+    if (!IsComparison(term.op)) continue;
+    for (const TermId side : {term.a(), term.b()}) {
+      mentioned |= MarkOf(side) | MarkOf(terms_[side].a());
+    }
+  }
+  return {.mentioned = mentioned,
+          .parent = parent,
+          .first = first,
+          .end = facts_.size(),
+          .position = UINT32_MAX,
+          .induction = contexts_[parent].induction};
 }
 
 void Contexts::Fill(ContextId test) {
   const Test& record = outline_[TestId(test.index)];
-  const auto first = static_cast<uint32_t>(facts_.size());
+  const uint32_t first = facts_.size();
   Add({lifter_.Condition(record), record.holds}, first);
-  contexts_[test] = {.parent = At(record.parent),
-                     .first = first,
-                     .end = static_cast<uint32_t>(facts_.size()),
-                     .position = PositionOf(test),
-                     .is_filled = true};
+  contexts_[test] = Gather(At(record.parent), first);
+  contexts_[test].position = PositionOf(test);
 }
 
-ContextId Contexts::Close(ContextId parent, uint32_t first) {
-  return contexts_.Add({.parent = parent,
-                        .first = first,
-                        .end = static_cast<uint32_t>(facts_.size()),
-                        .position = UINT32_MAX,
-                        .induction = contexts_[parent].induction,
-                        .is_filled = true});
-}
-
-ContextId Contexts::Assume(ContextId parent, Fact fact) {
-  const auto first = static_cast<uint32_t>(facts_.size());
-  Add(fact, first);
-  return Close(parent, first);
+ContextId Contexts::Assume(ContextId parent, Fact fact, Fact more) {
+  return assumed_.Intern({parent, fact, more}, [&] {
+    const uint32_t first = facts_.size();
+    Add(fact, first);
+    if (more.term) Add(more, first);
+    return contexts_.Add(Gather(parent, first));
+  });
 }
 
 ContextId Contexts::Induce(ContextId parent, LoopId loop, std::optional<Fact> hypothesis) {
-  const ContextId context = Assume(parent, hypothesis.value_or(Fact{terms_.Bool(true), true}));
-  contexts_[context].induction = context;
-  contexts_[context].loop = loop;
-  return context;
+  const uint32_t first = facts_.size();
+  if (hypothesis) Add(*hypothesis, first);
+  Context context = Gather(parent, first);
+  context.induction = ContextId(contexts_.size());
+  context.loop = loop;
+  return contexts_.Add(context);
 }
 
 ContextId Contexts::InductionOver(LoopId loop, ContextId context) const {
@@ -71,7 +83,10 @@ void Contexts::Add(Fact fact, uint32_t first) {
     for (uint32_t n = 0; n < kMaxFacts && test != before; ++n, test = outline_[test].parent) {
       Add({lifter_.Condition(outline_[test]), outline_[test].holds}, first);
     }
-  } else if (const Alternatives ways = WaysToBe(fact); ways.size() == 1) {
+    return;
+  }
+  if (terms_[fact.term].Is(Op::kLess)) return;
+  if (const Alternatives ways = WaysToBe(fact); ways.size() == 1) {
     Add(ways[0].choice, first);
     Add({ways[0].input, fact.holds}, first);
   }
@@ -81,7 +96,8 @@ bool Contexts::States(ContextId context, Fact fact) {
   fact = Plain(fact);
   if (fact.edge == 0 && terms_.constant(fact.term) == uint64_t{fact.holds}) return true;
   const BlockId join = terms_[fact.term].block;
-  return AnyFactOn(fact.term, context, [&](Fact other) {
+  const Marks wanted = fact.edge != 0 ? MarkOf(join) : MarkOf(fact.term);
+  return Search(context, {}, terms_[fact.term].position, wanted, [&](Fact other) {
     if (other.edge != fact.edge) return false;
     if (fact.edge != 0) return terms_[other.term].block == join;
     return other.term == fact.term && other.holds == fact.holds && lifter_.IsSteady(fact.term);
@@ -89,16 +105,17 @@ bool Contexts::States(ContextId context, Fact fact) {
 }
 
 Alternatives Contexts::AlternativesOf(TermId id) {
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
+  if (!Chooses(term)) return {};
   if (term.Is(Op::kSelect)) {
     return {{term.a(), {term.operands[2], false}}, {term.b(), {term.operands[2], true}}};
   }
-  if (term.width == 1 && (term.Is(Op::kAnd) || term.Is(Op::kOr))) {
+  if (term.kind != Term::Kind::kMerge) {
     const bool decides = term.op == Op::kOr;
     return {{terms_.Bool(decides), {term.a(), decides}}, {term.b(), {term.a(), !decides}}};
   }
   Alternatives all;
-  if (term.kind != Term::Kind::kMerge) return all;
+
   uint32_t edge = 0;
   for (const MergeInput& input : terms_.inputs(id)) {
     ++edge;
@@ -108,8 +125,18 @@ Alternatives Contexts::AlternativesOf(TermId id) {
   return all;
 }
 
-TermId Contexts::Chosen(TermId term, ContextId context) {
-  for (const Alternative& alternative : AlternativesOf(term)) {
+TermId Contexts::Chosen(TermId id, ContextId context) {
+  const Term& term = terms_[id];
+  TermId chosen;
+  if (term.kind == Term::Kind::kMerge) {
+    Search(context, {}, term.position, MarkOf(term.block), [&](Fact fact) {
+      if (fact.edge == 0 || terms_[fact.term].block != term.block) return false;
+      chosen = terms_.inputs(id)[fact.edge - 1].term;
+      return true;
+    });
+    return chosen;
+  }
+  for (const Alternative& alternative : AlternativesOf(id)) {
     if (States(context, alternative.choice)) return alternative.input;
   }
   return {};
@@ -118,8 +145,8 @@ TermId Contexts::Chosen(TermId term, ContextId context) {
 // The alternatives of a bool, or of a flag compared with a constant, that agree with a fact. Each
 // input is the bool as it is in that case.
 Alternatives Contexts::WaysToBe(Fact fact) {
-  const Term term = terms_[fact.term];
-  if (term.Is(Op::kLess)) return {};
+  const Term& term = terms_[fact.term];
+
   const bool is_flag = term.Is(Op::kEqual) && terms_.constant(term.b());
   Alternatives ways;
   for (Alternative way : AlternativesOf(is_flag ? term.a() : fact.term)) {
@@ -129,21 +156,18 @@ Alternatives Contexts::WaysToBe(Fact fact) {
   return ways;
 }
 
-std::optional<std::vector<ContextId>> Contexts::Split(Fact fact, ContextId context) {
-  if (fact.edge != 0) return std::nullopt;
-  Alternatives ways = WaysToBe(fact);
+std::optional<Cases> Contexts::Split(Fact fact, ContextId context) {
+  if (fact.edge != 0 || terms_[fact.term].Is(Op::kLess)) return std::nullopt;
+  const Alternatives ways = WaysToBe(fact);
   if (ways.size() < 2) return std::nullopt;
   for (const Alternative& way : ways) {
     if (!States(context, way.choice)) continue;
     if (States(context, {way.input, fact.holds})) return std::nullopt;
-    return std::vector{Assume(context, {way.input, fact.holds})};
+    return Cases{Assume(context, {way.input, fact.holds})};
   }
-  std::vector<ContextId> cases;
+  Cases cases;
   for (const Alternative& way : ways) {
-    const auto first = static_cast<uint32_t>(facts_.size());
-    Add({way.input, fact.holds}, first);
-    Add(way.choice, first);
-    cases.push_back(Close(context, first));
+    cases.push_back(Assume(context, {way.input, fact.holds}, way.choice));
   }
   return cases;
 }

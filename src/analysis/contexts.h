@@ -2,9 +2,9 @@
 // proof assumes. They form a tree, in which each context adds to its parent's facts.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "src/analysis/lifter.h"
@@ -15,6 +15,7 @@ using ContextId = Id<struct ContextTag>;
 
 // That a bool term is `holds`; or, if `edge` is not 0, that a merge took its input `edge - 1`.
 struct Fact {
+  bool operator==(const Fact&) const = default;
   TermId term = {};
   bool holds = false;
   uint32_t edge = 0;
@@ -26,16 +27,18 @@ struct Alternative {
   Fact choice;
 };
 using Alternatives = absl::InlinedVector<Alternative, 4>;
+using Cases = absl::InlinedVector<ContextId, 8>;
 
 class Contexts {
  public:
-  Contexts(const Outline& outline, Terms& terms, Lifter& lifter);
+  Contexts(const Outline& outline, Terms& terms, Lifter& lifter, Arena& arena);
 
   // Hardening will add no exit to this loop.
-  void SetFinite(LoopId loop) { finite_[loop] = 1; }
+  void SetFinite(LoopId loop) { finite_[loop] = true; }
 
   static ContextId At(TestId tests) { return ContextId(tests.index); }
-  ContextId Assume(ContextId parent, Fact fact);
+  // `more` may be left out, with no term.
+  ContextId Assume(ContextId parent, Fact fact, Fact more = {});
   // A context for an induction over a loop's trips, which assumes `hypothesis` of all so far.
   ContextId Induce(ContextId parent, LoopId loop, std::optional<Fact> hypothesis);
   // The nearest such context around this one, if it is over `loop`.
@@ -45,49 +48,77 @@ class Contexts {
   // Facts far up the tree are left out.
   template <typename Visit>
   bool AnyFact(ContextId context, ContextId until, const Visit& visit) {
-    return Search(context, until, 0, visit);
+    return Search(context, until, 0, 0, visit);
   }
-  // The same for those that may mention `term`: no test that was made before it is defined does.
+  // The same for those that may mention both terms: as the fact itself, as a side of a comparison,
+  // or as the first operand of a side. No test that was made before a term is defined does.
   template <typename Visit>
-  bool AnyFactOn(TermId term, ContextId context, const Visit& visit) {
-    return Search(context, {}, terms_[term].position, visit);
+  bool AnyFactOn(TermId a, TermId b, ContextId context, const Visit& visit) {
+    const Position since = std::max(terms_[a].position, terms_[b].position);
+    return Search(context, {}, since, MarkOf(a) | MarkOf(b), visit);
   }
   // Whether the context has this very fact.
   bool States(ContextId context, Fact fact);
 
-  // Empty unless the term is a merge, a select, or the `and` or `or` of bools.
+  // Whether the term is a merge, a select, or the `and` or `or` of bools.
+  static bool Chooses(const Term& term) {
+    return term.kind == Term::Kind::kMerge || term.Is(Op::kSelect) ||
+           (term.width == 1 && (term.Is(Op::kAnd) || term.Is(Op::kOr)));
+  }
+  // Empty for any other term.
   Alternatives AlternativesOf(TermId id);
   // The input that the context says such a term takes, or none.
-  TermId Chosen(TermId term, ContextId context);
+  TermId Chosen(TermId id, ContextId context);
   // The ways in which a fact about such a term can be so, unless the context has settled on one.
-  std::optional<std::vector<ContextId>> Split(Fact fact, ContextId context);
+  std::optional<Cases> Split(Fact fact, ContextId context);
 
  private:
   static constexpr uint32_t kMaxContexts = 32;
 
+  // A set of terms and joins in one word, in which different ones may share a bit.
+  using Marks = uint64_t;
+  template <typename Tag>
+  static Marks MarkOf(Id<Tag> id) {
+    return Marks{1} << (id.index % 64);
+  }
+
   struct Context {
+    Marks mentioned = 0;
     ContextId parent = {};
     uint32_t first = 0;
     uint32_t end = 0;
-    Position position = 0;  // Of a test's branch. No fact here or above is of a later term.
+    // Of a test's branch. No fact here or above is of a later term. 0 until the test is filled in.
+    Position position = 0;
     ContextId induction = {};
     LoopId loop = {};  // Of an induction's own context.
-    bool is_filled = false;
+  };
+
+  struct Assumption {
+    bool operator==(const Assumption&) const = default;
+    uint64_t Hash(uint64_t seed) const {
+      return Question{parent.index, fact.term.index, fact.edge + more.edge}.Hash(seed);
+    }
+
+    ContextId parent;
+    Fact fact;
+    Fact more;
   };
 
   template <typename Visit>
-  bool Search(ContextId context, ContextId until, Position since, const Visit& visit) {
-    for (uint32_t n = 0; context && context != until && n < kMaxContexts; ++n) {
-      if (!contexts_[context].is_filled) {
-        if (PositionOf(context) < since) break;
+  bool Search(ContextId context, ContextId until, Position since, Marks wanted,
+              const Visit& visit) {
+    since = std::max<Position>(since, 1);
+    for (uint32_t n = 0; context != until && n < kMaxContexts; ++n) {
+      if (contexts_[context].position < since) {
+        if (!context || PositionOf(context) < since) break;
         Fill(context);
       }
-      const Context record = contexts_[context];
-      if (record.position < since) break;
-      for (uint32_t at = record.first; at < record.end; ++at) {
-        if (visit(Fact(facts_[at]))) return true;
-      }
+      const Context& record = contexts_[context];
       context = record.parent;
+      if ((record.mentioned & wanted) != wanted) continue;
+      for (uint32_t at = record.first; at < record.end; ++at) {
+        if (visit(facts_[at])) return true;
+      }
     }
     return false;
   }
@@ -96,7 +127,8 @@ class Contexts {
     return outline_.position(outline_[TestId(test.index)].branch);
   }
   void Fill(ContextId test);
-  ContextId Close(ContextId parent, uint32_t first);
+  Context Gather(ContextId parent, uint32_t first) const;
+
   void Add(Fact fact, uint32_t first);
   Alternatives WaysToBe(Fact fact);
   Fact Plain(Fact fact) const;
@@ -104,9 +136,11 @@ class Contexts {
   const Outline& outline_;
   Terms& terms_;
   Lifter& lifter_;
-  IdMap<LoopId, uint8_t> finite_;
-  IdMap<ContextId, Context> contexts_;  // The tests' come first, and are filled when first read.
-  std::vector<Fact> facts_;
+  Table<LoopId, bool> finite_;
+  Table<ContextId, Context> contexts_;  // The tests' come first, and are filled when first read.
+  List<Fact> facts_;
+  // The same assumption gives the same context, so that what is learned in it is learned once.
+  Memo<Assumption, ContextId> assumed_;
 };
 
 }  // namespace loopguard::analysis

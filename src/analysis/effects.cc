@@ -12,9 +12,6 @@ constexpr uint32_t kMaxUnrelatedWrites = 128;  // Looked past in one search.
 constexpr uint32_t kMaxLevels = 1024;          // Of nesting, climbed in one search.
 
 constexpr uint64_t Bit(uint32_t index) { return uint64_t{1} << (index % 64); }
-constexpr uint64_t Key(uint32_t group, Position position) {
-  return (uint64_t{group} << 32) | position;
-}
 
 bool IsPrivate(const Module& module, ValueId root) {
   return module.type_info(root).space == AddressSpace::kPrivate;
@@ -22,32 +19,29 @@ bool IsPrivate(const Module& module, ValueId root) {
 
 }  // namespace
 
-Effects::Effects(const Outline& outline, const AnalysisOptions& options)
+Effects::Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena)
     : outline_(outline),
       module_(outline.module()),
+      arena_(arena),
       open_module_(options.open_module),
-      roots_(module_.inst_bound()),
-      summaries_(module_.function_bound()),
-      loop_behaviors_(outline.loops().size() + 1) {
+      roots_(arena, outline.root_bound()),
+      summaries_(arena, module_.function_bound()),
+      loop_behaviors_(arena, outline.loops().size() + 1),
+      links_(arena, 1),
+      groups_(arena, GroupOfBit(64).index) {
   uint32_t privates = 0;
   for (const InstId inst : InstsOf(module_, Module::root())) {
     if (module_.op(inst) != Op::kVar || !IsPrivate(module_, inst)) continue;
-    roots_[inst].private_bit = privates++ % 64;
-    all_privates_ |= Bit(roots_[inst].private_bit);
+    roots_[outline.RootOf(inst)].private_bit = privates++ % 64;
+    all_privates_ |= Bit(BitOf(inst));
+    NoteStores(inst);
   }
-  for (const ValueId root : outline.escapes()) roots_[root].untracked = true;
-
-  writes_.reserve(outline.writes().size());
-  for (const InstId write : outline.writes()) {
-    const bool declares = module_.op(write) == Op::kVar;
-    NoteWrite(declares ? write : outline.root(MemoryView(module_, write).pointer()), write);
+  for (const FunctionId function : module_.functions()) {
+    for (const ValueId param : module_.params(module_[function].body)) NoteStores(param);
   }
-  const std::vector<FunctionId> callees_first = CalleesFirst();
+  const std::span<const FunctionId> callees_first = CalleesFirst();
   Summarize(callees_first);
   UntrackStrayParams(callees_first);
-  std::sort(writes_.begin(), writes_.end(), [](const Write& a, const Write& b) {
-    return a.group_and_position < b.group_and_position;
-  });
 
   for (const LoopId loop : outline.inner_first()) {
     loop_behaviors_[loop] |= outline[loop].behaviors;
@@ -55,25 +49,23 @@ Effects::Effects(const Outline& outline, const AnalysisOptions& options)
   }
 }
 
-std::vector<FunctionId> Effects::CalleesFirst() const {
-  IdMap<FunctionId, uint32_t> waiting(module_.function_bound());
-  for (const InstId call : outline_.calls()) ++waiting[outline_.FunctionOf(call)];
-  std::vector<FunctionId> order;
-  order.reserve(module_.function_bound());
+std::span<const FunctionId> Effects::CalleesFirst() {
+  Table<FunctionId, uint32_t> callees_done(arena_, module_.function_bound());
+  List<FunctionId> order(arena_, 0, module_.function_bound());
   for (const FunctionId function : module_.functions()) {
-    if (waiting[function] == 0) order.push_back(function);
+    if (outline_[function].calls == 0) order.push_back(function);
   }
   for (size_t done = 0; done < order.size(); ++done) {
-    for (const Site& call : outline_[order[done]].callers) {
+    for (const Site& call : outline_[outline_[order[done]].callers]) {
       const FunctionId caller = outline_.FunctionOf(call.inst);
-      if (--waiting[caller] == 0) order.push_back(caller);
+      if (++callees_done[caller] == outline_[caller].calls) order.push_back(caller);
     }
   }
-  return order;
+  return {order.begin(), order.end()};
 }
 
 // Each function is complete by its turn, and charges what it does to its call sites.
-void Effects::Summarize(const std::vector<FunctionId>& callees_first) {
+void Effects::Summarize(std::span<const FunctionId> callees_first) {
   for (const FunctionId callee : callees_first) {
     Summary& summary = summaries_[callee];
     summary.behaviors |= outline_[callee].behaviors & ~kMayReturn;
@@ -82,7 +74,7 @@ void Effects::Summarize(const std::vector<FunctionId>& callees_first) {
       ever_written_ = all_privates_;
     }
     const Values params = module_.params(module_[callee].body);
-    for (const auto& [call, tests] : outline_[callee].callers) {
+    for (const auto& [call, tests] : outline_[outline_[callee].callers]) {
       summaries_[outline_.FunctionOf(call)].behaviors |= summary.behaviors;
       loop_behaviors_[outline_[module_[call].block].loop] |= summary.behaviors;
       NotePrivateWrites(summary.written_privates, call);
@@ -91,36 +83,39 @@ void Effects::Summarize(const std::vector<FunctionId>& callees_first) {
         const ValueId root = outline_.root(arguments[n]);
         if (!root || module_.type_info(root).space > AddressSpace::kPrivate) continue;
         if ((summary.written_params & Bit(n)) != 0) NoteWrite(root, call);
-        if (IsUntracked(params[n])) roots_[root].untracked = true;
+        if (IsUntracked(params[n])) roots_[outline_.RootOf(root)].untracked = true;
       }
     }
   }
 }
 
 // What a pointer parameter points to is only as steady as what any caller passes.
-void Effects::UntrackStrayParams(const std::vector<FunctionId>& callees_first) {
+void Effects::UntrackStrayParams(std::span<const FunctionId> callees_first) {
   for (size_t n = callees_first.size(); n-- > 0;) {
     const FunctionId callee = callees_first[n];
     for (const ValueId param : module_.params(module_[callee].body)) {
       if (!outline_.root(param)) continue;
-      const auto is_stray = [&](const Site& call) {
+      bool is_stray = open_module_ || module_[callee].exported || IsPrivate(module_, param);
+      for (const Site& call : outline_[outline_[callee].callers]) {
         const ValueId argument = CallView(module_, call.inst).arguments()[module_.index_of(param)];
         const Place place = Locate(outline_, argument);
-        return place.precision == Precision::kStray || IsUntracked(place.root);
-      };
-      const std::vector<Site>& callers = outline_[callee].callers;
-      if (open_module_ || module_[callee].exported || IsPrivate(module_, param) ||
-          std::any_of(callers.begin(), callers.end(), is_stray)) {
-        roots_[param].untracked = true;
+        is_stray = is_stray || place.precision == Precision::kStray || IsUntracked(place.root);
       }
+      roots_[outline_.RootOf(param)].untracked |= is_stray;
     }
+  }
+}
+
+void Effects::NoteStores(ValueId root) {
+  for (const Site& store : outline_[outline_[outline_.RootOf(root)].writes]) {
+    NoteWrite(root, store.inst);
   }
 }
 
 void Effects::NoteWrite(ValueId root, InstId inst) {
   const bool is_param = module_.op(root) == Op::kParam;
   if (IsPrivate(module_, root)) {
-    return NotePrivateWrites(is_param ? all_privates_ : Bit(roots_[root].private_bit), inst);
+    return NotePrivateWrites(is_param ? all_privates_ : Bit(BitOf(root)), inst);
   }
   if (is_param) summaries_[outline_.FunctionOf(inst)].written_params |= Bit(module_.index_of(root));
   Index(GroupOf(root), inst);
@@ -129,21 +124,23 @@ void Effects::NoteWrite(ValueId root, InstId inst) {
 void Effects::NotePrivateWrites(uint64_t bits, InstId inst) {
   summaries_[outline_.FunctionOf(inst)].written_privates |= bits;
   ever_written_ |= bits;
-  for (; bits != 0; bits &= bits - 1) Index(module_.inst_bound() + std::countr_zero(bits), inst);
+  for (; bits != 0; bits &= bits - 1) Index(GroupOfBit(std::countr_zero(bits)), inst);
 }
 
-void Effects::Index(uint32_t group, InstId inst) {
-  writes_.push_back({Key(group, outline_.position(inst)), inst});
+void Effects::Index(GroupId group, InstId inst) {
+  groups_[group].latest = links_.Add({{inst}, groups_[group].latest});
+  ++groups_[group].count;
 }
 
-uint32_t Effects::GroupOf(ValueId root) const {
-  if (module_.op(root) == Op::kParam) return 0;  // Two of them may point to one variable.
-  return IsPrivate(module_, root) ? roots_.size() + roots_[root].private_bit : root.index;
+Effects::GroupId Effects::GroupOf(ValueId root) const {
+  if (module_.op(root) == Op::kParam) return {};  // Two of them may point to one variable.
+  return IsPrivate(module_, root) ? GroupOfBit(BitOf(root)) : GroupId(outline_.RootOf(root).index);
 }
 
 bool Effects::IsUntracked(ValueId root) const {
+  const RootId id = outline_.RootOf(root);
   // An unknown operation may name any variable of its function.
-  return roots_[root].untracked || IsWeakened(module_, root) ||
+  return roots_[id].untracked || outline_[id].escapes || IsWeakened(module_, root) ||
          (outline_[outline_.FunctionOf(root)].behaviors & kHasUnknownOp) != 0;
 }
 
@@ -170,44 +167,80 @@ Storage Effects::StorageOf(ValueId pointer) const {
 
 bool Effects::KnowsCallers(FunctionId function) const {
   return !open_module_ && !module_[function].exported && module_[function].stage == Stage::kNone &&
-         !outline_[function].callers.empty();
+         outline_[function].callers.count != 0;
 }
 
 bool Effects::IsEverWritten(ValueId private_variable) const {
-  return (ever_written_ & Bit(roots_[private_variable].private_bit)) != 0;
+  return (ever_written_ & Bit(BitOf(private_variable))) != 0;
+}
+
+// By an unknown operation in the function of `block`, which is in no variable's list of writes.
+bool Effects::MayBeWrittenUnseen(ValueId root, BlockId block) const {
+  return (outline_[module_[block].function].behaviors & kHasUnknownOp) != 0 &&
+         IsPrivate(module_, root);
 }
 
 bool Effects::MayWrite(InstId write, const Place& place) const {
   if (module_.op(write) != Op::kStore && module_.op(write) != Op::kStoreLane) return true;
-  const Place written = Locate(outline_, MemoryView(module_, write));
+  const MemoryView store(module_, write);
+  if (store.pointer() == place.root && !store.lane()) return true;
+  const Place written = Locate(outline_, store);
   return written.root == place.root ? written.Overlaps(place)
                                     : module_.op(written.root) == Op::kParam;
 }
 
-const Effects::Write* Effects::LastWrite(const Place& place, Position after, Position before,
-                                         bool& lost) const {
-  const uint32_t group = GroupOf(place.root);
-  auto at = std::lower_bound(
-      writes_.begin(), writes_.end(), Key(group, before),
-      [](const Write& write, uint64_t key) { return write.group_and_position < key; });
-  for (uint32_t looked = 0; at != writes_.begin(); ++looked) {
-    if ((--at)->group_and_position <= Key(group, after)) break;
+std::span<const Effects::Write> Effects::WritesTo(ValueId root) const {
+  const GroupId id = GroupOf(root);
+  Group& group = groups_[id];
+  if (group.sorted != nullptr) return {group.sorted, group.count};
+
+  const bool is_local = id.index < outline_.root_bound();
+  const SiteList& stores = outline_[RootId(is_local ? id.index : 0)].writes;
+  List<Write> all(arena_, 0, size_t{group.count} + stores.count);
+  for (const Site& store : outline_[stores])
+    all.push_back({outline_.position(store.inst), store.inst});
+  for (LinkId link = group.latest; link; link = links_[link].next) {
+    all.push_back({outline_.position(links_[link].site.inst), links_[link].site.inst});
+  }
+  if (group.count != 0) {
+    std::sort(all.begin(), all.end(),
+              [](const Write& a, const Write& b) { return a.position < b.position; });
+  }
+  group = {.count = all.size(), .sorted = all.begin()};
+  return {all.begin(), all.end()};
+}
+
+const Effects::Write* Effects::LastWrite(std::span<const Write> writes, const Place& place,
+                                         Position after, Position before, bool& lost) const {
+  auto at = std::partition_point(writes.begin(), writes.end(),
+                                 [&](const Write& write) { return write.position < before; });
+  for (uint32_t looked = 0; at != writes.begin(); ++looked) {
+    if ((--at)->position <= after) break;
     lost |= looked == kMaxUnrelatedWrites;
     if (lost || MayWrite(at->inst, place)) return &*at;
   }
   return nullptr;
 }
 
+InstId Effects::SoleWrite(ValueId variable, Position after, Position before) const {
+  const std::span<const Write> writes = WritesTo(variable);
+  const auto first = std::partition_point(
+      writes.begin(), writes.end(), [&](const Write& write) { return write.position <= after; });
+  const auto is_between = [&](auto at) { return at != writes.end() && at->position < before; };
+  const bool is_sole = is_between(first) && !is_between(first + 1);
+  return is_sole && !MayBeWrittenUnseen(variable, module_[first->inst].block) ? first->inst
+                                                                              : InstId();
+}
+
 Definition Effects::Reaching(const Place& place, BlockId block, Position position) const {
   using Kind = Definition::Kind;
+  if (MayBeWrittenUnseen(place.root, block)) return {};
   const FunctionId function = module_[block].function;
-  if (IsPrivate(module_, place.root) && (outline_[function].behaviors & kHasUnknownOp) != 0) {
-    return {};
-  }
   const Position start = outline_[module_[function].body].begin;
+  const std::span<const Write> writes = WritesTo(place.root);
   bool lost = false;
-  const Write* last = LastWrite(place, start, position, lost);
-  const auto is_after = [&](Position at) { return last && outline_.position(last->inst) > at; };
+  const Write* last = LastWrite(writes, place, start, position, lost);
+  const auto is_after = [&](Position at) { return last && last->position > at; };
 
   uint32_t levels = 0;
   for (; !lost && !is_after(outline_[block].begin); lost |= ++levels > kMaxLevels) {
@@ -218,12 +251,12 @@ Definition Effects::Reaching(const Place& place, BlockId block, Position positio
       // What the control instruction's other blocks write does not come this way.
       block = module_[control].block;
       position = outline_.position(control);
-      if (is_after(position)) last = LastWrite(place, start, position, lost);
+      if (is_after(position)) last = LastWrite(writes, place, start, position, lost);
     } else if (block != loop.body) {
       if (is_after(loop.begin)) return {Kind::kJoin, {}, block};
       block = loop.body;
     } else {
-      if (LastWrite(place, loop.begin, loop.end, lost)) return {Kind::kHeader, {}, block};
+      if (LastWrite(writes, place, loop.begin, loop.end, lost)) return {Kind::kHeader, {}, block};
       block = LoopView(module_, control).initializer();
     }
   }

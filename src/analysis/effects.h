@@ -1,9 +1,10 @@
 // What each function and loop may write, through callees and pointers, and so which write a read of
-// a variable sees. All writes are indexed once by position, and each question is a binary search.
+// a variable sees. A variable's writes are sorted when it is first read, and each question is a
+// binary search.
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "loopguard/analysis.h"
 #include "src/analysis/outline.h"
@@ -34,7 +35,7 @@ struct Definition {
 
 class Effects {
  public:
-  Effects(const Outline& outline, const AnalysisOptions& options);
+  Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena);
 
   Storage StorageOf(ValueId pointer) const;
   // Whether we see every call of the function.
@@ -44,6 +45,8 @@ class Effects {
   // Counting nested loops and callees.
   uint8_t behaviors(LoopId loop) const { return loop_behaviors_[loop]; }
 
+  // The one instruction between two positions that may write a tracked variable; else none.
+  InstId SoleWrite(ValueId variable, Position after, Position before) const;
   // What a read of a tracked place sees, just before `position` in `block`.
   Definition Reaching(const Place& place, BlockId block, Position position) const;
 
@@ -58,32 +61,47 @@ class Effects {
     uint8_t private_bit = 0;
     bool untracked = false;
   };
-  // Roots that may be the same memory, or share a bit, have the same group.
   struct Write {
-    uint64_t group_and_position;
+    Position position;
     InstId inst;
   };
+  // Roots that may be the same memory, or share a bit, have the same group.
+  using GroupId = Id<struct GroupTag>;
+  struct Group {
+    // Its writes, but for the stores into a local variable, which the outline has.
+    LinkId latest = {};
+    uint32_t count = 0;
+    const Write* sorted = nullptr;  // All its writes, once they are asked for.
+  };
 
-  std::vector<FunctionId> CalleesFirst() const;
-  void Summarize(const std::vector<FunctionId>& callees_first);
-  void UntrackStrayParams(const std::vector<FunctionId>& callees_first);
+  std::span<const FunctionId> CalleesFirst();
+  void Summarize(std::span<const FunctionId> callees_first);
+  void UntrackStrayParams(std::span<const FunctionId> callees_first);
+  void NoteStores(ValueId root);
   void NoteWrite(ValueId root, InstId inst);
   void NotePrivateWrites(uint64_t bits, InstId inst);
-  void Index(uint32_t group, InstId inst);
-  uint32_t GroupOf(ValueId root) const;
+  void Index(GroupId group, InstId inst);
+  GroupId GroupOf(ValueId root) const;
+  GroupId GroupOfBit(uint32_t bit) const { return GroupId(outline_.root_bound() + bit); }
+  uint32_t BitOf(ValueId variable) const { return roots_[outline_.RootOf(variable)].private_bit; }
   bool IsUntracked(ValueId root) const;
+  bool MayBeWrittenUnseen(ValueId root, BlockId block) const;
   bool MayWrite(InstId write, const Place& place) const;
-  const Write* LastWrite(const Place& place, Position after, Position before, bool& lost) const;
+  std::span<const Write> WritesTo(ValueId root) const;
+  const Write* LastWrite(std::span<const Write> writes, const Place& place, Position after,
+                         Position before, bool& lost) const;
 
   const Outline& outline_;
   const Module& module_;
+  Arena& arena_;
   bool open_module_;
   uint64_t all_privates_ = 0;
   uint64_t ever_written_ = 0;
-  IdMap<ValueId, Root> roots_;
-  IdMap<FunctionId, Summary> summaries_;
-  IdMap<LoopId, uint8_t> loop_behaviors_;
-  std::vector<Write> writes_;
+  Table<RootId, Root> roots_;
+  Table<FunctionId, Summary> summaries_;
+  Table<LoopId, uint8_t> loop_behaviors_;
+  Table<LinkId, Link> links_;
+  mutable Table<GroupId, Group> groups_;
 };
 
 }  // namespace loopguard::analysis

@@ -8,19 +8,23 @@
 namespace loopguard::analysis {
 
 struct Engine {
+  // What most analyses fit in.
+  static constexpr size_t kBytesPerModule = 32 << 10;
+  static constexpr size_t kBytesPerRecord = 48;
   Engine(const Module& analysed, const AnalysisOptions& chosen)
-      : module(analysed), options(chosen), outline(analysed) {}
+      : module(analysed), options(chosen) {}
   Engine(const Engine&) = delete;
 
   const Module& module;
   const AnalysisOptions options;
-  const Outline outline;
-  const Effects effects{outline, options};
-  Motion motion{outline, effects};
-  Terms terms;
-  Lifter lifter{outline, effects, options, terms};
-  Contexts contexts{outline, terms, lifter};
-  Facts facts{outline, terms, lifter, contexts};
+  Arena arena{kBytesPerModule + (kBytesPerRecord * module.inst_bound())};
+  const Outline outline{module, arena};
+  const Effects effects{outline, options, arena};
+  Motion motion{outline, effects, arena};
+  Terms terms{arena};
+  Lifter lifter{outline, effects, options, terms, arena};
+  Contexts contexts{outline, terms, lifter, arena};
+  Facts facts{outline, terms, lifter, contexts, arena};
 };
 
 }  // namespace loopguard::analysis

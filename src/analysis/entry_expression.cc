@@ -1,27 +1,30 @@
 // Evaluates, extends and emits the expressions that the analysis hands to passes.
-#include <vector>
+#include <algorithm>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "loopguard/analysis.h"
 #include "loopguard/ir/builder.h"
-#include "src/analysis/outline.h"
+#include "src/analysis/own_instructions.h"
 
 namespace loopguard {
 namespace {
 
+using FewValues = absl::InlinedVector<ValueId, 16>;
+
 class EntryEmitter {
  public:
   EntryEmitter(Module& module, const LoopView& loop) : module_(module), b_(module) {
-    const std::vector<InstId> own = analysis::OwnInstructions(module, loop);
-    inside_.insert(own.begin(), own.end());
+    analysis::ForEachOwnInst(module, loop, [&](InstId inst) {
+      if (!module[inst].prev) own_blocks_.push_back(module[inst].block);
+    });
+    std::sort(own_blocks_.begin(), own_blocks_.end());
     b_.Before(module[loop.initializer()].last);
   }
 
-  ValueId Emit(const EntryExpression::Node& node, const std::vector<ValueId>& earlier) {
+  ValueId Emit(const EntryExpression::Node& node, Values earlier) {
     if (node.op == Op::kConstant) return module_.Int(node.type, node.bits);
     if (node.op != Op::kLet && node.op != Op::kLoad) {
-      std::vector<ValueId> operands;
-      operands.reserve(node.operands.size());
+      FewValues operands;
       for (const uint32_t operand : node.operands) operands.push_back(earlier[operand]);
       return b_.Emit(node.op, node.type, operands);
     }
@@ -30,20 +33,26 @@ class EntryEmitter {
   }
 
  private:
+  bool IsInside(ValueId value) const {
+    return !Has(module_.op(value), kDetached) &&
+           std::binary_search(own_blocks_.begin(), own_blocks_.end(), module_[value].block);
+  }
+
   // Moves a value out of the loop, after its operands.
   ValueId Hoist(ValueId value) {
-    std::vector<ValueId> pending = {value};
+    FewValues pending = {value};
     while (!pending.empty()) {
       const ValueId top = pending.back();
       const size_t waiting = pending.size();
-      if (inside_.contains(top)) {
+      const bool is_inside = IsInside(top);
+      if (is_inside) {
         for (const ValueId operand : module_.operands(top)) {
-          if (inside_.contains(operand)) pending.push_back(operand);
+          if (IsInside(operand)) pending.push_back(operand);
         }
       }
       if (pending.size() > waiting) continue;
       pending.pop_back();
-      if (inside_.erase(top) == 0) continue;
+      if (!is_inside) continue;
       module_.Remove(top);
       b_.Insert(top);
     }
@@ -58,7 +67,7 @@ class EntryEmitter {
 
   Module& module_;
   Builder b_;
-  absl::flat_hash_set<InstId> inside_;
+  absl::InlinedVector<BlockId, 16> own_blocks_;
 };
 
 }  // namespace
@@ -71,8 +80,7 @@ std::optional<uint64_t> EntryExpression::constant() const {
 ValueId EmitAtEntry(Module& module, const LoopView& loop, const EntryExpression& expression) {
   LOOPGUARD_CHECK(!expression.nodes.empty());
   EntryEmitter emitter(module, loop);
-  std::vector<ValueId> values;
-  values.reserve(expression.nodes.size());
+  FewValues values;
   for (const EntryExpression::Node& node : expression.nodes)
     values.push_back(emitter.Emit(node, values));
   return values.back();

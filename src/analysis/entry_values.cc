@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
+#include "src/analysis/own_instructions.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -13,55 +13,49 @@ using Node = EntryExpression::Node;
 constexpr size_t kMaxNodes = 256;
 constexpr int kMaxExpressionDepth = 24;
 
-// Calls `visit` with the term and a node for each lifted lane of an integer or bool value.
-template <typename Visit>
-void ForEachLiftedLane(Engine& engine, ValueId value, const Visit& visit) {
-  const TypeId type = engine.module.type_of(value);
-  if (!IsScalarOrVector(type)) return;
-  const uint32_t size = engine.module.types().layout(ScalarOf(type)).size;
-  for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
-    const TermId term = engine.lifter.Peek(value, lane * size);
-    if (!term || engine.terms[term].is_float) continue;
-    Node node = {.op = Op::kLet, .type = ScalarOf(type), .value = value};
-    if (IsVector(type)) node.lane = lane;
-    visit(term, node);
-  }
-}
+using Slice = absl::InlinedVector<InstId, 32>;
 
-// What `test` is computed from among a loop's own instructions: operands, the stores to each
-// variable that is read, and the jumps that give each result or block parameter its value.
-absl::flat_hash_set<ValueId> SliceOf(const Engine& engine, std::span<const InstId> own,
-                                     ValueId test) {
-  const Module& module = engine.module;
-  std::vector<std::pair<ValueId, InstId>>
-      feeds;  // A variable or control instruction, and a source.
-  for (const InstId inst : own) {
+// What `test` is computed from among a loop's own instructions, in program order: operands, the
+// stores to each variable that is read, and the jumps that give each result or block parameter its
+// value.
+Slice SliceOf(Trip& trip, ValueId test) {
+  const Module& module = trip.engine().module;
+  const Outline& outline = trip.engine().outline;
+  // A variable or a control instruction, and one of its sources.
+  absl::InlinedVector<std::pair<ValueId, InstId>, 32> feeds;
+  ForEachOwnInst(module, LoopView(module, trip.loop().inst), [&](InstId inst) {
     const Op op = module.op(inst);
     if (op == Op::kStore || op == Op::kStoreLane) {
-      feeds.emplace_back(engine.outline.root(MemoryView(module, inst).pointer()), inst);
+      feeds.emplace_back(outline.root(MemoryView(module, inst).pointer()), inst);
     } else if (Has(op, kJump) && !module.operands(inst).empty()) {
       feeds.emplace_back(JumpView(module, inst).target(), inst);
     }
-  }
+  });
   std::sort(feeds.begin(), feeds.end());
-  const Position begin = engine.outline.position(own.front());
-  absl::flat_hash_set<ValueId> slice = {test};
-  std::vector<ValueId> pending = {test};
+
+  Slice slice;
+  Slice pending;
+  Memo<Question, bool> reached(trip.engine().arena, 32);
   const auto reach = [&](ValueId value) {
-    if (value && slice.insert(value).second) pending.push_back(value);
+    if (outline.position(value) != 0 && !std::exchange(reached[{value.index}], true)) {
+      pending.push_back(value);
+    }
   };
-  while (!pending.empty()) {
+  for (reach(test); !pending.empty();) {
     const ValueId value = pending.back();
     pending.pop_back();
     const Inst& inst = module[value];
-    reach(engine.outline.root(value));
+    reach(outline.root(value));
     if (inst.op == Op::kResult) reach(InstId(inst.aux));
     if (inst.op == Op::kParam) reach(module[inst.block].parent);
-    auto feed = std::lower_bound(feeds.begin(), feeds.end(), std::pair{value, InstId()});
+    const auto* feed = std::lower_bound(feeds.begin(), feeds.end(), std::pair{value, InstId()});
     for (; feed != feeds.end() && feed->first == value; ++feed) reach(feed->second);
-    if (engine.outline.position(value) < begin) continue;
+    if (outline.position(value) < trip.loop().begin || Has(inst.op, kDetached)) continue;
+    slice.push_back(value);
     for (const ValueId operand : module.operands(value)) reach(operand);
   }
+  std::sort(slice.begin(), slice.end(),
+            [&](InstId a, InstId b) { return outline.position(a) < outline.position(b); });
   return slice;
 }
 
@@ -76,61 +70,84 @@ Counter CounterOf(const Engine& engine, const Term& header) {
   return counter;
 }
 
-EntryValues::EntryValues(Trip& trip, std::span<const InstId> own, ValueId test)
-    : engine_(trip.engine()) {
-  const Module& module = engine_.module;
-  const absl::flat_hash_set<ValueId> slice =
-      test ? SliceOf(engine_, own, test) : absl::flat_hash_set<ValueId>();
-  for (const InstId inst : own) {
-    if (test && !slice.contains(inst)) continue;
-    engine_.motion.Consider(inst);
-    for (const ValueId operand : module.operands(inst)) {
-      if (engine_.outline.position(operand) < trip.loop().begin) Offer(operand);
-    }
-    if (engine_.motion.CanHoist(inst, trip.id())) {
-      Offer(inst);
-    } else if (module.op(inst) == Op::kLoad || module.op(inst) == Op::kLoadLane) {
-      const MemoryView load(module, inst);
-      if (!engine_.motion.CanHoist(load.pointer(), trip.id())) continue;
-      if (load.lane() && !module.IsConstant(load.lane())) continue;
-      ForEachLiftedLane(engine_, inst, [&](TermId term, Node node) {
-        if (!trip.IsHeader(term)) return;
-        // Another variable may hold a copy of the header by now, and something else on entry.
-        const Place place = Locate(engine_.outline, load);
-        const uint32_t size = module.types().layout(node.type).size;
-        const Term& header = engine_.terms[term];
-        if (place.root != header.value ||
-            place.offset + (node.lane.value_or(0) * size) != header.offset)
-          return;
-        node.op = Op::kLoad;
-        OfferStart(term, node);
-      });
-    }
+// Calls `visit` with the term and the source of each lifted lane of an integer or bool value.
+template <typename Visit>
+void EntryValues::ForEachLiftedLane(ValueId value, const Visit& visit) {
+  const TypeId type = engine_.module.type_of(value);
+  if (!IsScalarOrVector(type)) return;
+  const uint32_t size = engine_.module.types().layout(ScalarOf(type)).size;
+  for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
+    const TermId term = engine_.lifter.Peek(value, lane * size);
+    if (!term || engine_.terms[term].is_float) continue;
+    visit(term, Source{Op::kLet, ScalarOf(type), value,
+                       IsVector(type) ? std::optional(lane) : std::nullopt});
   }
-  const Values arguments =
-      JumpView(module, module[LoopView(module, trip.loop().inst).initializer()].last).arguments();
-  for (const ValueId param : module.params(trip.loop().body)) {
-    ForEachLiftedLane(engine_, param, [&](TermId term, Node node) {
-      node.value = arguments[module.index_of(param)];
-      if (trip.IsHeader(term)) OfferStart(term, node);
+}
+
+EntryValues::EntryValues(Trip& trip, ValueId test)
+    : trip_(trip), engine_(trip.engine()), sources_(engine_.arena, 16) {
+  const Module& module = engine_.module;
+  const LoopView loop(module, trip.loop().inst);
+  if (test) {
+    for (const InstId inst : SliceOf(trip, test)) Consider(inst);
+  } else {
+    ForEachOwnInst(module, loop, [&](InstId inst) { Consider(inst); });
+  }
+  const Values arguments = JumpView(module, module[loop.initializer()].last).arguments();
+  for (const ValueId param : module.params(loop.body())) {
+    ForEachLiftedLane(param, [&](TermId term, Source source) {
+      source.value = arguments[module.index_of(param)];
+      if (trip.IsHeader(term)) Offer(engine_.lifter.Entry(term), source);
     });
   }
 }
 
+void EntryValues::Consider(InstId inst) {
+  const Module& module = engine_.module;
+  engine_.motion.Consider(inst);
+  for (const ValueId operand : module.operands(inst)) {
+    if (engine_.outline.position(operand) < trip_.loop().begin) Offer(operand);
+  }
+  if (engine_.motion.CanHoist(inst, trip_.id())) {
+    Offer(inst);
+  } else if (module.op(inst) == Op::kLoad || module.op(inst) == Op::kLoadLane) {
+    ConsiderLoad(MemoryView(module, inst));
+  }
+}
+
+// A load of a counter, made again on entry, gives the counter's start.
+void EntryValues::ConsiderLoad(const MemoryView& load) {
+  const Module& module = engine_.module;
+  if (!engine_.motion.CanHoist(load.pointer(), trip_.id())) return;
+  if (load.lane() && !module.IsConstant(load.lane())) return;
+  ForEachLiftedLane(load.id(), [&](TermId term, Source source) {
+    if (!trip_.IsHeader(term)) return;
+    // Another variable may hold a copy of the header by now, and something else on entry.
+    const Place place = Locate(engine_.outline, load);
+    const uint32_t size = module.types().layout(source.type).size;
+    const Term& header = engine_.terms[term];
+    if (place.root != header.value ||
+        place.offset + (source.lane.value_or(0) * size) != header.offset) {
+      return;
+    }
+    source.op = Op::kLoad;
+    Offer(engine_.lifter.Entry(term), source);
+  });
+}
+
 void EntryValues::Offer(ValueId value) {
-  ForEachLiftedLane(engine_, value,
-                    [&](TermId term, const Node& node) { sources_.try_emplace(term, node); });
+  ForEachLiftedLane(value, [&](TermId term, const Source& source) { Offer(term, source); });
 }
 
-void EntryValues::OfferStart(TermId header, const Node& source) {
-  sources_.try_emplace(engine_.lifter.Entry(header), source);
+void EntryValues::Offer(TermId term, const Source& source) {
+  sources_.Intern({term.index}, [&] { return source; });
 }
-
-bool EntryValues::CanMove(TermId term) const { return sources_.contains(term); }
 
 class EntryValues::Writer {
  public:
-  explicit Writer(const EntryValues& values) : values_(values), terms_(values.engine_.terms) {}
+  explicit Writer(const EntryValues& values) : values_(values), terms_(values.engine_.terms) {
+    nodes.reserve(8);
+  }
 
   // The node for a term, read as signed or not.
   std::optional<uint32_t> Write(TermId id, bool is_signed, int depth = 0) {
@@ -141,9 +158,12 @@ class EntryValues::Writer {
     }
     if (depth > kMaxExpressionDepth || nodes.size() > kMaxNodes) return std::nullopt;
     if (const auto bits = terms_.constant(id)) return Add({.type = type, .bits = *bits});
-    const auto source = values_.sources_.find(id);
-    const std::optional<uint32_t> node =
-        source != values_.sources_.end() ? Add(source->second) : Operation(term, is_signed, depth);
+    const Source* const source = values_.sources_.Find({id.index});
+    const std::optional<uint32_t> node = source != nullptr ? Add({.op = source->op,
+                                                                  .type = source->type,
+                                                                  .value = source->value,
+                                                                  .lane = source->lane})
+                                                           : Operation(term, is_signed, depth);
     if (!node) return std::nullopt;
     written_.emplace_back(id, *node);
     return As(type, *node);
@@ -178,6 +198,7 @@ class EntryValues::Writer {
     const bool is_bitwise = term.op == Op::kAnd || term.op == Op::kOr || term.op == Op::kXor;
     if (!is_bitwise) is_signed = term.is_signed;
     Node node = {.op = term.op, .type = term.width == 1 ? kBool : IntType(term.width, is_signed)};
+    node.operands.reserve(term.operands.size());
     for (const TermId operand : term.operands) {
       const bool is_count = term.op == Op::kShiftRight && !node.operands.empty();
       if (!operand) break;
@@ -190,14 +211,14 @@ class EntryValues::Writer {
 
   const EntryValues& values_;
   const Terms& terms_;
-  std::vector<std::pair<TermId, uint32_t>> written_;
+  absl::InlinedVector<std::pair<TermId, uint32_t>, 16> written_;
 };
 
 std::optional<EntryExpression> EntryValues::Express(TermId term, TypeId type,
                                                     std::span<const TermId> shared) const {
   Writer writer(*this);
   for (const TermId one : shared) {
-    if (!writer.Write(one, engine_.module.types()[sources_.find(one)->second.type].is_signed))
+    if (!writer.Write(one, engine_.module.types()[sources_.Find({one.index})->type].is_signed))
       return std::nullopt;
   }
   const std::optional<uint32_t> value = writer.Write(term, engine_.module.types()[type].is_signed);

@@ -3,9 +3,7 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "src/analysis/trip.h"
 
 namespace loopguard::analysis {
@@ -15,13 +13,13 @@ Counter CounterOf(const Engine& engine, const Term& header);
 
 class EntryValues {
  public:
-  // It looks only at the values of `own`, the loop's own instructions, that have been lifted. Given
+  // It looks only at the values of the loop's own instructions that have been lifted. Given
   // a `test`, it takes only those that the test is computed from: another value may be equal, and
   // yet not be uniform in WGSL's eyes.
-  EntryValues(Trip& trip, std::span<const InstId> own, ValueId test = {});
+  explicit EntryValues(Trip& trip, ValueId test = {});
 
   // Whether the term is that of a value which lies outside the loop, or could.
-  bool CanMove(TermId term) const;
+  bool CanMove(TermId term) const { return sources_.Find({term.index}) != nullptr; }
 
   // `term` as a value of `type`, after the terms that the loop and it have to share.
   std::optional<EntryExpression> Express(TermId term, TypeId type,
@@ -30,11 +28,24 @@ class EntryValues {
  private:
   class Writer;
 
-  void Offer(ValueId value);
-  void OfferStart(TermId header, const EntryExpression::Node& source);
+  // As in EntryExpression::Node.
+  struct Source {
+    Op op;
+    TypeId type;
+    ValueId value;
+    std::optional<uint32_t> lane;
+  };
 
+  template <typename Visit>
+  void ForEachLiftedLane(ValueId value, const Visit& visit);
+  void Consider(InstId inst);
+  void ConsiderLoad(const MemoryView& load);
+  void Offer(ValueId value);
+  void Offer(TermId term, const Source& source);
+
+  Trip& trip_;
   Engine& engine_;
-  absl::flat_hash_map<TermId, EntryExpression::Node> sources_;
+  Memo<Question, Source> sources_;  // By term.
 };
 
 }  // namespace loopguard::analysis

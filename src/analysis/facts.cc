@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace loopguard::analysis {
 namespace {
@@ -12,11 +13,8 @@ using Kind = Term::Kind;
 constexpr size_t kMaxNestedInductions = 3;
 constexpr uint64_t kLargestSubgroup = 128;
 
-uint64_t KeyOf(TermId term, ContextId context) {
-  return (uint64_t{term.index} << 32) | context.index;
-}
-// Marks the key of what an induction proved of a header, before the facts of a context refine it.
-constexpr uint64_t kInducted = uint64_t{1} << 63;
+// Marks the question of what an induction proved of a header, before a context's facts refine it.
+constexpr uint32_t kInducted = 1;
 
 // The constant size of a workgroup in one dimension, or 0.
 uint64_t GroupSize(const Module& module, const Function& function, uint32_t dimension) {
@@ -46,34 +44,36 @@ Range BuiltinRange(const Module& module, const Function& entry, BuiltinValue bui
 
 }  // namespace
 
+// `compute` narrows an answer that starts as any value. A question that leads back to this one is
+// told the answer as it stands.
 template <typename Evaluate>
-Range Facts::Remember(uint64_t key, uint32_t width, const Evaluate& compute) {
-  // While it is being computed, a range is known to be anything.
-  const auto [known, is_new] = ranges_.try_emplace(key, width);
-  if (!is_new) return known->second;
+Range Facts::Remember(const Question& question, uint32_t width, const Evaluate& compute) {
+  std::optional<Range>& known = ranges_[question];
+  if (known) return *known;
   const Effort effort(*this);
-  const Range range = effort ? compute() : Range(width);
-  if (effort && !out_of_fuel()) {
-    ranges_.insert_or_assign(key, range);
-  } else {
-    ranges_.erase(key);
-  }
-  return range;
+  if (!effort) return Range(width);
+  compute(known.emplace(width));
+  return out_of_fuel() ? *std::exchange(known, std::nullopt) : *known;
 }
 
 Range Facts::RangeOf(TermId term, ContextId context) {
   const uint32_t width = terms_[term].width;
   if (const auto bits = terms_.constant(term)) return Range::Constant(width, *bits);
-  return Remember(KeyOf(term, context), width, [&] {
-    const Range range = Compute(term, context);
-    return context && lifter_.IsSteady(term) ? Refine(term, range, context) : range;
+  return Remember({term.index, context.index}, width, [&](Range& range) {
+    Mentions mentions;
+    if (context && lifter_.IsSteady(term)) FindMentions(term, context, range, mentions);
+    // Constants come first: they are cheap, and a question that leads back here then sees them.
+    Refine(term, range, mentions, Mention::kWithConstant, context);
+    range = range.Meet(Compute(term, context));
+    Refine(term, range, mentions, Mention::kWithTerm, context);
+    Refine(term, range, mentions, Mention::kLast, context);
   });
 }
 
 bool Facts::Holds(TermId condition, ContextId context) {
   if (contexts_.States(context, {condition, true})) return true;
   const bool negated = terms_[condition].Is(Op::kNot);
-  const Term test = terms_[negated ? terms_[condition].a() : condition];
+  const Term& test = terms_[negated ? terms_[condition].a() : condition];
   if (!test.Is(Op::kLess)) return !RangeOf(condition, context).Contains(0);
   return negated ? Ordered(test.b(), test.a(), {test.is_signed, false}, context)
                  : Ordered(test.a(), test.b(), {test.is_signed, true}, context);
@@ -85,18 +85,33 @@ bool Facts::IsImpossible(ContextId context, ContextId since) {
   });
 }
 
-TermId Facts::Resolve(TermId term, ContextId context) {
+bool Facts::AreNeverPassed(TestId tests) {
+  absl::InlinedVector<TestId, 16> unasked;
+  for (; tests && !never_passed_.Get(tests); tests = outline_[tests].parent)
+    unasked.push_back(tests);
+  bool never = never_passed_.Get(tests).value_or(false);
+  for (; !unasked.empty(); unasked.pop_back()) {
+    const TestId test = unasked.back();
+    Refuel();
+    never = never || IsImpossible(Contexts::At(test), Contexts::At(outline_[test].parent));
+    never_passed_[test] = never;
+  }
+  return never;
+}
+
+TermId Facts::Simplify(TermId id, ContextId context) {
   for (uint32_t n = 0; n < kDepth; ++n) {
+    const Term& term = terms_[id];
     TermId simpler;
-    if (terms_[term].kind == Kind::kChecked) {
-      if (IsDefined(Term(terms_[term]), context)) simpler = terms_.Unchecked(term);
-    } else if (terms_[term].kind == Kind::kMerge || terms_[term].Is(Op::kSelect)) {
-      simpler = contexts_.Chosen(term, context);
+    if (term.kind == Kind::kChecked) {
+      if (IsDefined(term, context)) simpler = terms_.Unchecked(id);
+    } else if (term.kind == Kind::kMerge || term.Is(Op::kSelect)) {
+      simpler = contexts_.Chosen(id, context);
     }
     if (!simpler) break;
-    term = simpler;
+    id = simpler;
   }
-  return term;
+  return id;
 }
 
 bool Facts::IsDefined(const Term& checked, ContextId context) {
@@ -127,11 +142,14 @@ bool Facts::IsDefined(const Term& checked, ContextId context) {
 }
 
 Range Facts::Compute(TermId id, ContextId context) {
+  const Term& term = terms_[id];
   if (const TermId simpler = Resolve(id, context); simpler != id) return RangeOf(simpler, context);
-  const Term term = terms_[id];
   if (term.kind == Kind::kMerge || term.Is(Op::kSelect)) {
     Range all = Range::Empty(term.width);
-    for (const auto& [input, choice] : contexts_.AlternativesOf(id)) {
+    // The last is often what a variable held before, of which nothing may be known.
+    const Alternatives ways = contexts_.AlternativesOf(id);
+    for (size_t n = ways.size(); n-- > 0;) {
+      const auto& [input, choice] = ways[n];
       const ContextId chosen = contexts_.Assume(context, choice);
       const Range one = RangeOf(input, chosen);
       // Asking whether a case can happen is dear, so only a constant's is asked.
@@ -152,7 +170,7 @@ Range Facts::Compute(TermId id, ContextId context) {
 }
 
 Range Facts::OfOperation(TermId id, ContextId context) {
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (IsComparison(term.op)) return OfComparison(term, context);
   const Range a = RangeOf(term.a(), context);
   const Range b = term.b() ? RangeOf(term.b(), context) : Range::Constant(a.width(), 0);
@@ -165,7 +183,7 @@ Range Facts::OfOperation(TermId id, ContextId context) {
     // x | -x has every bit from x's lowest upwards.
     return range.Meet(Range::Bits(term.width, 0, a.ones() | (0 - a.ones())));
   }
-  if (term.op != Op::kAdd && term.op != Op::kSub) return range;
+  if ((term.op != Op::kAdd && term.op != Op::kSub) || terms_.constant(term.b())) return range;
   // Intervals forget that the operands are related.
   for (const bool is_signed : {false, true}) {
     if (term.op == Op::kSub && IsStated(term.b(), term.a(), {is_signed}, context)) {
@@ -207,25 +225,25 @@ Range Facts::OfHeader(TermId header, ContextId context) {
   const LoopId loop = outline_[terms_[header].block].loop;
   ContextId base = contexts_.InductionOver(loop, context);
   if (!base) base = Contexts::At(outline_[loop].back_edge.tests);
-  return Remember(KeyOf(header, base) | kInducted, width, [&] {
+  return Remember({header.index, base.index, kInducted}, width, [&](Range& range) {
     inducting_.push_back(header);
-    const Range range = Induct(header, base);
+    range = Induct(header, base);
     inducting_.pop_back();
-    return range;
   });
 }
 
 // Guesses that the header never goes below its start, or never above, and checks that a trip keeps
 // it so. What the next value can be without any guess is a range too.
 Range Facts::Induct(TermId header, ContextId base) {
-  const Term term = terms_[header];
+  const Term& term = terms_[header];
   const LoopId loop = outline_[term.block].loop;
   const Range entry = RangeOf(lifter_.Entry(header), Contexts::At(outline_[loop].entry_tests));
   const TermId next = lifter_.Next(header);
   if (entry.IsFull() || entry.empty() || next == header) return entry;
 
   Range range(term.width);
-  if (const Term sum = terms_[next]; sum.Is(Op::kAdd) && (sum.a() == header || sum.b() == header)) {
+  if (const Term& sum = terms_[next];
+      sum.Is(Op::kAdd) && (sum.a() == header || sum.b() == header)) {
     const TermId step = sum.a() == header ? sum.b() : sum.a();
     const uint64_t zeros = RangeOf(step, contexts_.Induce(base, loop, {})).zeros();
     const uint64_t kept = zeros & ~(zeros + 1);
@@ -247,7 +265,7 @@ Range Facts::Induct(TermId header, ContextId base) {
 }
 
 Range Facts::OfInput(TermId id) {
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   const auto origins = lifter_.Origins(id);
   if (!origins) return OfBuiltin(term);
   Range all = Range::Empty(term.width);
@@ -289,76 +307,6 @@ Range Facts::OfBuiltin(const Term& term) const {
       all = all.Join(BuiltinRange(module, function, builtin, offset / 4));
   }
   return all.empty() ? Range(32) : all;
-}
-
-Range Facts::Refine(TermId id, Range range, ContextId context) {
-  absl::InlinedVector<Mention, 8> mentions;
-  contexts_.AnyFactOn(id, context, [&](Fact fact) {
-    if (fact.edge != 0) return false;
-    if (fact.term == id) range = range.Without(fact.holds ? 0 : 1);
-    const Term& test = terms_[fact.term];
-    if (test.kind != Kind::kOperation || !IsComparison(test.op)) return false;
-    for (const auto& [side, other] :
-         {std::pair{test.a(), test.b()}, std::pair{test.b(), test.a()}}) {
-      if (side != id && terms_[side].a() != id) continue;
-      Mention::Turn turn = terms_.constant(other) ? Mention::kWithConstant : Mention::kWithTerm;
-      if (side != id || (test.op == Op::kEqual && !fact.holds)) turn = Mention::kLast;
-      mentions.push_back({fact, side, other, turn});
-    }
-    return false;
-  });
-  for (const auto turn : {Mention::kWithConstant, Mention::kWithTerm, Mention::kLast}) {
-    for (const Mention& mention : mentions) {
-      if (mention.turn != turn || range.empty()) continue;
-      // The other side may ask for this term's range in turn.
-      if (!terms_.constant(mention.other)) ranges_.insert_or_assign(KeyOf(id, context), range);
-      range = Narrow(id, range, mention, context);
-    }
-  }
-  return range;
-}
-
-// The part of `side`, the range of one side of a comparison, that agrees with the fact.
-Range Facts::Satisfying(const Range& side, const Mention& mention, ContextId context) {
-  const Term test = terms_[mention.fact.term];
-  const bool holds = mention.fact.holds;
-  // A counter says little of its bound, and each loop around this one would have its say.
-  const Term& other_term = terms_[mention.other];
-  const bool is_counted_to =
-      other_term.kind == Kind::kHeader && other_term.position > terms_[mention.side].position;
-  const Range other = is_counted_to ? Range(side.width()) : RangeOf(mention.other, context);
-  if (test.op == Op::kEqual) {
-    if (holds) return side.Meet(other);
-    return other.constant() ? side.Without(*other.constant()) : side;
-  }
-  const int margin = holds ? 1 : 0;
-  const bool is_signed = test.is_signed;
-  const bool is_below = (mention.side == test.a()) == holds;
-  return side.Clamp(is_signed, is_below ? side.low(is_signed) : other.low(is_signed) + margin,
-                    is_below ? other.high(is_signed) - margin : side.high(is_signed));
-}
-
-// A comparison of `id + c`, of its low bits or of a wider copy says something of `id` too.
-Range Facts::Narrow(TermId id, const Range& range, const Mention& mention, ContextId context) {
-  if (mention.side == id) return Satisfying(range, mention, context);
-  const Term side = terms_[mention.side];
-  const uint32_t width = range.width();
-  const std::optional<uint64_t> constant = side.b() ? terms_.constant(side.b()) : 0;
-  if (side.kind != Kind::kOperation || !constant) return range;
-  const bool masks = side.op == Op::kAnd ||
-                     (side.op == Op::kMod && !side.is_signed && std::has_single_bit(*constant));
-  const bool widens = side.op == Op::kConvert && side.width > width;
-  if (!masks && !widens && side.op != Op::kAdd) return range;
-
-  const Range operand = Range::Constant(width, *constant);
-  const Range allowed =
-      Satisfying(Transfer(terms_.OperationOf(side), range, operand), mention, context);
-  if (allowed.empty()) return Range::Empty(width);
-  if (widens)
-    return range.Clamp(side.is_signed, allowed.low(side.is_signed), allowed.high(side.is_signed));
-  if (!masks) return range.Meet(Transfer({Op::kSub, false, width, width}, allowed, operand));
-  const uint64_t mask = side.op == Op::kAnd ? *constant : *constant - 1;
-  return range.Meet(Range::Bits(width, allowed.zeros() & mask, allowed.ones() & mask));
 }
 
 }  // namespace loopguard::analysis

@@ -2,11 +2,10 @@
 // answer costs fuel, and without fuel the answer is that nothing is known.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "src/analysis/contexts.h"
 
@@ -41,8 +40,14 @@ struct FloatFormat {
 
 class Facts {
  public:
-  Facts(const Outline& outline, Terms& terms, Lifter& lifter, Contexts& contexts)
-      : outline_(outline), terms_(terms), lifter_(lifter), contexts_(contexts) {}
+  Facts(const Outline& outline, Terms& terms, Lifter& lifter, Contexts& contexts, Arena& arena)
+      : outline_(outline),
+        terms_(terms),
+        lifter_(lifter),
+        contexts_(contexts),
+        ranges_(arena, 64),
+        trends_(arena),
+        never_passed_(arena) {}
 
   void Refuel() { fuel_ = kFuel; }
   bool out_of_fuel() const { return fuel_ == 0; }
@@ -69,8 +74,15 @@ class Facts {
   bool Holds(TermId condition, ContextId context);
   // Whether a fact that `context` adds to `since` cannot be so.
   bool IsImpossible(ContextId context, ContextId since);
+  // Whether one of these tests cannot go its way after those before it. Each has fuel of its own.
+  bool AreNeverPassed(TestId tests);
   // The term without the choices that the context has made, and the checks that it passes.
-  TermId Resolve(TermId term, ContextId context);
+  TermId Resolve(TermId id, ContextId context) {
+    const Term& term = terms_[id];
+    const bool may_simplify = term.kind == Term::Kind::kChecked ||
+                              term.kind == Term::Kind::kMerge || term.Is(Op::kSelect);
+    return may_simplify ? Simplify(id, context) : id;
+  }
   // Whether a < b, or a <= b.
   bool Ordered(TermId a, TermId b, Order order, ContextId context);
   std::optional<FloatRange> FloatRangeOf(TermId id, ContextId context);
@@ -99,11 +111,13 @@ class Facts {
     TermId other;
     Turn turn;
   };
+  using Mentions = absl::InlinedVector<Mention, 8>;
   enum class Trend : uint8_t { kNone, kUp, kDown };
 
   // facts.cc
   template <typename Evaluate>
-  Range Remember(uint64_t key, uint32_t width, const Evaluate& compute);
+  Range Remember(const Question& question, uint32_t width, const Evaluate& compute);
+  TermId Simplify(TermId id, ContextId context);
   Range Compute(TermId id, ContextId context);
   Range OfOperation(TermId id, ContextId context);
   Range OfComparison(const Term& term, ContextId context);
@@ -111,13 +125,22 @@ class Facts {
   Range Induct(TermId header, ContextId base);
   Range OfInput(TermId id);
   Range OfBuiltin(const Term& term) const;
-  Range Refine(TermId id, Range range, ContextId context);
+  bool IsDefined(const Term& checked, ContextId context);
+
+  // refine.cc
+  void FindMentions(TermId id, ContextId context, Range& range, Mentions& mentions);
+  void Refine(TermId id, Range& range, const Mentions& mentions, Mention::Turn turn,
+              ContextId context) {
+    for (const Mention& mention : mentions) {
+      if (mention.turn == turn && !range.empty()) range = Narrow(id, range, mention, context);
+    }
+  }
   Range Satisfying(const Range& side, const Mention& mention, ContextId context);
   Range Narrow(TermId id, const Range& range, const Mention& mention, ContextId context);
-  bool IsDefined(const Term& checked, ContextId context);
 
   // order.cc
   bool IsStated(TermId a, TermId b, Order order, ContextId context);
+  bool StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context);
   bool AreStatedUnequal(TermId a, TermId b, ContextId context);
   bool HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context);
   bool ByBounds(TermId a, TermId b, Order order, ContextId context);
@@ -141,9 +164,10 @@ class Facts {
   Contexts& contexts_;
   uint32_t fuel_ = kFuel;
   uint32_t depth_ = 0;
-  absl::flat_hash_map<uint64_t, Range> ranges_;
-  absl::flat_hash_map<std::pair<TermId, bool>, Trend> trends_;  // By header and sign.
-  std::vector<TermId> inducting_;  // The headers whose ranges are being proven.
+  Memo<Question, std::optional<Range>> ranges_;
+  SparseTable<TermId, std::array<std::optional<Trend>, 2>> trends_;  // By header and sign.
+  SparseTable<TestId, std::optional<bool>> never_passed_;
+  absl::InlinedVector<TermId, 4> inducting_;  // The headers whose ranges are being proven.
 };
 
 }  // namespace loopguard::analysis

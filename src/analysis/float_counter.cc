@@ -29,12 +29,12 @@ FloatRange Mirrored(const FloatRange& range) {
 
 std::optional<FloatLoop> MatchFloatLoop(Trip& trip, Fact fact, TermId counter) {
   Engine& engine = trip.engine();
-  const Term test = engine.terms[fact.term];
+  const Term& test = engine.terms[fact.term];
   if (test.kind != Term::Kind::kFloat || test.op != Op::kLess || !engine.terms[counter].is_float) {
     return std::nullopt;
   }
   const TermId next_id = engine.lifter.Next(counter);
-  const Term next = engine.terms[next_id];
+  const Term& next = engine.terms[next_id];
   const bool is_left = test.a() == counter || test.a() == next_id;
   const TermId tested = is_left ? test.a() : test.b();
   if ((tested != counter && tested != next_id) || next.kind != Term::Kind::kFloat || !next.b()) {

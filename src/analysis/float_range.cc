@@ -39,7 +39,7 @@ double FloatFormat::Spacing(double magnitude) const {
 std::optional<FloatRange> Facts::FloatRangeOf(TermId id, ContextId context) {
   const Effort effort(*this);
   if (!effort) return std::nullopt;
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (term.kind == Term::Kind::kConstant) {
     const FloatFormat format(term.width);
     const auto value = std::bit_cast<double>(term.bits);

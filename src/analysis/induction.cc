@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "src/analysis/entry_values.h"
+#include "src/analysis/own_instructions.h"
 #include "src/analysis/recurrence.h"
 
 namespace loopguard::analysis {
@@ -10,10 +11,9 @@ std::vector<InductionVariable> FindInductionVariables(Trip& trip) {
   Engine& engine = trip.engine();
   const Module& module = engine.module;
   if (!trip.loop().back_edge.inst) return {};
-  const std::vector<InstId> own = OwnInstructions(module, LoopView(module, trip.loop().inst));
 
   // The counters of the exits come first, then whatever else the loop stores or passes on.
-  std::vector<TermId> headers = trip.counters();
+  std::vector<TermId> headers(trip.counters().begin(), trip.counters().end());
   absl::flat_hash_set<TermId> seen(headers.begin(), headers.end());
   const auto consider = [&](TypeId type, const auto& lift) {
     if (!IsScalarOrVector(type) || module.types()[ScalarOf(type)].kind != TypeKind::kInt) return;
@@ -26,18 +26,19 @@ std::vector<InductionVariable> FindInductionVariables(Trip& trip) {
     consider(module.type_of(param),
              [&](uint32_t offset) { return engine.lifter.Of(param, offset); });
   }
-  for (const InstId inst : own) {
-    if (module.op(inst) != Op::kStore && module.op(inst) != Op::kStoreLane) continue;
+  ForEachOwnInst(module, LoopView(module, trip.loop().inst), [&](InstId inst) {
+    if (module.op(inst) != Op::kStore && module.op(inst) != Op::kStoreLane) return;
     const MemoryView store(module, inst);
-    if (engine.effects.StorageOf(store.pointer()) != Storage::kTracked) continue;
+    if (engine.effects.StorageOf(store.pointer()) != Storage::kTracked) return;
     const Place place = Locate(engine.outline, store);
     if (place.precision != Precision::kExact ||
-        engine.outline.position(place.root) > trip.loop().begin)
-      continue;
+        engine.outline.position(place.root) > trip.loop().begin) {
+      return;
+    }
     consider(place.type, [&](uint32_t offset) {
       return engine.lifter.AtTop(trip.id(), place.root, place.offset + offset);
     });
-  }
+  });
 
   std::vector<std::pair<TermId, TermId>> steps;
   for (const TermId header : headers) {
@@ -47,7 +48,7 @@ std::vector<InductionVariable> FindInductionVariables(Trip& trip) {
   }
   std::vector<InductionVariable> variables;
   if (steps.empty()) return variables;
-  const EntryValues values(trip, own);
+  const EntryValues values(trip);
   for (const auto& [header, step] : steps) {
     Counter counter = CounterOf(engine, engine.terms[header]);
     std::optional<EntryExpression> first =

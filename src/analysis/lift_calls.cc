@@ -14,14 +14,15 @@ constexpr int kMaxInlinedDepth = 4;
 InstId Lifter::SoleReturn(InstId call) const {
   const FunctionOutline& callee = outline_[CallView(module_, call).callee()];
   const bool has_one_way_out =
-      callee.returns.size() == 1 && !callee.has_unreachable && callee.behaviors == kMayReturn;
-  return has_one_way_out && !IsWeakened(module_, call) ? callee.returns[0].inst : InstId();
+      callee.returns.count == 1 && !callee.has_unreachable && callee.behaviors == kMayReturn;
+  return has_one_way_out && !IsWeakened(module_, call) ? outline_[callee.returns].front().inst
+                                                       : InstId();
 }
 
 // Nothing if the term has a part that is the callee's own.
 std::optional<TermId> Lifter::InCaller(TermId id, InstId call, int depth) {
   if (!id) return id;
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (term.position < outline_[Module::root()].end) return id;
   const CallView site(module_, call);
   const BlockId body = module_[site.callee()].body;

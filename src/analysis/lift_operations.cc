@@ -173,9 +173,7 @@ TermId Lifter::Float(InstId inst, Term term) {
 TermId Lifter::Integer(InstId inst, Term term) {
   const uint32_t width = terms_[term.a()].width;
   if (term.op == Op::kConvert) return Convert(term);
-  if (term.op == Op::kComplement) {
-    return terms_.Make(Op::kXor, term.a(), terms_.Constant(width, UINT64_MAX));
-  }
+  if (term.op == Op::kComplement) return terms_.Complement(term.a());
   if (term.op == Op::kNegate) {
     term.op = Op::kSub;
     term.operands = {terms_.Constant(width, 0), term.a(), {}};

@@ -26,14 +26,18 @@ bool IsVariable(const Module& module, ValueId value) {
 }  // namespace
 
 Lifter::Lifter(const Outline& outline, const Effects& effects, const AnalysisOptions& options,
-               Terms& terms)
+               Terms& terms, Arena& arena)
     : module_(outline.module()),
       outline_(outline),
       effects_(effects),
       options_(options),
+      is_total_(module_.dialect() == Dialect::kWgsl),
       terms_(terms),
-      at_offset_zero_(module_.inst_bound()),
-      edges_left_(kEdgesPerRecord * size_t{module_.inst_bound()}) {}
+      at_offset_zero_(arena),
+      edges_left_(kEdgesPerRecord * size_t{module_.inst_bound()}),
+      others_(arena, 32),
+      header_inputs_(arena),
+      steady_(arena) {}
 
 TermId Lifter::Run(const Request& request) {
   while (true) {
@@ -45,9 +49,9 @@ TermId Lifter::Run(const Request& request) {
 }
 
 TermId Lifter::Recall(const Request& request) const {
-  if (request.IsDense()) return at_offset_zero_[request.value];
-  const auto known = others_.find(request.key());
-  return known == others_.end() ? TermId() : known->second;
+  if (request.IsDense()) return at_offset_zero_.Get(request.value);
+  const TermId* const known = others_.Find(request.key());
+  return known != nullptr ? *known : TermId();
 }
 
 TermId Lifter::Get(const Request& request) {
@@ -182,18 +186,19 @@ TermId Lifter::Joined(BlockId block, ValueId value, uint32_t offset) {
   const Position position =
       is_exit ? outline_[blocks[blocks.size() - 1]].end : outline_[block].begin;
   // No read stands at a block's end or at the start of a continuing block, so the key is free.
-  const Key key = {value.index, offset, position};
-  if (const auto known = others_.find(key); known != others_.end()) return known->second;
+  const Question key = {value.index, offset, position};
+  if (const TermId* const known = others_.Find(key)) return *known;
 
   Term merge = Leaf(Kind::kClobbered, value, offset, position);
   const Join& join = outline_[block].join;
   // Many parts of a variable, each read after many joins, would cost their product.
-  const uint32_t cost = IsVariable(module_, value) || offset > kMaxLaneOffset ? join.count : 0;
-  if (join.count > kMaxEdges || cost > edges_left_) return others_[key] = terms_.Intern(merge);
+  const uint32_t cost =
+      IsVariable(module_, value) || offset > kMaxLaneOffset ? join.edges.count : 0;
+  if (join.edges.count > kMaxEdges || cost > edges_left_)
+    return others_[key] = terms_.Intern(merge);
   edges_left_ -= cost;
   absl::InlinedVector<MergeInput, 4> inputs;
-  for (EdgeId edge = join.last; edge; edge = outline_[edge].previous) {
-    const Site site = outline_[edge].site;
+  for (const Site& site : outline_[join.edges]) {
     const std::optional<Request> request = Carried(site.inst, value, offset);
     inputs.push_back({request ? Get(*request) : terms_.Intern(merge), site.tests, false});
     if (!inputs.back().term) return {};
@@ -220,35 +225,31 @@ TermId Lifter::AtTop(LoopId loop, ValueId root, uint32_t offset) {
 }
 
 TermId Lifter::Entry(TermId header) {
-  std::array<TermId, 2> inputs = header_inputs_.Get(header);
-  if (inputs[0]) return inputs[0];
-  const Term term = terms_[header];
+  TermId& entry = header_inputs_[header][0];
+  if (entry) return entry;
+  const Term& term = terms_[header];
   const BlockId initializer = LoopView(module_, module_[term.block].parent).initializer();
-  inputs[0] = Run(*Carried(module_[initializer].last, term.value, term.offset));
-  header_inputs_.Set(header, inputs);
-  return inputs[0];
+  return entry = Run(*Carried(module_[initializer].last, term.value, term.offset));
 }
 
 TermId Lifter::Next(TermId header) {
-  std::array<TermId, 2> inputs = header_inputs_.Get(header);
-  if (inputs[1]) return inputs[1];
-  const Term term = terms_[header];
+  TermId& next = header_inputs_[header][1];
+  if (next) return next;
+  const Term& term = terms_[header];
   const InstId back_edge = outline_[outline_[term.block].loop].back_edge.inst;
-  inputs[1] = back_edge ? Run(*Carried(back_edge, term.value, term.offset)) : header;
-  header_inputs_.Set(header, inputs);
-  return inputs[1];
+  return next = back_edge ? Run(*Carried(back_edge, term.value, term.offset)) : header;
 }
 
 std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (term.kind != Kind::kValue && term.kind != Kind::kInitial) return std::nullopt;
   const Op op = module_.op(term.value);
   if (IsWeakened(module_, term.value)) return std::nullopt;
   std::vector<Origin> origins;
   if (op == Op::kCall) {
     const FunctionOutline& callee = outline_[CallView(module_, term.value).callee()];
-    if (callee.returns.empty() || callee.returns.size() > kMaxOrigins) return std::nullopt;
-    for (const auto& [ret, tests] : callee.returns) {
+    if (callee.returns.count == 0 || callee.returns.count > kMaxOrigins) return std::nullopt;
+    for (const auto& [ret, tests] : outline_[callee.returns]) {
       origins.push_back({Of(ReturnView(module_, ret).value(), term.offset), tests});
     }
     // Hardening may make an `unreachable` return zero.
@@ -258,9 +259,9 @@ std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
   const BlockId body = term.kind == Kind::kInitial ? term.block : module_[term.value].block;
   if (term.kind == Kind::kValue && (op != Op::kParam || module_[body].parent)) return std::nullopt;
   const FunctionId function = module_[body].function;
-  const std::vector<Site>& callers = outline_[function].callers;
-  if (!effects_.KnowsCallers(function) || callers.size() > kMaxOrigins) return std::nullopt;
-  for (const auto& [call, tests] : callers) {
+  const SiteList& callers = outline_[function].callers;
+  if (!effects_.KnowsCallers(function) || callers.count > kMaxOrigins) return std::nullopt;
+  for (const auto& [call, tests] : outline_[callers]) {
     Request request = Before(call, term.value, term.offset);  // Right for a private variable.
     if (op == Op::kParam) {
       const ValueId argument = CallView(module_, call).arguments()[module_.index_of(term.value)];
@@ -277,7 +278,7 @@ std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
 }
 
 std::vector<TermId> Lifter::Dependencies(TermId id) {
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (term.kind == Kind::kHeader) return {Entry(id), Next(id)};
   std::vector<TermId> all;
   if (term.kind == Kind::kMerge) {
@@ -299,12 +300,11 @@ bool Lifter::MayBeUndefined(const Term& leaf) {
   return (*undefined_)[leaf.value] != 0;
 }
 
-bool Lifter::IsSteady(TermId term) {
-  if (module_.dialect() == Dialect::kWgsl) return true;
+bool Lifter::NoUndefinedReaches(TermId term) {
   if (const std::optional<bool> known = steady_.Get(term)) return *known;
   // All that is reached is taken for steady, until an undefined value turns up.
   std::vector<TermId> reached = {term};
-  steady_.Set(term, true);
+  steady_[term] = true;
   bool steady = true;
   for (size_t n = 0; steady && n < reached.size(); ++n) {
     const std::vector<TermId> dependencies = Dependencies(reached[n]);
@@ -313,7 +313,7 @@ bool Lifter::IsSteady(TermId term) {
       const std::optional<bool> known = steady_.Get(dependency);
       steady &= known.value_or(true);
       if (known) continue;
-      steady_.Set(dependency, true);
+      steady_[dependency] = true;
       reached.push_back(dependency);
     }
   }

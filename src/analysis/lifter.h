@@ -3,10 +3,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <tuple>
+
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "loopguard/analysis.h"
 #include "src/analysis/effects.h"
 #include "src/analysis/outline.h"
@@ -23,7 +22,7 @@ struct Origin {
 class Lifter {
  public:
   Lifter(const Outline& outline, const Effects& effects, const AnalysisOptions& options,
-         Terms& terms);
+         Terms& terms, Arena& arena);
 
   // The scalar at a byte offset of a value.
   TermId Of(ValueId value, uint32_t offset = 0) { return Run({value, offset}); }
@@ -34,6 +33,9 @@ class Lifter {
   // What a tracked variable holds at the top of a loop's body.
   TermId AtTop(LoopId loop, ValueId root, uint32_t offset);
 
+  // The same for a variable that the loop writes, or for a parameter of the body.
+  TermId Header(BlockId body, ValueId value, uint32_t offset);
+
   // What a header is on the first trip, and on the next one.
   TermId Entry(TermId header);
   TermId Next(TermId header);
@@ -43,14 +45,13 @@ class Lifter {
   std::optional<std::vector<Origin>> Origins(TermId id);
 
   // Whether no undefined value flows into the term, so that its uses all see the same value.
-  bool IsSteady(TermId term);
+  bool IsSteady(TermId term) { return is_total_ || NoUndefinedReaches(term); }
 
  private:
-  using Key = std::tuple<uint32_t, uint32_t, uint32_t>;
   // A scalar of a value; or, if `block` is set, of the variable `value` at a place in that block.
   struct Request {
     bool IsDense() const { return !block && offset == 0; }
-    Key key() const { return {value.index, offset, position}; }
+    Question key() const { return {value.index, offset, position}; }
 
     ValueId value;
     uint32_t offset;
@@ -70,13 +71,14 @@ class Lifter {
   TermId Load(InstId load, uint32_t offset);
   TermId Joined(BlockId block, ValueId value, uint32_t offset);
   std::optional<Request> Carried(InstId jump, ValueId value, uint32_t offset) const;
-  TermId Header(BlockId body, ValueId value, uint32_t offset);
+
   Term Leaf(Term::Kind kind, ValueId value, uint32_t offset, Position position) const;
   TermId Opaque(ValueId value, uint32_t offset);
   TermId Zero(ValueId value, uint32_t offset);
   TermId Uninitialized(ValueId value, uint32_t offset);
   std::vector<TermId> Dependencies(TermId id);
   bool MayBeUndefined(const Term& leaf);
+  bool NoUndefinedReaches(TermId term);
 
   // lift_calls.cc. These give nothing if the callee cannot be seen through.
   InstId SoleReturn(InstId call) const;
@@ -98,12 +100,13 @@ class Lifter {
   const Outline& outline_;
   const Effects& effects_;
   const AnalysisOptions options_;
+  const bool is_total_;  // The dialect has no undefined values.
   Terms& terms_;
-  IdMap<ValueId, TermId> at_offset_zero_;
+  SparseTable<ValueId, TermId> at_offset_zero_;
   size_t edges_left_;
-  absl::flat_hash_map<Key, TermId> others_;
-  IdMap<TermId, std::array<TermId, 2>> header_inputs_;
-  IdMap<TermId, std::optional<bool>> steady_;
+  Memo<Question, TermId> others_;
+  SparseTable<TermId, std::array<TermId, 2>> header_inputs_;
+  SparseTable<TermId, std::optional<bool>> steady_;
   std::optional<IdMap<ValueId, uint8_t>> undefined_;
   // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
   uint32_t depth_ = 0;

@@ -1,10 +1,12 @@
 // The public face of the analysis: runs the engine over every loop, and keeps the answers.
+#include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "loopguard/analysis.h"
 #include "loopguard/ir/walker.h"
 #include "src/analysis/induction.h"
-#include "src/analysis/termination.h"
+#include "src/analysis/verdict.h"
 
 namespace loopguard {
 
@@ -39,8 +41,8 @@ void LoopAnalysis::State::BuildForest() {
                                     .may_terminate = (behaviors & analysis::kMayTerminate) != 0,
                                     .convergent = (behaviors & analysis::kIsConvergent) != 0,
                                     .safe_to_clone = (behaviors & analysis::kHasUnknownOp) == 0});
-    info.exits.reserve(loop.exits.size());
-    for (const analysis::Site& exit : loop.exits) info.exits.push_back(exit.inst);
+    info.exits.reserve(loop.exits.count);
+    for (const analysis::Site& exit : outline[loop.exits]) info.exits.push_back(exit.inst);
     if (!loop.parent) continue;
     info.parent = &(*this)[loop.parent];
     info.depth = info.parent->depth + 1;
@@ -84,9 +86,16 @@ LoopAnalysis::LoopAnalysis(const Module& module, const AnalysisOptions& options)
   State& state = *state_;
   analysis::Engine& engine = state.engine.emplace(module, options);
   state.BuildForest();
-  for (const LoopId loop : engine.outline.inner_first()) {
-    analysis::Trip trip(engine, loop);
-    state[loop].verdict = Judge(trip, Prove(trip));
+  struct Decided {
+    Decided(analysis::Engine& engine, LoopId loop) : trip(engine, loop), finding(Decide(trip)) {}
+    analysis::Trip trip;
+    analysis::Finding finding;
+  };
+  std::deque<Decided> decided;
+  for (const LoopId loop : engine.outline.inner_first()) decided.emplace_back(engine, loop);
+  for (auto& [trip, finding] : decided) {
+    const LoopId loop = trip.id();
+    state[loop].verdict = Judge(trip, std::move(finding));
     const Finite* finite = std::get_if<Finite>(&state[loop].verdict);
     if (finite != nullptr && finite->max_trips == 0) state[loop].can_repeat = false;
     if (options.describe) state.Describe(trip);
@@ -156,6 +165,25 @@ bool LoopAnalysis::CanHoist(InstId inst, const LoopInfo& loop) const {
   const analysis::Engine& engine = *state().engine;
   LOOPGUARD_CHECK(engine.options.describe);
   return engine.outline.Knows(inst) && engine.motion.CanHoist(inst, state().IdOf(loop));
+}
+
+std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module, const AnalysisOptions& options) {
+  std::vector<UnprovenLoop> unproven;
+  if (module.loop_revision() == 0) return unproven;
+
+  analysis::Engine engine(module, options);
+  for (const LoopId loop : engine.outline.inner_first()) {
+    analysis::Trip trip(engine, loop);
+    auto [proof, check] = Decide(trip);
+    if (proof) continue;
+    const bool is_conditional = check && check->CanPass();
+    unproven.push_back(
+        {{module, trip.loop().inst}, is_conditional ? std::move(check->test) : std::nullopt});
+  }
+  std::sort(unproven.begin(), unproven.end(), [&](const UnprovenLoop& a, const UnprovenLoop& b) {
+    return engine.outline.LoopOf(a.loop.id()) < engine.outline.LoopOf(b.loop.id());
+  });
+  return unproven;
 }
 
 std::optional<uint64_t> LoopInfo::trip_count() const {

@@ -21,7 +21,7 @@ void Motion::Consider(InstId inst) {
     limits.fixed = std::max(limits.fixed, Of(operand).fixed);
   }
   limits.is_known = true;
-  limits_.Set(inst, limits);
+  limits_[inst] = limits;
 }
 
 Motion::Limits Motion::OfLoad(const MemoryView& load) const {

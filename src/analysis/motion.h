@@ -7,7 +7,8 @@ namespace loopguard::analysis {
 
 class Motion {
  public:
-  Motion(const Outline& outline, const Effects& effects) : outline_(outline), effects_(effects) {}
+  Motion(const Outline& outline, const Effects& effects, Arena& arena)
+      : outline_(outline), effects_(effects), limits_(arena) {}
 
   // Call it in program order. An instruction that it was not called for stays where it is.
   void Consider(InstId inst);
@@ -32,7 +33,7 @@ class Motion {
 
   const Outline& outline_;
   const Effects& effects_;
-  IdMap<ValueId, Limits> limits_;
+  SparseTable<ValueId, Limits> limits_;
 };
 
 }  // namespace loopguard::analysis

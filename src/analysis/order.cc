@@ -27,15 +27,15 @@ bool Halves(const Terms& terms, const Term& term) {
 bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   const Effort effort(*this);
   if (!effort) return false;
-  if (a == b && !order.strict) return lifter_.IsSteady(a);
-  if (IsStated(a, b, order, context)) return true;
+  if (a == b) return !order.strict && lifter_.IsSteady(a);
+  if (IsStated(a, b, order, context) || StepsIntoRoom(a, b, order.is_signed, context)) return true;
 
   const Range left = RangeOf(a, context);
   const Range right = RangeOf(b, context);
   const int margin = order.strict ? 1 : 0;
   if (left.empty() || right.empty()) return true;
   if (left.high(order.is_signed) + margin <= right.low(order.is_signed)) return true;
-  if (a == b || left.low(order.is_signed) + margin > right.high(order.is_signed)) return false;
+  if (left.low(order.is_signed) + margin > right.high(order.is_signed)) return false;
 
   if (IsStated(b, a, order.Strict(!order.strict), context)) return false;
 
@@ -57,7 +57,7 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
 }
 
 bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
-  return contexts_.AnyFactOn(terms_.Later(a, b), context, [&](Fact fact) {
+  return contexts_.AnyFactOn(a, b, context, [&](Fact fact) {
     const Term& test = terms_[fact.term];
     const bool as_asked = test.a() == a && test.b() == b;
     const bool mirrored = test.a() == b && test.b() == a;
@@ -69,8 +69,21 @@ bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
   });
 }
 
+// Whether b is a + 1 and a test has found something above a, or a is b - 1 and one has found
+// something below b. Such a step cannot wrap, whatever the something is.
+bool Facts::StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context) {
+  const bool rises = terms_.WithoutAddend(b, 1) == a;
+  if (!rises && terms_.WithoutAddend(a, -1) != b) return false;
+  const TermId from = rises ? a : b;
+  return contexts_.AnyFactOn(from, from, context, [&](Fact fact) {
+    const Term& test = terms_[fact.term];
+    return fact.holds && test.Is(Op::kLess) && test.is_signed == is_signed &&
+           (rises ? test.a() : test.b()) == from && lifter_.IsSteady(from);
+  });
+}
+
 bool Facts::AreStatedUnequal(TermId a, TermId b, ContextId context) {
-  return contexts_.AnyFactOn(terms_.Later(a, b), context, [&](Fact fact) {
+  return contexts_.AnyFactOn(a, b, context, [&](Fact fact) {
     const Term& test = terms_[fact.term];
     const bool compares = (test.a() == a && test.b() == b) || (test.a() == b && test.b() == a);
     return compares && test.Is(Op::kEqual) && !fact.holds && lifter_.IsSteady(fact.term);
@@ -80,8 +93,8 @@ bool Facts::AreStatedUnequal(TermId a, TermId b, ContextId context) {
 // Whether a test has put a number between p and q: p + 1 < q, or p < q - 1.
 bool Facts::HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context) {
   const uint32_t width = terms_[p].width;
-  return contexts_.AnyFactOn(terms_.Later(p, q), context, [&](Fact fact) {
-    const Term test = terms_[fact.term];
+  return contexts_.AnyFactOn(p, q, context, [&](Fact fact) {
+    const Term& test = terms_[fact.term];
     if (!fact.holds || !test.Is(Op::kLess) || test.is_signed != is_signed) return false;
     const bool adds = test.b() == q && terms_.WithoutAddend(test.a(), 1) == p;
     const bool subtracts = test.a() == p && terms_.WithoutAddend(test.b(), -1) == q;
@@ -114,7 +127,7 @@ bool Facts::ByCases(TermId a, TermId b, Order order, ContextId context) {
   // The later term first: its cases may mention the other.
   const bool a_is_later = terms_[a].position > terms_[b].position;
   for (const bool of_a : {a_is_later, !a_is_later}) {
-    const Term term = terms_[of_a ? a : b];
+    const Term& term = terms_[of_a ? a : b];
     const auto ordered = [&](TermId input, ContextId where) {
       return of_a ? Ordered(input, b, order, where) : Ordered(a, input, order, where);
     };
@@ -134,7 +147,7 @@ bool Facts::ByCases(TermId a, TermId b, Order order, ContextId context) {
 
 Facts::Bounds Facts::BoundsOf(TermId id, bool is_signed, ContextId context) {
   Bounds bounds;
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (term.kind == Term::Kind::kHeader) BoundHeader(id, is_signed, bounds);
   if (term.kind != Term::Kind::kOperation) return bounds;
   switch (term.op) {
@@ -251,7 +264,7 @@ void Facts::BoundAverage(const Term& term, bool is_signed, ContextId context, Bo
     if (!needs_sign_clear || p.high(false) < highest)
       bounds.upper.push_back({less_one, p.low(false) > 1});
   }
-  const Term sum = terms_[rounds_up ? less_one : term.a()];
+  const Term& sum = terms_[rounds_up ? less_one : term.a()];
   if (!sum.Is(Op::kAdd)) return;
   const Wide first = RangeOf(sum.a(), context).high(false);
   if (first + RangeOf(sum.b(), context).high(false) + (rounds_up ? 1 : 0) > highest) return;
@@ -269,7 +282,7 @@ void Facts::BoundAverage(const Term& term, bool is_signed, ContextId context, Bo
 void Facts::BoundBitwise(const Term& term, ContextId context, Bounds& bounds) {
   const uint64_t ones = AllOnes(term.width);
   for (const auto& [p, q] : {std::pair{term.a(), term.b()}, std::pair{term.b(), term.a()}}) {
-    const Term mask = terms_[q];
+    const Term& mask = terms_[q];
     if (term.op == Op::kOr) {
       bounds.lower.push_back(
           {p, terms_.WithoutAddend(q, 1) == p && !RangeOf(p, context).Contains(ones)});
@@ -286,9 +299,9 @@ void Facts::BoundBitwise(const Term& term, ContextId context, Bounds& bounds) {
 
 // Whether `bit` is the lowest or the highest set bit of `whole`, and there is one.
 bool Facts::IsOneBitOf(TermId bit, TermId whole, ContextId context) {
-  const Term term = terms_[Resolve(bit, context)];
+  const Term& term = terms_[Resolve(bit, context)];
   const auto negates = [&](TermId id) { return terms_.Negates(id, whole); };
-  const Term index = terms_[term.b()];
+  const Term& index = terms_[term.b()];
   const bool finds = index.Is(Op::kCountTrailingZeros) || index.Is(Op::kFirstTrailingBit) ||
                      (index.Is(Op::kFirstLeadingBit) && !index.is_signed);
   const bool isolates =
@@ -301,18 +314,19 @@ bool Facts::IsOneBitOf(TermId bit, TermId whole, ContextId context) {
 
 // A header that no trip lowers is at least its start, and the other way round.
 void Facts::BoundHeader(TermId header, bool is_signed, Bounds& bounds) {
-  const std::pair key = {header, is_signed};
-  if (trends_.try_emplace(key, Trend::kNone).second) {
+  std::optional<Trend>& trend = trends_[header][is_signed ? 1 : 0];
+  if (!trend) {
+    trend = Trend::kNone;
     const LoopOutline& loop = outline_[outline_[terms_[header].block].loop];
     const ContextId back = Contexts::At(loop.back_edge.tests);
     const TermId next = lifter_.Next(header);
     if (Ordered(header, next, {is_signed}, back)) {
-      trends_[key] = Trend::kUp;
+      trend = Trend::kUp;
     } else if (Ordered(next, header, {is_signed}, back)) {
-      trends_[key] = Trend::kDown;
+      trend = Trend::kDown;
     }
   }
-  if (const Trend trend = trends_[key]; trend != Trend::kNone) {
+  if (trend != Trend::kNone) {
     (trend == Trend::kUp ? bounds.lower : bounds.upper).push_back({lifter_.Entry(header), false});
   }
 }

@@ -1,21 +1,45 @@
 #include "src/analysis/outline.h"
 
+#include <array>
 #include <utility>
 
 #include "loopguard/ir/walker.h"
 
 namespace loopguard::analysis {
+namespace {
+
+// What an operation is to the outline, from least to most.
+enum class Role : uint8_t { kLoads, kComputes, kStepsPointer, kActs };
+
+constexpr Role RoleOf(Op op) {
+  if (op == Op::kLoad || op == Op::kLoadLane) return Role::kLoads;
+  if (op == Op::kAccess || op == Op::kLet) return Role::kStepsPointer;
+  const bool acts = Has(op, kWrites | kControl | kTerminator | kConvergent | kForeign);
+  return acts || op == Op::kVar ? Role::kActs : Role::kComputes;
+}
+
+constexpr auto kRoles = [] {
+  std::array<Role, kOpCount> roles = {};
+  for (uint32_t op = 0; op < kOpCount; ++op) roles[op] = RoleOf(static_cast<Op>(op));
+  return roles;
+}();
+
+}  // namespace
 
 class Outline::Walker : public Visitor {
  public:
-  explicit Walker(Outline& outline) : out_(outline), module_(outline.module_) {}
+  Walker(Outline& outline, Arena& arena)
+      : out_(outline),
+        module_(outline.module_),
+        pointers_escape_(module_.dialect() == Dialect::kSpirv),
+        ignored_(pointers_escape_ ? Role::kLoads : Role::kComputes),
+        open_(arena, 0, 16) {}
 
   void EnterBlock(BlockId block) {
     const InstId control = module_[block].parent;
     out_.blocks_[block].begin = ++position_;
     if (!control) {
-      function_ = module_[block].function;
-      here_ = {};
+      EnterFunction(block);
     } else if (module_.op(control) == Op::kIf) {
       EnterArm(IfView(module_, control), block);
     } else if (module_.op(control) == Op::kSwitch) {
@@ -24,22 +48,18 @@ class Outline::Walker : public Visitor {
       EnterLoopBlock(LoopView(module_, control), block);
     }
     out_.blocks_[block].loop = loop_;
-    for (const ValueId param : module_.params(block)) {
-      const bool is_root = !control && module_.type_info(param).kind == TypeKind::kPointer;
-      out_.values_[param] = {position_, is_root ? param : ValueId()};
-    }
   }
 
   void Visit(InstId inst) {
     const Op op = module_.op(inst);
-    out_.values_[inst].position = ++position_;
-    if (op == Op::kAccess || op == Op::kLet) {
-      out_.values_[inst].root = out_.root(module_.operands(inst)[0]);
-    } else if (Has(op, kWrites | kControl | kTerminator | kConvergent | kForeign) ||
-               op == Op::kVar) {
-      VisitEffect(inst, op);
-    } else if (module_.dialect() == Dialect::kSpirv && op != Op::kLoad && op != Op::kLoadLane) {
-      NoteEscapes(inst);
+    ValueOutline& value = out_.values_[inst];
+    value.position = ++position_;
+    const Role role = kRoles[static_cast<size_t>(op)];
+    if (role <= ignored_) return;
+    if (role == Role::kStepsPointer) {
+      value.root = out_.RootOf(AccessView(module_, inst).base());
+    } else {
+      VisitRest(inst, op);
     }
   }
 
@@ -50,7 +70,7 @@ class Outline::Walker : public Visitor {
     here_ = open_.back();
     open_.pop_back();
     // Hardening makes an `unreachable` after a loop return, which a continuing block cannot.
-    if (exits.count == 0 && !here_.in_continuing) here_.reachable = false;
+    if (exits.edges.count == 0 && !here_.in_continuing) here_.reachable = false;
     if (module_.op(control) == Op::kLoop) {
       // A guard may add an exit that has passed no test, so the loop's own tell nothing.
       LoopOutline& loop = out_.loops_[loop_];
@@ -58,7 +78,7 @@ class Outline::Walker : public Visitor {
       out_.inner_first_.push_back(loop_);
       loop_ = loop.parent;
       out_.loops_[loop_].nested_return |= loop.nested_return || (loop.behaviors & kMayReturn) != 0;
-    } else if (exits.count != 0) {
+    } else if (exits.edges.count != 0) {
       here_.tests = exits.common;
     }
     for (const ValueId result : module_.results(control)) out_.values_[result].position = position_;
@@ -87,6 +107,7 @@ class Outline::Walker : public Visitor {
   }
 
   TestId CommonAncestor(TestId a, TestId b) const {
+    if (a != b && out_[a].parent == out_[b].parent) return out_[a].parent;
     if (out_[a].depth < out_[b].depth) std::swap(a, b);
     const uint32_t depth = out_[b].depth;
     while (out_[a].depth > depth) {
@@ -100,9 +121,28 @@ class Outline::Walker : public Visitor {
     return a;
   }
 
+  void Append(SiteList& list, Site site) {
+    const LinkId link = out_.links_.Add({site});
+    (list.count++ == 0 ? list.first : out_.links_[list.last].next) = link;
+    list.last = link;
+  }
+
   void AddEdge(Join& join, Site site) {
-    join.common = join.count++ == 0 ? site.tests : CommonAncestor(join.common, site.tests);
-    join.last = out_.edges_.Add({site, join.last});
+    join.common = join.edges.count == 0 ? site.tests : CommonAncestor(join.common, site.tests);
+    Append(join.edges, site);
+  }
+
+  RootOutline& AddRoot(ValueId value) {
+    return out_.roots_[out_.values_[value].root = out_.roots_.Add({value})];
+  }
+
+  void EnterFunction(BlockId body) {
+    function_ = module_[body].function;
+    here_ = {};
+    for (const ValueId param : module_.params(body)) {
+      out_.values_[param].position = position_;
+      if (module_.type_info(param).kind == TypeKind::kPointer) AddRoot(param);
+    }
   }
 
   void EnterArm(const IfView& branch, BlockId block) {
@@ -136,6 +176,7 @@ class Outline::Walker : public Visitor {
   }
 
   void EnterLoopBlock(const LoopView& loop, BlockId block) {
+    for (const ValueId param : module_.params(block)) out_.values_[param].position = position_;
     if (block == loop.body()) {
       loop_ = out_.loops_.Add({.inst = loop.id(),
                                .parent = loop_,
@@ -145,71 +186,43 @@ class Outline::Walker : public Visitor {
       ContinuesOf(loop.id()).before = here_.tests;
     } else if (block == loop.continuing()) {
       const Join& continues = ContinuesOf(loop.id());
-      here_ = {continues.count != 0 ? continues.common : continues.before, continues.count != 0,
-               /*in_continuing=*/true};
+      const bool reachable = continues.edges.count != 0;
+      here_ = {reachable ? continues.common : continues.before, reachable, /*in_continuing=*/true};
     }
   }
 
   // Kept out of the walk's loop, which most instructions only pass through.
-  [[gnu::noinline]] void VisitEffect(InstId inst, Op op) {
-    switch (op) {
-      case Op::kVar:
-        out_.values_[inst].root = inst;
-        if (function_) out_.writes_.push_back(inst);
-        break;
-      case Op::kStore:
-      case Op::kStoreLane: VisitStore(MemoryView(module_, inst)); return;
-      case Op::kCall:
-        out_.calls_.push_back(inst);
-        out_.functions_[CallView(module_, inst).callee()].callers.push_back({inst, here_.tests});
-        return;
-      default:
-        if (Has(op, kControl | kTerminator | kConvergent)) VisitFlow(inst, op);
-    }
-    if (module_.dialect() == Dialect::kSpirv) NoteEscapes(inst);
-  }
-
-  void VisitStore(const MemoryView& store) {
-    const ValueId root = out_.root(store.pointer());
-    if (root && module_.type_info(root).space <= AddressSpace::kPrivate) {
-      out_.writes_.push_back(store.id());
-    }
-    if (const ValueId stored = out_.root(store.stored())) out_.escapes_.push_back(stored);
-  }
-
-  void Behave(uint8_t behaviors) {
-    out_.loops_[loop_].behaviors |= behaviors;
-    out_.functions_[function_].behaviors |= behaviors;
-  }
-
-  void VisitFlow(InstId inst, Op op) {
+  [[gnu::noinline]] void VisitRest(InstId inst, Op op) {
     const Site site = {inst, here_.tests};
     const InstId target = JumpView(module_, inst).target();
     switch (op) {
+      case Op::kVar: {
+        RootOutline& root = AddRoot(inst);
+        if (function_) Append(root.writes, site);
+        break;
+      }
+      case Op::kStore:
+      case Op::kStoreLane: return VisitStore(MemoryView(module_, inst), site);
+      case Op::kCall:
+        ++out_.functions_[function_].calls;
+        return Append(out_.functions_[CallView(module_, inst).callee()].callers, site);
       case Op::kIf:
       case Op::kSwitch:
       case Op::kLoop:
         ExitsOf(inst).before = here_.tests;
         open_.push_back(here_);
         break;
-      case Op::kExitLoop: out_.loops_[loop_].exits.push_back(site); [[fallthrough]];
+      case Op::kExitLoop: Append(out_.loops_[loop_].exits, site); [[fallthrough]];
       case Op::kExitIf:
       case Op::kExitSwitch: AddEdge(ExitsOf(target), site); break;
       case Op::kContinue: AddEdge(ContinuesOf(target), site); break;
       case Op::kNextIteration:
         if (module_[inst].block == LoopView(module_, target).continuing()) LeadBack(target, site);
         break;
-      case Op::kBreakIf: {
-        Test test = {.branch = inst, .condition = BreakIfView(module_, inst).condition()};
-        LeadBack(target, {inst, Pass(here_.tests, test)});
-        test.holds = true;
-        out_.loops_[loop_].exits.push_back({inst, Pass(here_.tests, test)});
-        AddEdge(ExitsOf(target), out_.loops_[loop_].exits.back());
-        break;
-      }
+      case Op::kBreakIf: VisitBreakIf(BreakIfView(module_, inst)); break;
       case Op::kReturn:
-        out_.functions_[function_].returns.push_back(site);
-        if (loop_) out_.loops_[loop_].exits.push_back(site);
+        Append(out_.functions_[function_].returns, site);
+        if (loop_) Append(out_.loops_[loop_].exits, site);
         Behave(kMayReturn);
         break;
       case Op::kUnreachable:
@@ -218,12 +231,36 @@ class Outline::Walker : public Visitor {
         break;
       case Op::kTerminate: FallThrough(site); break;
       case Op::kSpirvUnknown: Behave(kIsConvergent | kMayTerminate | kHasUnknownOp); break;
-      default: Behave(kIsConvergent);
+      default:
+        if (Has(op, kConvergent)) Behave(kIsConvergent);
     }
+    if (pointers_escape_) NoteEscapes(inst);
+  }
+
+  void VisitStore(const MemoryView& store, Site site) {
+    RootOutline& root = out_.roots_[out_.RootOf(store.pointer())];
+    if (root.value && module_.type_info(root.value).space <= AddressSpace::kPrivate) {
+      Append(root.writes, site);
+    }
+    NoteEscape(store.stored());
+  }
+
+  void VisitBreakIf(const BreakIfView& branch) {
+    Test test = {.branch = branch.id(), .condition = branch.condition()};
+    LeadBack(branch.target(), {branch.id(), Pass(here_.tests, test)});
+    test.holds = true;
+    const Site exit = {branch.id(), Pass(here_.tests, test)};
+    Append(out_.loops_[loop_].exits, exit);
+    AddEdge(ExitsOf(branch.target()), exit);
+  }
+
+  void Behave(uint8_t behaviors) {
+    out_.loops_[loop_].behaviors |= behaviors;
+    out_.functions_[function_].behaviors |= behaviors;
   }
 
   void LeadBack(InstId loop, Site site) {
-    if (ContinuesOf(loop).count != 0) out_.loops_[loop_].back_edge = site;
+    if (ContinuesOf(loop).edges.count != 0) out_.loops_[loop_].back_edge = site;
   }
 
   void FallThrough(Site site) {
@@ -237,48 +274,38 @@ class Outline::Walker : public Visitor {
   void NoteEscapes(InstId inst) {
     // Debug information names variables, and makes nothing of them.
     if (module_.op(inst) == Op::kSpirvPure && module_.type_of(inst) == kVoid) return;
-    for (const ValueId operand : module_.operands(inst)) {
-      if (const ValueId root = out_.root(operand)) out_.escapes_.push_back(root);
-    }
+    for (const ValueId operand : module_.operands(inst)) NoteEscape(operand);
+  }
+
+  void NoteEscape(ValueId value) {
+    if (const RootId root = out_.RootOf(value)) out_.roots_[root].escapes = true;
   }
 
   Outline& out_;
   const Module& module_;
+  const bool pointers_escape_;  // Only SPIR-V computes with them, or passes them on a jump.
+  const Role ignored_;          // Up to this one.
   Position position_ = 0;
   FunctionId function_;
   LoopId loop_;
   State here_;
-  std::vector<State> open_;  // The state before each control instruction that we are in.
+  List<State> open_;  // The state before each control instruction that we are in.
 };
 
-Outline::Outline(const Module& module)
+// The capacities are guesses.
+Outline::Outline(const Module& module, Arena& arena)
     : module_(module),
-      values_(module.inst_bound()),
-      blocks_(module.block_bound()),
-      functions_(module.function_bound()) {
-  tests_.reserve(module.block_bound());
-  edges_.reserve(module.block_bound());
-  loops_.reserve(module.block_bound() / 3 + 1);
-  writes_.reserve(module.inst_bound() / 4);
-  Walker walker(*this);
+      values_(arena, module.inst_bound()),
+      blocks_(arena, module.block_bound()),
+      functions_(arena, module.function_bound()),
+      loops_(arena, 1, module.block_bound() / 3),
+      roots_(arena, 1, module.inst_bound() / 8),
+      tests_(arena, 1, module.block_bound()),
+      links_(arena, 1, module.inst_bound() / 2),
+      inner_first_(arena, 0, module.block_bound() / 3) {
+  Walker walker(*this, arena);
   Walk(module, Module::root(), walker);
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, walker);
-}
-
-std::vector<InstId> OwnInstructions(const Module& module, const LoopView& loop) {
-  std::vector<InstId> own;
-  std::vector<InstId> resume = {module[loop.continuing()].first, module[loop.body()].first};
-  while (!resume.empty()) {
-    const InstId inst = resume.back();
-    resume.pop_back();
-    if (!inst) continue;
-    own.push_back(inst);
-    resume.push_back(module[inst].next);
-    if (module.op(inst) != Op::kIf && module.op(inst) != Op::kSwitch) continue;
-    const IdRange<BlockId> blocks = module.blocks(inst);
-    for (uint32_t n = blocks.size(); n-- > 0;) resume.push_back(module[blocks[n]].first);
-  }
-  return own;
 }
 
 }  // namespace loopguard::analysis

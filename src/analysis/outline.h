@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/views.h"
+#include "src/analysis/arena.h"
 
 namespace loopguard::analysis {
 
@@ -15,7 +15,8 @@ using Position = uint32_t;
 
 using LoopId = Id<struct LoopTag>;
 using TestId = Id<struct TestTag>;
-using EdgeId = Id<struct EdgeTag>;
+using LinkId = Id<struct LinkTag>;
+using RootId = Id<struct RootTag>;
 
 // What some code may do besides writing variables.
 enum Behaviors : uint8_t {
@@ -42,17 +43,45 @@ struct Site {
   TestId tests = {};
 };
 
-struct Edge {
+// Sites in program order. Read them through the outline.
+struct SiteList {
+  LinkId first = {};
+  LinkId last = {};
+  uint32_t count = 0;
+};
+
+struct Link {
   Site site;
-  EdgeId previous;
+  LinkId next = {};
+};
+
+class Sites {
+ public:
+  struct Iterator {
+    const Site& operator*() const { return (*links)[at].site; }
+    void operator++() { at = (*links)[at].next; }
+    bool operator==(const Iterator& other) const { return at == other.at; }
+    const Table<LinkId, Link>* links;
+    LinkId at;
+  };
+
+  Sites(const Table<LinkId, Link>& links, const SiteList& list) : links_(links), list_(list) {}
+  Iterator begin() const { return {&links_, list_.first}; }
+  Iterator end() const { return {&links_, {}}; }
+  // Both have no instruction if the list is empty.
+  const Site& front() const { return links_[list_.first].site; }
+  const Site& back() const { return links_[list_.last].site; }
+
+ private:
+  const Table<LinkId, Link>& links_;
+  const SiteList& list_;
 };
 
 // Where jumps meet: after a control instruction, or at the top of a continuing block. A `terminate`
 // or an `unreachable` that can be reached is an edge too, as if it fell through, so that nothing is
 // learned from its not coming back.
 struct Join {
-  EdgeId last = {};
-  uint32_t count = 0;
+  SiteList edges = {};
   TestId before = {};  // The tests passed before the ways parted.
   TestId common = {};  // Those that all edges have passed.
 };
@@ -73,29 +102,40 @@ struct LoopOutline {
   Position end = 0;    // Of the continuing block.
   TestId entry_tests = {};
   Site back_edge = {};  // No instruction if nothing leads back to the body.
-  std::vector<Site> exits = {};
+  SiteList exits = {};
   uint8_t behaviors = 0;       // Of the instructions in no loop under it, callees left out.
   bool nested_return = false;  // A loop under it has a `ret`.
 };
 
 struct FunctionOutline {
-  std::vector<Site> returns;
-  std::vector<Site> callers;
+  SiteList returns = {};
+  SiteList callers = {};
+  uint32_t calls = 0;     // That it makes.
   uint8_t behaviors = 0;  // Of its own instructions.
   bool has_unreachable = false;
 };
 
+// A variable, or a function's pointer parameter.
+struct RootOutline {
+  ValueId value = {};
+  // In the function and private address spaces: the stores into it, after a local's own `var`.
+  SiteList writes = {};
+  bool escapes = false;  // A pointer into it is used in a way that we do not follow.
+};
+
 class Outline {
  public:
-  explicit Outline(const Module& module);
+  Outline(const Module& module, Arena& arena);
 
   const Module& module() const { return module_; }
   const BlockOutline& operator[](BlockId block) const { return blocks_[block]; }
   const LoopOutline& operator[](LoopId loop) const { return loops_[loop]; }
   const FunctionOutline& operator[](FunctionId function) const { return functions_[function]; }
+  const RootOutline& operator[](RootId root) const { return roots_[root]; }
   const Test& operator[](TestId test) const { return tests_[test]; }
-  const Edge& operator[](EdgeId edge) const { return edges_[edge]; }
+  Sites operator[](const SiteList& list) const { return {links_, list}; }
   IdRange<LoopId> loops() const { return {1, loops_.size()}; }
+  uint32_t root_bound() const { return roots_.size(); }
   uint32_t test_bound() const { return tests_.size(); }
   // Whether the module had it when it was outlined.
   bool Knows(InstId inst) const { return values_.contains(inst); }
@@ -103,45 +143,34 @@ class Outline {
 
   Position position(ValueId value) const { return values_[value].position; }
   // The variable or function parameter that a pointer leads into, or none if that is not known.
-  ValueId root(ValueId pointer) const { return values_[pointer].root; }
+  RootId RootOf(ValueId pointer) const { return values_[pointer].root; }
+  ValueId root(ValueId pointer) const { return roots_[RootOf(pointer)].value; }
   FunctionId FunctionOf(InstId inst) const { return module_[module_[inst].block].function; }
   // The loop that a `loop` instruction is.
   LoopId LoopOf(InstId loop) const { return blocks_[LoopView(module_, loop).body()].loop; }
   // Each loop after those inside it, and otherwise in program order.
-  const std::vector<LoopId>& inner_first() const { return inner_first_; }
-
-  // In program order: each function variable, and each store into a function or private one.
-  const std::vector<InstId>& writes() const { return writes_; }
-  const std::vector<InstId>& calls() const { return calls_; }
-  // Roots whose pointers are used in ways that we do not follow.
-  const std::vector<ValueId>& escapes() const { return escapes_; }
+  const List<LoopId>& inner_first() const { return inner_first_; }
 
  private:
   class Walker;
   struct ValueOutline {
     Position position = 0;
-    ValueId root = {};
+    RootId root = {};
   };
 
   const Module& module_;
-  IdMap<ValueId, ValueOutline> values_;
-  IdMap<BlockId, BlockOutline> blocks_;
-  IdMap<FunctionId, FunctionOutline> functions_;
-  IdMap<LoopId, LoopOutline> loops_{1};
-  IdMap<TestId, Test> tests_{1};
-  IdMap<EdgeId, Edge> edges_{1};
-  std::vector<LoopId> inner_first_;
-  std::vector<InstId> writes_;
-  std::vector<InstId> calls_;
-  std::vector<ValueId> escapes_;
+  Table<ValueId, ValueOutline> values_;
+  Table<BlockId, BlockOutline> blocks_;
+  Table<FunctionId, FunctionOutline> functions_;
+  Table<LoopId, LoopOutline> loops_;
+  Table<RootId, RootOutline> roots_;
+  Table<TestId, Test> tests_;
+  Table<LinkId, Link> links_;
+  List<LoopId> inner_first_;
 };
 
 inline bool IsWeakened(const Module& module, InstId inst) {
   return (module[inst].flags & kWeakened) != 0;
 }
-
-// The instructions of a loop's body and continuing block in program order, leaving out what the
-// loops among them hold.
-std::vector<InstId> OwnInstructions(const Module& module, const LoopView& loop);
 
 }  // namespace loopguard::analysis

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "src/analysis/entry_values.h"
 
@@ -26,7 +27,7 @@ TermId Recurrences::Increase(TermId id, TermId header) {
   const Facts::Effort effort(engine_.facts);
   if (!effort) return {};
   id = engine_.facts.Resolve(id, trip_.back());
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (id == header) return terms_.Constant(term.width, 0);
   if (term.Is(Op::kAdd) || term.Is(Op::kSub)) {
     const bool swapped = !IsFixed(term.b());
@@ -45,7 +46,7 @@ TermId Recurrences::Increase(TermId id, TermId header) {
 
 std::optional<Stride> Recurrences::StrideOf(TermId id) {
   const Facts::Effort effort(engine_.facts);
-  const Term term = terms_[id];
+  const Term& term = terms_[id];
   if (!effort || term.is_float) return std::nullopt;
   if (IsFixed(id)) return Stride{id, terms_.Constant(term.width, 0)};
   if (trip_.IsHeader(id)) {
@@ -67,7 +68,7 @@ std::optional<Stride> Recurrences::StrideOf(TermId id) {
 }
 
 std::optional<MovingComparison> Recurrences::Match(Fact fact) {
-  const Term test = terms_[fact.term];
+  const Term& test = terms_[fact.term];
   if (!test.Is(Op::kLess) && !test.Is(Op::kEqual)) return std::nullopt;
   const std::optional<Stride> a = StrideOf(test.a());
   const std::optional<Stride> b = a ? StrideOf(test.b()) : std::nullopt;
@@ -93,7 +94,7 @@ TermId Recurrences::Ends(const Comparison& comparison, TermId value, TermId boun
 TermId Recurrences::Extreme(const Stride& stride, bool high, bool is_signed) {
   const uint32_t width = terms_[stride.first].width;
   const TermId reach = ReachOf(stride.step);
-  const TermId kept = terms_.Make(Op::kXor, reach, terms_.Constant(width, UINT64_MAX));
+  const TermId kept = terms_.Complement(reach);
   if (!is_signed) {
     return high ? terms_.Make(Op::kOr, stride.first, reach)
                 : terms_.Make(Op::kAnd, stride.first, kept);
@@ -103,17 +104,18 @@ TermId Recurrences::Extreme(const Stride& stride, bool high, bool is_signed) {
   return terms_.Make(Op::kOr, low_part, terms_.Make(Op::kAnd, reach, end));
 }
 
+// Whether a stride ever is `target`.
 TermId Recurrences::Hits(const Stride& stride, TermId target) {
   const uint32_t width = terms_[target].width;
   const TermId reach = ReachOf(stride.step);
-  const TermId kept = terms_.Make(Op::kXor, reach, terms_.Constant(width, UINT64_MAX));
+  const TermId kept = terms_.Complement(reach);
   const TermId off = terms_.Make(Op::kAnd, terms_.Make(Op::kSub, target, stride.first), kept);
   return terms_.Make(Op::kEqual, off, terms_.Constant(width, 0));
 }
 
 TermId Recurrences::Distance(TermId a, TermId b) {
-  const Term from = terms_[a];
-  const Term to = terms_[b];
+  const Term& from = terms_[a];
+  const Term& to = terms_[b];
   if (a == b) return terms_.Constant(from.width, 0);
   if (to.Is(Op::kAdd) && (to.a() == a || to.b() == a)) return to.a() == a ? to.b() : to.a();
   if (from.Is(Op::kAdd) && from.a() == b) return terms_.Negate(from.b());
@@ -189,7 +191,7 @@ TermId Recurrences::StepWithoutWrap(const Comparison& comparison, TermId next) {
       comparison.op != Op::kLess || !comparison.is_signed) {
     return {};
   }
-  const Term sum = terms_[terms_.Unchecked(next)];
+  const Term& sum = terms_[terms_.Unchecked(next)];
   const uint64_t step =
       sum.Is(Op::kAdd) && sum.a() == terms_[next].a() ? terms_.constant(sum.b()).value_or(0) : 0;
   const uint64_t size = Wrap(sum.width, comparison.EndsHigh() ? step : 0 - step);
@@ -198,9 +200,9 @@ TermId Recurrences::StepWithoutWrap(const Comparison& comparison, TermId next) {
 
 std::optional<EndTest> Recurrences::EndTestOf(Fact fact) {
   if (const std::optional<MovingComparison> moving = Match(fact)) {
-    return EndTest{StrideTest(*moving), Rule::kStride, moving->value.counter};
+    return EndTest{StrideTest(*moving), Rule::kStride, moving->value.counter, moving};
   }
-  const Term test = terms_[fact.term];
+  const Term& test = terms_[fact.term];
   if (!test.Is(Op::kLess) && !test.Is(Op::kEqual)) return std::nullopt;
   const Comparison comparison = {test.op, test.is_signed, trip_.IsHeader(test.a()), fact.holds};
   const TermId counter = comparison.value_is_left ? test.a() : test.b();

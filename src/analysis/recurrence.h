@@ -3,34 +3,13 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "src/analysis/trip.h"
-#include "src/analysis/trip_count.h"
 
 namespace loopguard::analysis {
 
 class EntryValues;
-
-// first, first + step, first + 2 * step, ..., with wraparound.
-struct Stride {
-  TermId first;
-  TermId step;
-  TermId counter = {};  // A header that it follows from; none if it is fixed.
-};
-
-// A comparison in which only one side moves.
-struct MovingComparison {
-  Comparison comparison;
-  Stride value;
-  TermId bound;
-};
-
-struct EndTest {
-  TermId ends;  // True exactly when the comparison fails on some trip.
-  Rule rule;
-  TermId counter;
-};
 
 class Recurrences {
  public:
@@ -41,25 +20,26 @@ class Recurrences {
   // What every trip adds to a header, or none.
   TermId StepOf(TermId header);
   std::optional<Stride> StrideOf(TermId id);
-  std::optional<MovingComparison> Match(Fact fact);
+
   std::optional<EndTest> EndTestOf(Fact fact);
 
   // The terms that were taken for fixed only because they can be moved.
-  const std::vector<TermId>& to_move() const { return to_move_; }
+  std::span<const TermId> to_move() const { return to_move_; }
 
   // The bits that adding `step` again and again can change: its lowest set one, and all above.
   TermId ReachOf(TermId step) { return terms_.Make(Op::kOr, step, terms_.Negate(step)); }
   // The highest or the lowest of the numbers that a stride comes to.
   TermId Extreme(const Stride& stride, bool high, bool is_signed);
-  // Whether a stride ever is `target`.
-  TermId Hits(const Stride& stride, TermId target);
+
   // b - a, with what they share cancelled.
   TermId Distance(TermId a, TermId b);
 
  private:
   bool IsFixed(TermId term);
+  std::optional<MovingComparison> Match(Fact fact);
   TermId Increase(TermId id, TermId header);
   TermId Ends(const Comparison& comparison, TermId value, TermId bound);
+  TermId Hits(const Stride& stride, TermId target);
   TermId StrideTest(const MovingComparison& moving);
   TermId StepWithoutWrap(const Comparison& comparison, TermId next);
   TermId GrowthTest(const Comparison& comparison, const Term& next, TermId bound);
@@ -69,7 +49,7 @@ class Recurrences {
   Engine& engine_;
   Terms& terms_;
   const EntryValues* movable_;
-  std::vector<TermId> to_move_;
+  absl::InlinedVector<TermId, 4> to_move_;
 };
 
 }  // namespace loopguard::analysis

@@ -13,16 +13,6 @@ bool ReadsSign(Op op) {
 
 }  // namespace
 
-TermId Terms::Intern(const Term& term) {
-  using Table = InternTable<TermId>;
-  uint64_t hash = (static_cast<uint64_t>(term.op) << 32) + term.position + term.width;
-  hash = Table::Mix(hash, (uint64_t{term.a().index} << 32) | term.b().index);
-  hash = Table::Mix(hash, (uint64_t{term.value.index} << 32) | term.offset);
-  hash = Table::Mix(hash, term.bits + term.operands[2].index);
-  return interned_.Intern(
-      hash, [&](TermId other) { return terms_[other] == term; }, [&] { return terms_.Add(term); });
-}
-
 TermId Terms::Constant(uint32_t width, uint64_t bits) {
   return Intern({.width = static_cast<uint8_t>(width), .bits = bits & AllOnes(width)});
 }
@@ -106,12 +96,12 @@ TermId Terms::Merge(Term merge, std::span<const MergeInput> inputs) {
   if (std::none_of(inputs.begin(), inputs.end(), differs)) return inputs[0].term;
   merge.kind = Term::Kind::kMerge;
   merge.bits = (uint64_t{inputs_.size()} << 32) | inputs.size();
-  inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
+  for (const MergeInput& input : inputs) inputs_.push_back(input);
   return terms_.Add(merge);
 }
 
 TermId Terms::Unchecked(TermId checked) {
-  const Term term = terms_[checked];
+  const Term& term = terms_[checked];
   if (term.op != Op::kClamp) return Make(term.op, term.a(), term.b(), term.is_signed);
   const TermId raised = Make(Op::kMax, term.a(), term.b(), term.is_signed);
   return Make(Op::kMin, raised, term.operands[2], term.is_signed);

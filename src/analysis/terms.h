@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "src/analysis/memo.h"
 #include "src/analysis/outline.h"
 #include "src/analysis/range.h"
 
@@ -38,6 +38,11 @@ struct Term {
   };
 
   bool operator==(const Term&) const = default;
+  uint64_t Hash(uint64_t seed) const {
+    const auto pair = [](uint32_t high, uint32_t low) { return (uint64_t{high} << 32) | low; };
+    const uint64_t shape = pair(position + width, static_cast<uint32_t>(op) + operands[2].index);
+    return HashIn(seed + shape, bits + pair(value.index, offset)) + pair(a().index, b().index);
+  }
   bool Is(Op operation) const { return kind == Kind::kOperation && op == operation; }
   TermId a() const { return operands[0]; }
   TermId b() const { return operands[1]; }
@@ -64,13 +69,16 @@ struct MergeInput {
 
 class Terms {
  public:
-  Terms() { terms_.reserve(128); }
+  explicit Terms(Arena& arena)
+      : terms_(arena, 1, 128), interned_(arena, 128), inputs_(arena, 0, 32) {}
 
-  // Making a term may move the others.
+  // The reference lasts, since terms never change.
   const Term& operator[](TermId term) const { return terms_[term]; }
   uint32_t bound() const { return terms_.size(); }
 
-  TermId Intern(const Term& term);
+  TermId Intern(const Term& term) {
+    return interned_.Intern(term, [&] { return terms_.Add(term); });
+  }
   TermId Constant(uint32_t width, uint64_t bits);
   TermId Bool(bool value) { return Constant(1, value ? 1 : 0); }
   // These fold constants and drop identities, and otherwise keep the shape that they are given.
@@ -78,6 +86,7 @@ class Terms {
   TermId Not(TermId a) { return Make(Op::kNot, a); }
   TermId Less(TermId a, TermId b, bool is_signed) { return Make(Op::kLess, a, b, is_signed); }
   TermId Negate(TermId a) { return Make(Op::kSub, Constant(terms_[a].width, 0), a); }
+  TermId Complement(TermId a) { return Make(Op::kXor, a, Constant(terms_[a].width, UINT64_MAX)); }
   TermId Convert(uint32_t width, TermId a, bool is_signed);
   TermId Select(TermId if_false, TermId if_true, TermId condition);
   // `merge` has all but its inputs.
@@ -87,7 +96,7 @@ class Terms {
 
   std::span<const MergeInput> inputs(TermId merge) const {
     const uint64_t run = terms_[merge].bits;
-    return {inputs_.data() + (run >> 32), static_cast<uint32_t>(run)};
+    return {inputs_.begin() + (run >> 32), static_cast<uint32_t>(run)};
   }
   // Of an integer or a bool.
   std::optional<uint64_t> constant(TermId term) const {
@@ -97,7 +106,7 @@ class Terms {
   Operation OperationOf(const Term& term) const {
     return {term.op, term.is_signed, term.width, terms_[term.a()].width};
   }
-  TermId Later(TermId a, TermId b) const { return terms_[a].position > terms_[b].position ? a : b; }
+
   // `x`, if `term` is `x + addend`.
   TermId WithoutAddend(TermId term, int64_t addend) const;
 
@@ -108,9 +117,9 @@ class Terms {
   TermId Finish(Term term);
   TermId Identity(Op op, TermId a, uint64_t b);
 
-  IdMap<TermId, Term> terms_{1};
-  InternTable<TermId> interned_;
-  std::vector<MergeInput> inputs_;
+  Table<TermId, Term> terms_;
+  Memo<Term, TermId> interned_;
+  List<MergeInput> inputs_;
 };
 
 }  // namespace loopguard::analysis

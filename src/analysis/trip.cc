@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/analysis/recurrence.h"
+
 namespace loopguard::analysis {
 namespace {
 
@@ -46,14 +48,14 @@ ContextId Trip::endless() {
   endless_ = back();
   Terms& terms = engine_.terms;
   engine_.contexts.AnyFact(back(), entry(), [&](Fact fact) {
-    const Term term = terms[fact.term];
+    const Term& term = terms[fact.term];
     if (fact.edge != 0) return false;
     TermId next;
     if (IsHeader(fact.term)) {
       next = engine_.lifter.Next(fact.term);
     } else if (term.Is(Op::kEqual) && IsHeader(term.a()) && terms.constant(term.b())) {
       const TermId flag = engine_.lifter.Next(term.a());
-      const bool is_flag = terms.constant(flag) || !engine_.contexts.AlternativesOf(flag).empty();
+      const bool is_flag = terms.constant(flag) || Contexts::Chooses(terms[flag]);
       if (is_flag) next = terms.Make(Op::kEqual, flag, term.b());
     }
     if (next && engine_.lifter.IsSteady(fact.term)) {
@@ -75,12 +77,12 @@ const absl::InlinedVector<Fact, 4>& Trip::comparisons() {
   return *comparisons_;
 }
 
-const std::vector<TermId>& Trip::counters() {
+std::span<const TermId> Trip::counters() {
   Survey();
   return counters_;
 }
 
-const std::vector<TermId>& Trip::unknowns() {
+std::span<const TermId> Trip::unknowns() {
   Survey();
   return unknowns_;
 }
@@ -90,7 +92,7 @@ const std::vector<TermId>& Trip::unknowns() {
 void Trip::Survey() {
   if (std::exchange(is_surveyed_, true)) return;
   const Outline& outline = engine_.outline;
-  std::vector<TermId> seen;
+  absl::InlinedVector<TermId, kMaxSurveyed> seen;
   const auto reach = [&](TermId term) {
     if (term && !IsInvariant(term) && seen.size() < kMaxSurveyed &&
         std::find(seen.begin(), seen.end(), term) == seen.end()) {
@@ -103,20 +105,20 @@ void Trip::Survey() {
     }
   };
   for (const Fact fact : comparisons()) reach(fact.term);
-  for (size_t n = 0; n < std::min(loop_.exits.size(), kMaxExits); ++n) {
-    reach_tests(loop_.exits[n].tests, loop_.entry_tests);
+  for (size_t n = 0; const Site& exit : exits()) {
+    if (n++ == kMaxExits) break;
+    reach_tests(exit.tests, loop_.entry_tests);
   }
   for (size_t n = 0; n < seen.size(); ++n) {  // It grows.
     const TermId id = seen[n];
-    const Term term = engine_.terms[id];
+    const Term& term = engine_.terms[id];
     if (IsHeader(id)) {
       const bool is_steady = engine_.lifter.IsSteady(id);
       if (!is_steady) unknowns_.push_back(id);
       if (is_steady && counters_.size() < kMaxCounters) counters_.push_back(id);
       reach(engine_.lifter.Next(id));
     } else if (term.kind == Term::Kind::kMerge) {
-      for (size_t edge = 0; edge < engine_.terms.inputs(id).size(); ++edge) {
-        const MergeInput input = engine_.terms.inputs(id)[edge];
+      for (const MergeInput& input : engine_.terms.inputs(id)) {
         reach(input.term);
         reach_tests(input.tests, outline[term.block].join.before);
       }
@@ -128,14 +130,22 @@ void Trip::Survey() {
   }
 }
 
+std::optional<EndTest> Trip::EndTestOf(Fact comparison) {
+  for (const auto& [other, end] : end_tests_) {
+    if (other == comparison) return end;
+  }
+  engine_.facts.Refuel();
+  return end_tests_.emplace_back(comparison, Recurrences(*this).EndTestOf(comparison)).second;
+}
+
 TestId Trip::SoleTest() const {
   const Outline& outline = engine_.outline;
-  if (loop_.exits.size() != 1 || loop_.nested_return ||
+  if (loop_.exits.count != 1 || loop_.nested_return ||
       (engine_.effects.behaviors(id_) & kMayTerminate) != 0) {
     return {};
   }
   // The exit is taken only if the test goes one way, and the back edge only if it goes the other.
-  TestId test = loop_.exits[0].tests;
+  TestId test = exits().front().tests;
   for (size_t n = 0; n < kNearTests && test != loop_.entry_tests;
        ++n, test = outline[test].parent) {
     for (const TestId passed : tests_) {

@@ -5,10 +5,11 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "absl/container/inlined_vector.h"
 #include "src/analysis/engine.h"
+#include "src/analysis/stride.h"
 
 namespace loopguard::analysis {
 
@@ -18,13 +19,20 @@ struct Proof {
     bool rises = false;
     bool is_signed = false;  // For kMonotone: the order in which it rises or falls.
   };
+  struct Compared {
+    TermId value;
+    Stride stride;
+    bool is_signed;
+  };
 
   Rule rule = Rule::kNeverRepeats;
   absl::InlinedVector<Entry, 2> counters = {};
-  // How many trips can meet the facts of `Trip::endless()`. Left out unless loops are described.
+  // How many trips can meet the facts of `Trip::endless()`, if the rule knows at no cost.
   std::optional<uint64_t> max_passes = {};
   // For kWitness, unless the loop was simply run: the value with which no trip can finish.
   std::optional<uint64_t> witness = {};
+  // For kStride: a value whose range at the back edge limits the trips.
+  std::optional<Compared> compared = {};
 };
 
 class Trip {
@@ -34,6 +42,7 @@ class Trip {
   Engine& engine() const { return engine_; }
   LoopId id() const { return id_; }
   const LoopOutline& loop() const { return loop_; }
+  Sites exits() const { return engine_.outline[loop_.exits]; }
   // The loop's own tests that every trip passes, in program order.
   const absl::InlinedVector<TestId, 4>& tests() const { return tests_; }
 
@@ -59,11 +68,13 @@ class Trip {
   const absl::InlinedVector<Fact, 4>& comparisons();
 
   // The steady headers that the loop's exits depend on, and the other leaves that they do.
-  const std::vector<TermId>& counters();
-  const std::vector<TermId>& unknowns();
+  std::span<const TermId> counters();
+  std::span<const TermId> unknowns();
 
   // The test that alone decides whether the loop is left, if there is one.
   TestId SoleTest() const;
+  // The exact test of whether a comparison ever fails, if it has one with nothing moved.
+  std::optional<EndTest> EndTestOf(Fact comparison);
 
  private:
   void Survey();
@@ -75,13 +86,15 @@ class Trip {
   std::optional<ContextId> back_;
   std::optional<ContextId> endless_;
   std::optional<absl::InlinedVector<Fact, 4>> comparisons_;
+  absl::InlinedVector<std::pair<Fact, std::optional<EndTest>>, 2> end_tests_;
   bool looks_ahead_ = false;
   bool is_surveyed_ = false;
-  std::vector<TermId> counters_;
-  std::vector<TermId> unknowns_;
+  absl::InlinedVector<TermId, 8> counters_;
+  absl::InlinedVector<TermId, 16> unknowns_;
 };
 
 // The rules, each of which docs/proofs.md explains. Each gives a proof that the loop is finite.
+std::optional<Proof> ProvePlainCount(Trip& trip);
 std::optional<Proof> ProveUnitStep(Trip& trip);
 std::optional<Proof> ProveBorrow(Trip& trip);
 std::optional<Proof> ProveMonotone(Trip& trip);

@@ -18,36 +18,12 @@ bool Excludes(Trip& trip, TermId counter, uint64_t bits) {
   return engine.facts.IsImpossible(engine.contexts.Assume(trip.endless(), is_there), trip.entry());
 }
 
-// A stride that ends does so before it repeats a value, so it passes at most once for each value
-// that passes. With a constant start and step, it passes until it leaves them.
-std::optional<uint64_t> MaxStridePasses(Trip& trip, TermId value, const Stride& stride,
-                                        bool is_signed) {
-  Facts& facts = trip.engine().facts;
-  if (!trip.engine().options.describe) return std::nullopt;
-  const Range range = facts.RangeOf(value, trip.endless());
-  const uint32_t width = range.width();
-  const Wide low = range.low(is_signed);
-  const Wide high = range.high(is_signed);
-  if (range.empty()) return 0;
-  if (high - low == AllOnes(width)) return AllOnes(width);
-  const auto first = facts.RangeOf(stride.first, trip.entry()).constant();
-  const auto step = facts.RangeOf(stride.step, trip.entry()).constant();
-  if (first && step) {
-    const auto steps =
-        StepsToReach(width, *first, *step, Wrap(width, high + 1), Wrap(width, low - 1));
-    if (steps) return steps;
-  }
-  // A step that cannot jump over the values that fail meets them the first time round.
-  const Wide size = step ? std::min(*step, Wrap(width, 0 - *step)) : 0;
-  const bool direct = size != 0 && size <= Wide(AllOnes(width)) - (high - low);
-  return absl::Int128Low64(((high - low) / (direct ? size : 1)) + 1);
-}
-
 Proof StrideProof(Trip& trip, TermId value, const Stride& stride, bool is_signed) {
   const Terms& terms = trip.engine().terms;
   const bool rises = (terms.constant(stride.step).value_or(0) & SignBit(terms[value].width)) == 0;
-  return {
-      Rule::kStride, {{stride.counter, rises}}, MaxStridePasses(trip, value, stride, is_signed)};
+  return {.rule = Rule::kStride,
+          .counters = {{stride.counter, rises}},
+          .compared = Proof::Compared{value, stride, is_signed}};
 }
 
 // Whether a stride leaves the values that one side of a comparison has at the back edge. The other
@@ -67,15 +43,17 @@ std::optional<Proof> LeavesRange(Trip& trip, TermId side, bool is_signed) {
 }
 
 // Whether a stride lands on its bound, as in `i = s; i < s + 16; i += 4`, where that ends the loop.
-std::optional<Proof> LandsOnBound(Trip& trip, Recurrences& recurrences,
-                                  const MovingComparison& moving) {
+std::optional<Proof> LandsOnBound(Trip& trip, const MovingComparison& moving) {
   Engine& engine = trip.engine();
   const auto& [comparison, value, bound] = moving;
   if (comparison.holds != (comparison.op == Op::kLess)) return std::nullopt;
   const uint32_t width = engine.terms[bound].width;
+  Recurrences recurrences(trip);
   const TermId distance = recurrences.Distance(value.first, bound);
-  const Stride from_zero = {engine.terms.Constant(width, 0), value.step};
-  if (!engine.facts.Holds(recurrences.Hits(from_zero, distance), trip.back())) return std::nullopt;
+  // Each bit of the distance has to be 0, or one that the step can change.
+  const uint64_t reach = engine.facts.RangeOf(recurrences.ReachOf(value.step), trip.back()).ones();
+  const Range gap = engine.facts.RangeOf(distance, trip.back());
+  if ((gap.zeros() | reach) != AllOnes(width)) return std::nullopt;
   Proof proof = {Rule::kStride, {{value.counter, comparison.EndsHigh()}}, AllOnes(width)};
   const std::optional<uint64_t> far = engine.terms.constant(distance);
   const std::optional<uint64_t> step = engine.terms.constant(value.step);
@@ -92,7 +70,7 @@ std::optional<uint64_t> ValueWith(Trip& trip, TermId id, TermId counter, uint64_
     return engine.terms[id].is_float ? std::nullopt
                                      : engine.facts.RangeOf(id, trip.entry()).constant();
   }
-  const Term term = engine.terms[id];
+  const Term& term = engine.terms[id];
   if (term.kind != Term::Kind::kOperation || depth == 0) return std::nullopt;
   const auto operand = [&](size_t n) {
     return ValueWith(trip, term.operands[n], counter, bits, depth - 1);
@@ -125,12 +103,10 @@ std::optional<uint64_t> Run(Trip& trip, Fact fact, TermId counter) {
 std::optional<Proof> ProveByEndTest(Trip& trip) {
   Engine& engine = trip.engine();
   for (const Fact fact : trip.comparisons()) {
-    const Term test = engine.terms[fact.term];
+    const Term& test = engine.terms[fact.term];
     if (test.kind != Term::Kind::kOperation) continue;
-    engine.facts.Refuel();
-    Recurrences recurrences(trip);
-    const std::optional<MovingComparison> moving = recurrences.Match(fact);
-    const std::optional<EndTest> end = recurrences.EndTestOf(fact);
+    const std::optional<EndTest> end = trip.EndTestOf(fact);
+    const std::optional<MovingComparison> moving = end ? end->moving : std::nullopt;
     if (end && engine.facts.Holds(end->ends, trip.back())) {
       if (!moving) {
         const uint32_t width = engine.terms[end->counter].width;
@@ -140,11 +116,14 @@ std::optional<Proof> ProveByEndTest(Trip& trip) {
       const TermId value = moving->comparison.value_is_left ? test.a() : test.b();
       const bool alone = trip.IsInvariant(value == test.a() ? test.b() : test.a());
       Proof proof = StrideProof(trip, value, moving->value, test.is_signed);
-      if (!alone) proof.max_passes = AllOnes(engine.terms[value].width);
+      if (!alone) {
+        proof.compared.reset();
+        proof.max_passes = AllOnes(engine.terms[value].width);
+      }
       return proof;
     }
     if (moving) {
-      if (auto proof = LandsOnBound(trip, recurrences, *moving)) return proof;
+      if (auto proof = LandsOnBound(trip, *moving)) return proof;
       continue;
     }
     for (const TermId side : {test.a(), test.b()}) {
@@ -159,7 +138,7 @@ std::optional<Proof> ProveByEndTest(Trip& trip) {
 std::optional<Proof> ProveDecay(Trip& trip) {
   Engine& engine = trip.engine();
   for (const TermId counter : trip.counters()) {
-    const Term next =
+    const Term& next =
         engine.terms[engine.facts.Resolve(engine.lifter.Next(counter), trip.endless())];
     if (next.kind != Term::Kind::kOperation || next.a() != counter || !next.b() || next.is_float)
       continue;
@@ -225,7 +204,8 @@ std::optional<uint64_t> CountByRunning(Trip& trip, Fact comparison) {
 }
 
 std::optional<uint64_t> CountStridePasses(Trip& trip, Fact comparison) {
-  const std::optional<MovingComparison> moving = Recurrences(trip).Match(comparison);
+  const std::optional<EndTest> end = trip.EndTestOf(comparison);
+  const std::optional<MovingComparison> moving = end ? end->moving : std::nullopt;
   if (!moving) return std::nullopt;
   const auto constant = [&](TermId term) {
     return trip.engine().facts.RangeOf(term, trip.entry()).constant();

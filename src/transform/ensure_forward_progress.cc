@@ -5,13 +5,11 @@
 namespace loopguard {
 
 void EnsureForwardProgress(Module& module, const PassOptions& options) {
-  AnalysisOptions verdicts_only = options.analysis;
-  verdicts_only.describe = false;
   Builder b(module);
-  for (const LoopInfo& info : LoopAnalysis(module, verdicts_only).loops()) {
-    const BlockId body = info.loop.body();
-    if (info.IsFinite() || module.op(module[body].first) == Op::kForwardProgress) continue;
-    module.SetPosition(module.position(info.loop.id()));
+  for (const UnprovenLoop& unproven : FindUnprovenLoops(module, options.analysis)) {
+    const BlockId body = unproven.loop.body();
+    if (module.op(module[body].first) == Op::kForwardProgress) continue;
+    module.SetPosition(module.position(unproven.loop.id()));
     b.AtStart(body);  // No `continue` can skip the top of the body.
     b.ForwardProgress();
   }

@@ -69,9 +69,9 @@ void AddEntryCheck(Module& module, const LoopView& loop, const EntryExpression& 
 }  // namespace
 
 void PreventInfiniteLoops(Module& module, const PassOptions& options) {
-  const AnalysisOptions verdicts_only = {options.analysis.signed_wrap, options.analysis.open_module,
-                                         /*describe=*/false};
-  std::vector<InstId> guarded;
+  const std::vector<UnprovenLoop> unproven = FindUnprovenLoops(module, options.analysis);
+  if (unproven.empty()) return;
+
   // Code that left a loop's diagnostic filter might then be refused.
   IdMap<InstId, uint8_t> filtered;
   for (const ScopedFilter& filter : module.scoped_filters()) filtered.Set(filter.control, 1);
@@ -83,17 +83,16 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
         [&](const EntryExpression::Node& node) { return hidden[static_cast<size_t>(node.op)]; });
   };
 
-  for (const LoopInfo& info : LoopAnalysis(module, verdicts_only).loops()) {
-    if (info.IsFinite()) continue;
-    module.SetPosition(module.position(info.loop.id()));
-    const auto* conditional = std::get_if<Conditional>(&info.verdict);
-    if (conditional != nullptr && options.entry_checks && filtered.Get(info.loop.id()) == 0 &&
-        can_be_written(conditional->test)) {
-      AddEntryCheck(module, info.loop, conditional->test);
+  std::vector<InstId> guarded;
+  guarded.reserve(unproven.size());
+  for (const auto& [loop, test] : unproven) {
+    module.SetPosition(module.position(loop.id()));
+    if (test && options.entry_checks && filtered.Get(loop.id()) == 0 && can_be_written(*test)) {
+      AddEntryCheck(module, loop, *test);
     } else {
-      AddCounter(module, info.loop, options.counter_start);
+      AddCounter(module, loop, options.counter_start);
     }
-    guarded.push_back(info.loop.id());
+    guarded.push_back(loop.id());
   }
   module.SetPosition({});
   CloseUnreachables(module, guarded);

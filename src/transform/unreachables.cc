@@ -81,6 +81,13 @@ class UnreachableCloser : public Visitor {
   bool past_guard_ = false;
 };
 
+bool HasUnreachable(const Module& module) {
+  for (const BlockId block : IdRange<BlockId>(1, module.block_bound())) {
+    if (module.op(module[block].last) == Op::kUnreachable) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<ValueId> ZerosFor(Module& module, Values like) {
@@ -90,7 +97,7 @@ std::vector<ValueId> ZerosFor(Module& module, Values like) {
 }
 
 void CloseUnreachables(Module& module, std::span<const InstId> guarded) {
-  if (guarded.empty()) return;
+  if (guarded.empty() || !HasUnreachable(module)) return;
   // In SPIR-V a call of a function that never returned may be followed by `unreachable` too.
   IdMap<FunctionId, std::vector<InstId>> calls(module.function_bound());
   if (module.dialect() == Dialect::kSpirv) {

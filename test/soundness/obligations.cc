@@ -104,17 +104,15 @@ class LoopObligations {
   }
 
   void ForEntryTest() {
-    const Module& module = trip_.engine().module;
     const Fact stays = trip_.FactOf(trip_.SoleTest());
-    const analysis::EntryValues values(
-        trip_, analysis::OwnInstructions(module, {module, trip_.loop().inst}));
+    const analysis::EntryValues values(trip_);
     Recurrences recurrences(trip_, &values);
     trip_.engine().facts.Refuel();
     const std::optional<analysis::EndTest> end = recurrences.EndTestOf(stays);
     LOOPGUARD_CHECK(end.has_value());
     const std::vector<Sequence> sequences =
         SequencesOf(recurrences, {&stays, 1}, {end->rule, {{end->counter}}});
-    shared_ = recurrences.to_move();
+    shared_.assign(recurrences.to_move().begin(), recurrences.to_move().end());
     for (const Sequence& sequence : sequences) CheckStride(sequence);
     // A counter that is shifted, multiplied or divided has no new values after this many trips.
     const uint64_t settled = terms_[end->counter].width + 2;
@@ -280,12 +278,11 @@ std::vector<Obligation> ObligationsOf(const Module& module, Tally& tally,
   std::set<TermId> assumed;
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
     Trip trip(engine, loop);
-    std::optional<Proof> proof = analysis::Prove(trip);
-    const Verdict verdict = analysis::Judge(trip, proof);
+    auto [proof, check] = analysis::Decide(trip);
     LoopObligations writer(trip, assumed, obligations);
     if (proof && tamper) tamper(*proof);
     if (proof) ++tally[writer.ForProof(*proof) ? "proofs" : "proofs about floats, left out"];
-    if (!std::holds_alternative<Conditional>(verdict)) continue;
+    if (!check || !check->CanPass()) continue;
     writer.ForEntryTest();
     ++tally["entry tests"];
   }

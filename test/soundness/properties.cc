@@ -13,6 +13,7 @@
 #include "src/analysis/termination.h"
 #include "src/ir/printer.h"
 #include "test/reference/trial.h"
+#include "test/support/agreement.h"
 
 namespace loopguard::soundness {
 namespace {
@@ -128,6 +129,9 @@ std::string Refute(const Subject& subject, const Claims& claims, const BytecodeO
 std::string RefuteVerdicts(const Subject& subject, const AnalysisOptions& options) {
   const Claims claims(subject.module, options);
   const std::vector<LoopInfo>& loops = claims.analysis.loops();
+  if (const InstId loop = test::FindDisagreement(subject.module, options, claims.analysis)) {
+    return "hardening comes to another verdict\n" + PrintError(subject.module, loop, "here");
+  }
   std::vector<LoopRecord> seen(loops.size());
   std::string fault = Refute(subject, claims, {.signed_wrap = options.signed_wrap},
                              [&](size_t at, const LoopRecord& record) {
@@ -260,7 +264,7 @@ std::string FactsHold(const Subject& subject) {
   analysis::Engine engine(module, {});
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
     analysis::Trip trip(engine, loop);
-    if (!analysis::Prove(trip)) trial->interpreter().Guard(trip.loop().inst);
+    if (!analysis::Decide(trip).proof) trial->interpreter().Guard(trip.loop().inst);
   }
   IdMap<ValueId, std::optional<analysis::Range>> ranges(module.inst_bound());
   std::string fault;

@@ -10,6 +10,7 @@
 #include "loopguard/loopguard.h"
 #include "src/ir/printer.h"
 #include "src/support/status_macros.h"
+#include "test/support/agreement.h"
 
 namespace loopguard::test {
 namespace {
@@ -175,6 +176,10 @@ class Case {
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops,
                                Analyze(source_, command.options));
     CheckVerdicts(loops);
+    const AnalysisOptions& options = command.options.passes.analysis;
+    if (const InstId loop = FindDisagreement(module, options, LoopAnalysis(module, options))) {
+      Fault(module.position(loop).line, "hardening comes to another verdict");
+    }
     return "";
   }
 
