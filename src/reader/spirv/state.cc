@@ -4,8 +4,8 @@
 
 namespace loopguard::spirv {
 
-ReaderState::ReaderState(const Source& source) : binary(source), ids(binary.slot_count()) {
-  module.Reserve(binary.words().size() / 4);
+ReaderState::ReaderState(const Source& source)
+    : binary(source), module(Dialect::kSpirv, binary.words().size() / 4), ids(binary.slot_count()) {
   // A declaration of a type takes three words or so.
   const size_t types = module.types().bound() + (binary.section(kGlobals).size() / 3);
   type_marks = IdMap<TypeId, uint16_t>(types);

@@ -109,7 +109,7 @@ struct ReaderState {
   void SetLine(uint32_t file, SourcePosition position);
 
   Binary binary;
-  Module module{Dialect::kSpirv};
+  Module module;
   Builder builder{module};
   SpirvContext context;
   std::vector<IdInfo> ids;
