@@ -15,31 +15,31 @@ size_t LineBreakSize(std::string_view text) {
   return !text.empty() && text[0] >= '\n' && text[0] <= '\r' ? 1 : 0;
 }
 
-LineMap::LineMap(std::string_view text) : size_(text.size()) {
+LineMap::Builder::Builder(std::string_view text) : text_(text) {
   runs_.reserve((text.size() / 24) + 4);
-  auto at = static_cast<uint32_t>(ContentStart(text));
-  const auto vectors_end =
-      static_cast<uint32_t>(text.size() - ((text.size() - at) % sizeof(ByteVector)));
-  runs_.push_back({at, {}});
-  for (; at != vectors_end; at += sizeof(ByteVector)) {
-    for (uint32_t mask = LaneMask(LoadBytes(&text[at]) <= '\r'); mask != 0; mask &= mask - 1) {
+  runs_.push_back({static_cast<uint32_t>(ContentStart(text)), {}});
+}
+
+void LineMap::Builder::Scan(size_t begin, size_t end) {
+  auto at = static_cast<uint32_t>(begin);
+  for (; end - at >= sizeof(ByteVector); at += sizeof(ByteVector)) {
+    for (uint32_t mask = LaneMask(LoadBytes(&text_[at]) <= '\r'); mask != 0; mask &= mask - 1) {
       const uint32_t offset = at + std::countr_zero(mask);
-      if (text[offset] == '\n') {
-        runs_.push_back({offset + 1, {runs_.back().start.line + 1, 1}});
-      } else if (text[offset] != '\t') {
-        AddUnusual(text, offset);
+      if (text_[offset] == '\n') {
+        AddLineFeed(offset);
+      } else if (text_[offset] != '\t') {
+        AddUnusual(offset);
       }
     }
   }
-  for (; at < text.size(); ++at) {
-    if (static_cast<signed char>(text[at]) <= '\r') AddUnusual(text, at);
+  for (; at < end; ++at) {
+    if (static_cast<signed char>(text_[at]) <= '\r') AddUnusual(at);
   }
-  runs_.push_back({UINT32_MAX, {}});
 }
 
-void LineMap::AddUnusual(std::string_view text, uint32_t offset) {
+void LineMap::Builder::AddUnusual(uint32_t offset) {
   const Run last = runs_.back();
-  const std::string_view rest = text.substr(offset);
+  const std::string_view rest = text_.substr(offset);
   // The rest of a line break is already in the last run, and CR LF counts at its LF.
   if (offset < last.offset || rest.starts_with("\r\n")) return;
   if (const auto size = static_cast<uint32_t>(LineBreakSize(rest)); size != 0) {
@@ -49,15 +49,21 @@ void LineMap::AddUnusual(std::string_view text, uint32_t offset) {
   }
 }
 
-LineColumn LineMap::At(size_t offset) {
-  constexpr size_t kNearby = 8;
+LineMap::LineMap(std::string_view text)
+    : LineMap([text] {
+        Builder builder(text);
+        builder.Scan(ContentStart(text), text.size());
+        return builder;
+      }()) {}
+
+LineMap::LineMap(Builder builder) : runs_(std::move(builder.runs_)), size_(builder.text_.size()) {
+  runs_.push_back({UINT32_MAX, {}});
+}
+
+LineColumn LineMap::Search(size_t offset) {
   offset = std::clamp<size_t>(offset, runs_.front().offset, size_);
-  const Run* run = &runs_[latest_];
-  for (size_t steps = 0; steps < kNearby && run[1].offset <= offset; ++steps) ++run;
-  if (offset < run->offset || run[1].offset <= offset) {
-    const auto starts_by = [offset](const Run& other) { return other.offset <= offset; };
-    run = &*std::partition_point(runs_.begin(), runs_.end(), starts_by) - 1;
-  }
+  const auto starts_by = [offset](const Run& other) { return other.offset <= offset; };
+  const Run* run = &*std::partition_point(runs_.begin(), runs_.end(), starts_by) - 1;
   latest_ = static_cast<size_t>(run - runs_.data());
   return {run->start.line, run->start.column + static_cast<uint32_t>(offset - run->offset)};
 }
