@@ -8,6 +8,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace loopguard::wgsl {
 namespace {
@@ -19,13 +20,13 @@ std::string ShowTokens(std::string_view text) {
   if (!errors.ok()) return fmt::format("{}: {}", errors.offset(), errors.message());
   std::string shown;
   for (const Token& token : lexed.tokens) {
-    switch (token.kind) {
+    switch (token.kind()) {
       case TokenKind::kEnd: return shown;
-      case TokenKind::kIdentifier: shown += lexed.symbols[token.payload]; break;
+      case TokenKind::kIdentifier: shown += lexed.symbols[token.payload()]; break;
       case TokenKind::kNumber: shown += '#'; break;
       case TokenKind::kTemplateStart: shown += '{'; break;
       case TokenKind::kTemplateEnd: shown += '}'; break;
-      default: shown += TokenText(token.kind);
+      default: shown += TokenText(token.kind());
     }
     shown += ' ';
   }
@@ -75,6 +76,56 @@ TEST(WgslLexer, ReadsWordsOfAnyLengthAndScript) {
   }
 }
 
+TEST(WgslLexer, TellsAKnownWordFromOneThatItStarts) {
+  EXPECT_EQ(ShowTokens("aé aé\u2028aé\u200eaéé a"), "aé aé aé aéé a ");
+  EXPECT_EQ(ShowTokens("aé aé😀"), "7: unexpected character U+1F600");
+  EXPECT_EQ(ShowTokens("abcdefghijklmno abcdefghijklmnop abcdefghijklmnopq abcdefghijklmnop"),
+            "abcdefghijklmno abcdefghijklmnop abcdefghijklmnopq abcdefghijklmnop ");
+}
+
+// The start of a text is read in place, and its end from a copy.
+TEST(WgslLexer, ReadsTheSameWhereverTheCopyStarts) {
+  const std::string text =
+      "a<b\n>/*\n/*/ */\n**/c//\n\n                  1.5 é\r\nabcdefghijklmnopqrstuvwxyz\n-";
+  for (size_t spaces = 0; spaces < 300; ++spaces) {
+    const std::string padded = text + std::string(spaces, ' ');
+    const std::vector<char> exact(padded.begin(), padded.end());  // No null byte follows it.
+    EXPECT_EQ(ShowTokens({exact.data(), exact.size()}),
+              "a { b } c # é abcdefghijklmnopqrstuvwxyz - ");
+    const std::string rest = "\nb" + std::string(spaces, ' ');
+    EXPECT_EQ(ShowTokens("a /*" + rest), "2: this comment has no end");
+    EXPECT_EQ(ShowTokens("a 01" + rest), "2: an integer literal cannot start with 0");
+    EXPECT_EQ(ShowTokens("a $" + rest), "2: unexpected character '$'");
+  }
+}
+
+TEST(WgslLexer, HasRoomForATokenInEveryByte) {
+  Errors errors;
+  EXPECT_EQ(Lex(std::string(1000, ';'), errors).tokens.size(), 1001U);
+}
+
+TEST(WgslLexer, FindsTheLineAndColumnOfEachToken) {
+  constexpr std::string_view kPieces[] = {
+      "a",     "aé",     "変数",    ";",      " ",
+      "\t",    "\n",     "\r",      "\r\n",   "\v",
+      "\f",    "\u0085", "\u2028",  "\u200e", "/* é\r\n é, and more than sixteen bytes\n é */",
+      "//é\n", "//é\r",  "//\u2029"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::string text = round % 2 == 0 ? "" : "\uFEFF";
+    for (int n = 0; n < 40; ++n) text += kPieces[random() % std::size(kPieces)];
+    Errors errors;
+    const Tokens lexed = Lex(text, errors);
+    ASSERT_EQ(errors.message(), "");
+    LineMap found(lexed.lines);
+    LineMap scanned(text);
+    for (const Token& token : lexed.tokens) {
+      ASSERT_EQ(found.At(token.offset).line, scanned.At(token.offset).line) << text;
+      ASSERT_EQ(found.At(token.offset).column, scanned.At(token.offset).column) << text;
+    }
+  }
+}
+
 TEST(WgslLexer, GivesEqualWordsOneSymbol) {
   constexpr uint32_t kWords = 3000;
   std::string text;
@@ -83,8 +134,8 @@ TEST(WgslLexer, GivesEqualWordsOneSymbol) {
   }
   Errors errors;
   const Tokens lexed = Lex(text, errors);
-  ASSERT_EQ(lexed.symbols.size(), kWords);
-  for (uint32_t n = 0; n < 2 * kWords; ++n) ASSERT_EQ(lexed.tokens[n].payload, n % kWords);
+  ASSERT_EQ(lexed.symbols.size(), 1 + kWords);
+  for (uint32_t n = 0; n < 2 * kWords; ++n) ASSERT_EQ(lexed.tokens[n].payload(), 1 + (n % kWords));
 }
 
 TEST(WgslLexer, ReadsEachFormOfNumber) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
@@ -35,18 +36,32 @@ TypeId PointeeOf(const Operand& reference) {
 
 }  // namespace
 
-bool Accessor::Member(Operand& base, Name name) {
-  if (!OpenBase(base)) return false;
-  if (IsVector(base.type)) return Swizzle(base, name);
-  if (c_.types[base.type].kind == TypeKind::kStruct && StructMember(base, name)) return true;
-  return c_.Fail(name.offset, "{} has no member '{}'", TypeText(c_, base.type), c_.Text(name));
+LOOPGUARD_INLINE bool Accessor::OpenBase(Operand& base) {
+  if (base.kind == Kind::kReference) return true;
+  if (base.kind != Kind::kValue) return ToValue(base);
+  return c_.types[base.type].kind != TypeKind::kPointer || Dereference(base);
 }
 
-bool Accessor::StructMember(Operand& base, Name name) {
+// `base` already has the phase of the result.
+LOOPGUARD_INLINE void Accessor::Step(Operand& base, ValueId index, TypeId part) {
+  base.type = part;
+  if (base.is_constant()) {
+    base.value = c_.module.part(base.value, static_cast<uint32_t>(c_.module.bits(index)));
+    return;
+  }
+  if (base.pending == 0) {
+    pending_.push_back(base.value);
+    ++base.pending;
+  }
+  pending_.push_back(index);
+  ++base.pending;
+}
+
+LOOPGUARD_INLINE bool Accessor::StructMember(Operand& base, Name name) {
   const Struct& structure = c_.types.structure(base.type);
   uint32_t index = 0;
-  if (const auto found = c_.members.find({base.type, name.symbol}); found != c_.members.end()) {
-    index = found->second;
+  if (const std::optional<uint32_t> found = c_.members.Find(base.type, name.symbol)) {
+    index = *found;
   } else {
     // The results of builtin functions are not in the table.
     while (index < structure.members.size() && structure.members[index].name != c_.Text(name)) {
@@ -54,11 +69,11 @@ bool Accessor::StructMember(Operand& base, Name name) {
     }
     if (index == structure.members.size()) return false;
   }
-  Step(base, Constant(index), structure.members[index].type);
+  Step(base, c_.Int32(kU32, index), structure.members[index].type);
   return true;
 }
 
-bool Accessor::Swizzle(Operand& base, Name name) {
+LOOPGUARD_INLINE bool Accessor::Swizzle(Operand& base, Name name) {
   const std::string_view letters = c_.Text(name);
   const std::optional<Lanes> lanes = ParseSwizzle(letters, LanesOf(base.type));
   if (!lanes) {
@@ -68,7 +83,7 @@ bool Accessor::Swizzle(Operand& base, Name name) {
   const TypeId type = VectorOf(ScalarOf(base.type), count);
   if (base.kind == Kind::kValue) {
     if (count == 1) {
-      Step(base, Constant((*lanes)[0]), type);
+      Step(base, c_.Int32(kU32, (*lanes)[0]), type);
       return true;
     }
     Flush(base);
@@ -86,7 +101,14 @@ bool Accessor::Swizzle(Operand& base, Name name) {
   return true;
 }
 
-bool Accessor::Index(Operand& base, Operand index) {
+bool Accessor::Member(Operand& base, Name name) {
+  if (!OpenBase(base)) return false;
+  if (IsVector(base.type)) return Swizzle(base, name);
+  if (c_.types[base.type].kind == TypeKind::kStruct && StructMember(base, name)) return true;
+  return c_.Fail(name.offset, "{} has no member '{}'", TypeText(c_, base.type), c_.Text(name));
+}
+
+bool Accessor::Index(Operand& base, Operand& index) {
   if (!OpenBase(base)) return false;
   const Type whole = c_.types[base.type];
   if (whole.kind != TypeKind::kVector && whole.kind != TypeKind::kMatrix &&
@@ -98,7 +120,7 @@ bool Accessor::Index(Operand& base, Operand index) {
   }
   if (!Concretize(c_, index) || (!index.is_constant() && !Concretize(c_, base))) return false;
   if (index.is_constant()) {
-    if (c_.unevaluated) index = Constant(0);
+    if (c_.unevaluated) index = Operand::Value(kU32, c_.Int32(kU32, 0), Phase::kConstant);
     const int64_t at = c_.module.int_value(index.value);
     if (at < 0 || (whole.count != 0 && at >= whole.count)) {
       return c_.Fail(index.offset, "index {} is out of bounds for {}", at, TypeText(c_, base.type));
@@ -107,7 +129,8 @@ bool Accessor::Index(Operand& base, Operand index) {
   if (base.kind == Kind::kReference && IsVector(base.type)) {
     SelectLane(base, index);
   } else {
-    Step(base, index, c_.types[base.type].element);
+    base.phase = std::max(base.phase, index.phase);
+    Step(base, index.value, c_.types[base.type].element);
   }
   return true;
 }
@@ -129,32 +152,8 @@ void Accessor::SelectLane(Operand& reference, const Operand& index) {
   }
 }
 
-bool Accessor::OpenBase(Operand& base) {
-  if (base.kind == Kind::kReference) return true;
-  if (base.kind != Kind::kValue) return ToValue(base);
-  return c_.types[base.type].kind != TypeKind::kPointer || Dereference(base);
-}
-
-void Accessor::Step(Operand& base, const Operand& index, TypeId part) {
-  base.type = part;
-  base.phase = std::max(base.phase, index.phase);
-  if (base.is_constant()) {
-    base.value = c_.module.part(base.value, static_cast<uint32_t>(c_.module.bits(index.value)));
-    return;
-  }
-  if (base.pending == 0) {
-    pending_.push_back(base.value);
-    ++base.pending;
-  }
-  pending_.push_back(index.value);
-  ++base.pending;
-}
-
-Operand Accessor::Constant(uint32_t index) const {
-  return Operand::Value(kU32, c_.Int32(kU32, index), Phase::kConstant);
-}
-
-void Accessor::EmitAccess(Operand& operand) {
+// Inlined into ToValue, where most chains end.
+LOOPGUARD_INLINE void Accessor::EndChain(Operand& operand) {
   const TypeId type = operand.kind == Kind::kReference
                           ? c_.PointerTo(operand.space, PointeeOf(operand), operand.access)
                           : operand.type;
@@ -163,6 +162,8 @@ void Accessor::EmitAccess(Operand& operand) {
   pending_.pop_back(operand.pending);
   operand.pending = 0;
 }
+
+void Accessor::EmitAccess(Operand& operand) { EndChain(operand); }
 
 bool Accessor::AddressOf(Operand& reference) {
   if (reference.kind != Kind::kReference) {
@@ -190,7 +191,7 @@ bool Accessor::Dereference(Operand& pointer) {
 }
 
 bool Accessor::ToValue(Operand& operand) {
-  Flush(operand);
+  if (operand.pending != 0) EndChain(operand);
   if (operand.kind == Kind::kValue) return true;
   if (operand.kind != Kind::kReference) {
     return c_.Fail(operand.offset, "expected a value, found {}", Describe(c_, operand));

@@ -14,7 +14,7 @@ class Accessor {
   explicit Accessor(Context& c) : c_(c) {}
 
   bool Member(Operand& base, Name name);
-  bool Index(Operand& base, Operand index);
+  bool Index(Operand& base, Operand& index);
   bool AddressOf(Operand& reference);
   bool Dereference(Operand& pointer);
 
@@ -31,16 +31,16 @@ class Accessor {
 
  private:
   void EmitAccess(Operand& operand);
+  void EndChain(Operand& operand);
   bool OpenBase(Operand& base);
-  void Step(Operand& base, const Operand& index, TypeId part);
+  void Step(Operand& base, ValueId index, TypeId part);
   bool StructMember(Operand& base, Name name);
   bool Swizzle(Operand& base, Name name);
   void SelectLane(Operand& reference, const Operand& index);
-  Operand Constant(uint32_t index) const;
 
   Context& c_;
   // The base and the indices of each chain under way, innermost last.
-  FlatArray<ValueId> pending_;
+  FlatArray<ValueId, 32> pending_;
 };
 
 }  // namespace loopguard::wgsl

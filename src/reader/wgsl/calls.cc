@@ -11,64 +11,6 @@
 namespace loopguard::wgsl {
 namespace {
 
-Op OperatorOp(TokenKind token) {
-  switch (token) {
-    case TokenKind::kPlus: return Op::kAdd;
-    case TokenKind::kMinus: return Op::kSub;
-    case TokenKind::kStar: return Op::kMul;
-    case TokenKind::kSlash: return Op::kDiv;
-    case TokenKind::kPercent: return Op::kMod;
-    case TokenKind::kAnd: return Op::kAnd;
-    case TokenKind::kOr: return Op::kOr;
-    case TokenKind::kXor: return Op::kXor;
-    case TokenKind::kShiftLeft: return Op::kShiftLeft;
-    case TokenKind::kShiftRight: return Op::kShiftRight;
-    case TokenKind::kEqualEqual: return Op::kEqual;
-    case TokenKind::kBangEqual: return Op::kNotEqual;
-    case TokenKind::kLess: return Op::kLess;
-    case TokenKind::kLessEqual: return Op::kLessEqual;
-    case TokenKind::kGreater: return Op::kGreater;
-    case TokenKind::kGreaterEqual: return Op::kGreaterEqual;
-    case TokenKind::kTilde: return Op::kComplement;
-    default: return Op::kNot;
-  }
-}
-
-// Converts the arguments to the best overload's parameters, and returns its result. Returns none,
-// with no error, if there is no such overload.
-TypeId Overload(Context& c, Op op, std::span<Operand> arguments) {
-  if (arguments.size() > kMaxOverloadOperands) return {};
-  std::array<TypeId, kMaxOverloadOperands> types;
-  bool folds = Has(op, kConst);
-  for (size_t at = 0; at < arguments.size(); ++at) {
-    types[at] = arguments[at].type;
-    folds &= arguments[at].is_constant();
-  }
-  const TypeId result = ResolveOverload(c.types, op, {types.data(), arguments.size()}, folds);
-  if (!result) return {};
-  for (size_t at = 0; at < arguments.size(); ++at) {
-    if (arguments[at].type != types[at] && !ConvertAbstract(c, arguments[at], types[at])) return {};
-  }
-  return result;
-}
-
-// For operands that are not both constant. A source has room for far fewer than 2^24 types.
-const OperatorOverload& RuntimeOverload(Context& c, Op op, TypeId left, TypeId right) {
-  const uint64_t key =
-      static_cast<uint64_t>(op) | uint64_t{left.index} << 16 | uint64_t{right.index} << 40;
-  OperatorOverload& entry = c.operators[(key * 0x9e3779b97f4a7c15 >> 58) % c.operators.size()];
-  if (entry.key != key) {
-    entry = {.key = key, .parameters = {left, right}};
-    entry.result = ResolveOverload(c.types, op, entry.parameters);
-  }
-  return entry;
-}
-
-[[gnu::noinline]] bool FailOperator(Context& c, TokenKind token, std::span<const Operand> operands,
-                                    uint32_t offset) {
-  return c.Fail(offset, "no operator '{}' takes ({})", TokenText(token), TypesText(c, operands));
-}
-
 TypeId BitcastType(Context& c, TypeId to, std::span<Operand> arguments) {
   const auto is_numeric = [](TypeId type) {
     return IsScalarOrVector(type) && ScalarOf(type) != kBool;
@@ -155,6 +97,22 @@ bool CallFunction(Context& c, Operand& callee, std::span<Operand> arguments) {
 
 }  // namespace
 
+TypeId Overload(Context& c, Op op, std::span<Operand> arguments) {
+  if (arguments.size() > kMaxOverloadOperands) return {};
+  std::array<TypeId, kMaxOverloadOperands> types;
+  bool folds = Has(op, kConst);
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    types[at] = arguments[at].type;
+    folds &= arguments[at].is_constant();
+  }
+  const TypeId result = ResolveOverload(c.types, op, {types.data(), arguments.size()}, folds);
+  if (!result) return {};
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    if (arguments[at].type != types[at] && !ConvertAbstract(c, arguments[at], types[at])) return {};
+  }
+  return result;
+}
+
 bool Call(Context& c, Operand& callee, std::span<Operand> arguments) {
   switch (callee.kind) {
     case Operand::Kind::kType:
@@ -171,35 +129,6 @@ bool Call(Context& c, Operand& callee, std::span<Operand> arguments) {
     default: return c.Fail(callee.offset, "cannot call {}", Describe(c, callee));
   }
   if (callee.type == kVoid) callee.kind = Operand::Kind::kNothing;
-  return true;
-}
-
-bool ApplyUnary(Context& c, TokenKind token, Operand& operand, uint32_t offset) {
-  const Op op = token == TokenKind::kMinus ? Op::kNegate : OperatorOp(token);
-  const TypeId type = Overload(c, op, {&operand, 1});
-  return type ? Apply(c, {op, type, offset}, {&operand, 1}, operand)
-              : FailOperator(c, token, {&operand, 1}, offset);
-}
-
-bool ApplyBinary(Context& c, TokenKind token, std::span<Operand, 2> operands, uint32_t offset) {
-  const Op op = OperatorOp(token);
-  Operand& left = operands[0];
-  Operand& right = operands[1];
-  if (left.is_constant() && right.is_constant()) {
-    const TypeId type = Overload(c, op, operands);
-    return type ? Apply(c, {op, type, offset}, operands, left)
-                : FailOperator(c, token, operands, offset);
-  }
-  const OperatorOverload& overload = RuntimeOverload(c, op, left.type, right.type);
-  if (!overload.result) return FailOperator(c, token, operands, offset);
-  for (size_t at = 0; at < operands.size(); ++at) {
-    const TypeId type = overload.parameters[at];
-    if (operands[at].type != type && !ConvertAbstract(c, operands[at], type)) return false;
-  }
-  if (right.is_constant() && !CheckArguments(c, op, operands)) return false;
-  left.value = c.code.Emit(op, overload.result, {left.value, right.value});
-  left.type = overload.result;
-  left.phase = std::max(left.phase, right.phase);
   return true;
 }
 

@@ -1,8 +1,6 @@
-// Calls of functions and builtins, and operators, which are overloaded as builtins are. The
-// arguments are values, and are converted in place.
+// Calls of functions and builtins. The arguments are values, and are converted in place.
 #pragma once
 
-#include <cstdint>
 #include <span>
 
 #include "src/reader/wgsl/context.h"
@@ -13,8 +11,8 @@ namespace loopguard::wgsl {
 // Replaces `callee` by the result.
 bool Call(Context& c, Operand& callee, std::span<Operand> arguments);
 
-// The operator at `offset`, other than && and ||. These replace the first operand by the result.
-bool ApplyUnary(Context& c, TokenKind token, Operand& operand, uint32_t offset);
-bool ApplyBinary(Context& c, TokenKind token, std::span<Operand, 2> operands, uint32_t offset);
+// Converts the arguments to the best overload's parameters, and returns its result. Returns none,
+// with no error, if there is no such overload.
+TypeId Overload(Context& c, Op op, std::span<Operand> arguments);
 
 }  // namespace loopguard::wgsl

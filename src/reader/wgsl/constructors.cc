@@ -62,11 +62,40 @@ bool FillsExactly(const Types& types, TypeId type, std::span<const Operand> argu
   return arguments.size() == whole.count * (by_scalars ? LanesOf(whole.element) : 1);
 }
 
-TypeId ParameterType(const Types& types, TypeId type, std::span<const Operand> arguments,
-                     uint32_t index) {
-  if (IsVector(type)) return ShapedLike(ScalarOf(type), arguments[index].type);
-  const bool by_scalars = types[type].kind == TypeKind::kMatrix && IsScalar(arguments[0].type);
-  return by_scalars ? ScalarWithin(types, type) : types.Part(type, index);
+bool ConvertArguments(Context& c, TypeId type, std::span<Operand> arguments) {
+  const Type whole = c.types[type];
+  if (whole.kind == TypeKind::kArray || whole.kind == TypeKind::kMatrix) {
+    const bool by_scalars = whole.kind == TypeKind::kMatrix && IsScalar(arguments[0].type);
+    const TypeId part = by_scalars ? ScalarOf(whole.element) : whole.element;
+    for (Operand& argument : arguments) {
+      if (!Convert(c, argument, part)) return false;
+    }
+    return true;
+  }
+  for (uint32_t at = 0; at < arguments.size(); ++at) {
+    const TypeId part =
+        IsVector(type) ? ShapedLike(ScalarOf(type), arguments[at].type) : c.types.Part(type, at);
+    if (!Convert(c, arguments[at], part)) return false;
+  }
+  return true;
+}
+
+// The value if each argument is a constant that is a whole part, or a matrix's scalar. Else none.
+// Tables of constants can be long, and have nothing to fold.
+ValueId Assemble(Context& c, TypeId type, std::span<const Operand> arguments) {
+  const Type whole = c.types[type];
+  const bool by_scalars = whole.kind == TypeKind::kMatrix && IsScalar(arguments[0].type);
+  if (c.unevaluated || (!by_scalars && arguments.size() != whole.count)) return {};
+  ValueId* const parts = c.RoomForOperands(arguments.size());
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    if (!arguments[at].is_constant()) return {};
+    parts[at] = ValueOf(c, arguments[at]);
+  }
+  const size_t rows = by_scalars ? LanesOf(whole.element) : 0;
+  for (uint32_t column = 0; by_scalars && column < whole.count; ++column) {
+    parts[column] = c.module.Composite(whole.element, {parts + (column * rows), rows});
+  }
+  return c.module.Composite(type, {parts, whole.count});
 }
 
 }  // namespace
@@ -94,10 +123,11 @@ bool Construct(Context& c, Operand& callee, std::span<Operand> arguments) {
   if (!FillsExactly(c.types, type, arguments)) {
     return c.Fail(offset, "cannot make {} from ({})", TypeText(c, type), TypesText(c, arguments));
   }
-  for (uint32_t at = 0; at < arguments.size(); ++at) {
-    if (!Convert(c, arguments[at], ParameterType(c.types, type, arguments, at))) return false;
-  }
-  return Apply(c, {Op::kConstruct, type, offset}, arguments, callee);
+  if (!ConvertArguments(c, type, arguments)) return false;
+  const ValueId constant = Assemble(c, type, arguments);
+  if (!constant) return Apply(c, {Op::kConstruct, type, offset}, arguments, callee);
+  callee = Operand::Value(type, constant, Phase::kConstant, offset);
+  return true;
 }
 
 }  // namespace loopguard::wgsl

@@ -13,7 +13,9 @@
 #include "src/reader/wgsl/directives.h"
 #include "src/reader/wgsl/emitter.h"
 #include "src/reader/wgsl/errors.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
+#include "src/reader/wgsl/member_table.h"
 #include "src/reader/wgsl/scope.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/use_graph.h"
@@ -24,6 +26,8 @@ namespace loopguard::wgsl {
 // A shader applies its operators to few types, so each overload is resolved about once.
 struct OperatorOverload {
   uint64_t key = 0;
+  Op op = Op::kNone;
+  bool checks_early = false;
   TypeId result;
   std::array<TypeId, 2> parameters;
 };
@@ -40,14 +44,15 @@ struct CallSite {
 struct Context {
   static constexpr size_t kSmallIntegers = 33;  // Up to the width of a word.
 
-  Context(std::string_view text, const Syntax& parsed, Module& out, Errors& found)
+  Context(LineMap& map, const Syntax& parsed, Module& out, Errors& found)
       : syntax(parsed),
         module(out),
         types(out.types()),
         errors(found),
-        lines(text),
+        lines(map),
         code(out),
         scope(parsed.symbols.size()),
+        members(parsed.symbols.size()),
         uses(parsed.decls.size()) {}
 
   template <typename... Args>
@@ -59,7 +64,7 @@ struct Context {
   std::string_view Text(Name name) const { return Text(name.symbol); }
 
   // Gives the instructions made from now on this position.
-  void Locate(uint32_t offset) {
+  LOOPGUARD_INLINE void Locate(uint32_t offset) {
     const LineColumn at = lines.At(offset);
     module.SetPosition({at.line, at.column});
   }
@@ -88,6 +93,12 @@ struct Context {
     return latest;
   }
 
+  // Until the next call.
+  ValueId* RoomForOperands(size_t count) {
+    if (operands.size() < count) operands.resize(2 * count);
+    return operands.data();
+  }
+
   bool Require(Extension extension, uint32_t offset) {
     return extensions.Has(extension) ||
            Fail(offset, "this needs 'enable {};'", ExtensionName(extension));
@@ -97,11 +108,12 @@ struct Context {
   Module& module;
   Types& types;
   Errors& errors;
-  LineMap lines;
+  LineMap& lines;
   Emitter code;
   Scope scope;
+  MemberTable members;
   UseGraph uses;
-  FlatArray<CallSite> calls;  // The reachable calls of declared functions.
+  FlatArray<CallSite, 32> calls;  // The reachable calls of declared functions.
   Extensions extensions;
 
   bool in_function = false;
@@ -111,11 +123,9 @@ struct Context {
   OperatorCache operators;
   std::array<TypeId, 64> pointers;
   std::array<ValueId, 2 * kSmallIntegers> small_integers;
-  std::vector<ValueId> operands;  // Room for those of one instruction.
-  // The index of each member of each declared structure.
-  absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;
+  std::vector<ValueId> operands = std::vector<ValueId>(16);
   // What each type holds at any depth, for as many types as have been asked about.
-  FlatArray<uint8_t> contents;
+  FlatArray<uint8_t, 128> contents;
   // Abstract arrays as other types, so that each use of a large one does not convert it anew.
   absl::flat_hash_map<std::pair<ValueId, TypeId>, ValueId> converted_arrays;
 };

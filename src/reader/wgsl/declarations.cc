@@ -27,7 +27,7 @@ class DeclarationReader {
 
   bool Run() {
     if (!BindNames()) return false;
-    for (const uint32_t index : SortByUse(c_, Dependencies())) {
+    for (const uint32_t index : SortData()) {
       if (decls_[index].keyword != TokenKind::kFn && !TypeOrData(decls_[index])) return false;
     }
     if (!c_.errors.ok()) return false;
@@ -48,8 +48,6 @@ class DeclarationReader {
   }
 
  private:
-  static constexpr size_t kTypicalMembers = 28;  // Of all structures of a shader.
-
   Operand& Meaning(const Decl& decl) { return c_.scope[decl.head.name.symbol].meaning; }
 
   bool BindNames() {
@@ -66,18 +64,19 @@ class DeclarationReader {
     return true;
   }
 
-  UseGraph Dependencies() {
+  // Each after what it names.
+  std::vector<uint32_t> SortData() {
     UseGraph graph(decls_.size());
     for (uint32_t index = 0; index < decls_.size(); ++index) {
       if (decls_[index].keyword == TokenKind::kFn) continue;
       graph.Start(index);
       for (const Node& node : c_.syntax.Nodes(decls_[index].nodes)) {
-        if (node.kind != NodeKind::kName) continue;
+        if (node.kind != NodeKind::kName && node.kind != NodeKind::kTemplatedName) continue;
         const uint32_t used = c_.scope[node.payload].decl;
         if (used != Binding::kNoDecl) graph.Add({used, node.offset});
       }
     }
-    return graph;
+    return SortByUse(c_, graph);
   }
 
   bool TypeOrData(const Decl& decl) {
@@ -107,10 +106,9 @@ class DeclarationReader {
       if (!StructMember(members[at], at + 1 == members.size(), structure.members[at])) return false;
     }
     const TypeId type = c_.types.AddStruct(std::move(structure));
-    if (c_.members.empty()) c_.members.reserve(kTypicalMembers);
     for (uint32_t at = 0; at < members.size(); ++at) {
       const Name member = members[at].name;
-      if (!c_.members.try_emplace({type, member.symbol}, at).second) {
+      if (!c_.members.Add(type, member.symbol, at)) {
         return c_.Fail(member.offset, "'{}' is already a member", c_.Text(member));
       }
     }
@@ -139,7 +137,7 @@ class DeclarationReader {
     if (attributes.align.value_or(layout.align) < layout.align) {
       return c_.Fail(offset, "'@align' is less than the type's alignment of {}", layout.align);
     }
-    member.name = c_.Text(variable.name);
+    member.name.append(c_.Text(variable.name));
     member.type = type;
     member.align = attributes.align.value_or(0);
     member.size = attributes.size.value_or(0);

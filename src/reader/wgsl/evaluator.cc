@@ -2,25 +2,44 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <new>
 #include <utility>
 
 #include "src/reader/wgsl/calls.h"
 #include "src/reader/wgsl/inlining.h"
+#include "src/reader/wgsl/operators.h"
 #include "src/reader/wgsl/predeclared.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
 
-LOOPGUARD_INLINE bool Evaluator::Literal(const Node& node) {
-  const Number& number = c_.syntax.numbers[node.payload];
-  const TypeId abstract = number.is_float() ? kAbstractFloat : kAbstractInt;
-  Operand& literal = stack_.push_back(Operand::Value(abstract, {}, Phase::kConstant, node.offset));
-  literal.id = node.payload;
-  return !number.has_suffix() || ApplySuffix(literal, number);
+LOOPGUARD_INLINE Operand* Evaluator::Push(Operand* top, const Operand& operand) {
+  return new (stack_.RoomAt(top)) Operand(operand) + 1;
+}
+
+// Readies the node's result for its parent.
+LOOPGUARD_INLINE Operand* Evaluator::Settle(const Node& node, Operand* top) {
+  Operand& result = top[-1];
+  if (node.use == Use::kAsIs || (result.kind == Operand::Kind::kValue && result.pending == 0)) {
+    return top;
+  }
+  const bool may_stay =
+      node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
+  return may_stay || accessor_.ToValue(result) ? top : nullptr;
+}
+
+LOOPGUARD_INLINE Operand* Evaluator::Literal(const Node& node, Operand* top) {
+  const Number& number = numbers_[node.payload];
+  static constexpr Operand kLiterals[] = {Operand::Value(kAbstractInt, {}, Phase::kConstant),
+                                          Operand::Value(kAbstractFloat, {}, Phase::kConstant)};
+  top = Push(top, kLiterals[number.is_float() ? 1 : 0]);
+  top[-1].offset = node.offset;
+  top[-1].id = node.payload;
+  return !number.has_suffix() || ApplySuffix(top[-1], number) ? top : nullptr;
 }
 
 bool Evaluator::ApplySuffix(Operand& literal, const Number& number) {
-  static constexpr TypeId kTypes[] = {kAbstractInt, kI32, kU32, kAbstractFloat, kF32, kF16};
+  static constexpr TypeId kTypes[] = {kAbstractInt, kAbstractFloat, kI32, kF32, kU32, kF16};
   const TypeId type = kTypes[static_cast<size_t>(number.type)];
   if (type == kF16 && !c_.Require(Extension::kF16, literal.offset)) return false;
   // A literal is malformed whether or not it is evaluated.
@@ -32,11 +51,12 @@ bool Evaluator::ApplySuffix(Operand& literal, const Number& number) {
                  TypeText(c_, type));
 }
 
-LOOPGUARD_INLINE bool Evaluator::Lookup(const Node& node) {
-  Binding& binding = c_.scope[node.payload];
-  if (binding.needs_care && !Resolve({node.payload, node.offset}, binding)) return false;
-  stack_.push_back(binding.meaning).offset = node.offset;
-  return node.count == 0 || EndTemplate(node.count);
+LOOPGUARD_INLINE Operand* Evaluator::Lookup(const Node& node, Operand* top) {
+  Binding& binding = bindings_[node.payload];
+  if (binding.needs_care && !Resolve({node.payload, node.offset}, binding)) return nullptr;
+  top = Push(top, binding.meaning);
+  top[-1].offset = node.offset;
+  return top;
 }
 
 bool Evaluator::Resolve(Name name, Binding& binding) {
@@ -60,27 +80,33 @@ bool Evaluator::Resolve(Name name, Binding& binding) {
          c_.Fail(name.offset, "'{}' can be used only inside a function", c_.Text(name));
 }
 
-// The stack ends in `count` template arguments and then their name.
-bool Evaluator::EndTemplate(uint32_t count) {
-  Operand& name = stack_.back();
-  const std::span<Operand> arguments = Top(count + 1).first(count);
-  const bool ok = Instantiate(c_, name, arguments);
-  arguments.front() = name;
-  stack_.pop_back(count);
-  Restore();
-  return ok;
+// A type belongs to the whole module, so its size is computed there, wherever it is written.
+[[gnu::noinline]] void Evaluator::BeginTemplate() {
+  Suspend();
+  c_.code.MoveTo(Module::root());
+  c_.unevaluated = false;
 }
 
-bool Evaluator::Unary(const Node& node) {
-  Operand& operand = stack_.back();
+// The type takes the place of the first argument.
+[[gnu::noinline]] Operand* Evaluator::EndTemplate(const Node& node, Operand* top) {
+  top = Lookup(node, top);
+  if (top == nullptr) return nullptr;
+  Operand& name = top[-1];
+  const std::span<Operand> arguments(&name - node.count, node.count);
+  if (!Instantiate(c_, name, arguments)) return nullptr;
+  arguments.front() = name;
+  Restore();
+  return Settle(node, top - node.count);
+}
+
+[[gnu::noinline]] bool Evaluator::Unary(const Node& node, Operand& operand) {
   operand.offset = node.offset;
   if (node.op == TokenKind::kAnd) return accessor_.AddressOf(operand);
   if (node.op == TokenKind::kStar) return accessor_.Dereference(operand);
   return ApplyUnary(c_, node.op, operand, node.offset);
 }
 
-bool Evaluator::BeginRightSide(const Node& node) {
-  Operand& left = stack_.back();
+[[gnu::noinline]] bool Evaluator::BeginRightSide(const Node& node, Operand& left) {
   if (!Convert(c_, left, kBool) || !c_.CheckRoom(node.offset)) return false;
   const bool is_or = node.op == TokenKind::kOrOr;
   Suspend();
@@ -96,11 +122,8 @@ bool Evaluator::BeginRightSide(const Node& node) {
   return true;
 }
 
-bool Evaluator::EndRightSide(const Node& node) {
-  Operand right = stack_.back();
-  stack_.pop_back();
+[[gnu::noinline]] bool Evaluator::EndRightSide(const Node& node, Operand& left, Operand& right) {
   if (!Convert(c_, right, kBool)) return false;
-  Operand& left = stack_.back();
   if (left.is_constant()) {
     Restore();
     if (left.value == c_.module.Bool(node.op == TokenKind::kOrOr)) return true;
@@ -122,59 +145,47 @@ Evaluator::Resume Evaluator::Restore() {
   return resume;
 }
 
-LOOPGUARD_INLINE bool Evaluator::Step(const Node& node) {
-  bool ok = true;
+LOOPGUARD_INLINE Operand* Evaluator::Step(const Node& node, Operand* top) {
   switch (node.kind) {
-    case NodeKind::kNumber: return Literal(node);
+    case NodeKind::kNumber: return Literal(node, top);
     case NodeKind::kBool:
-      stack_.push_back(Operand::Value(kBool, c_.module.Bool(node.op == TokenKind::kTrue),
+      return Push(top, Operand::Value(kBool, c_.module.Bool(node.op == TokenKind::kTrue),
                                       Phase::kConstant, node.offset));
-      break;
-    case NodeKind::kName: return Lookup(node);
-    case NodeKind::kWord: break;
+    case NodeKind::kName:
+      top = Lookup(node, top);
+      return top != nullptr ? Settle(node, top) : nullptr;
+    case NodeKind::kTemplatedName: return EndTemplate(node, top);
+    case NodeKind::kWord: return top;
     case NodeKind::kCall:
-      ok = Call(c_, Top(node.payload + 1).front(), Top(node.payload));
-      stack_.pop_back(node.payload);
-      break;
-    case NodeKind::kMember: return accessor_.Member(stack_.back(), {node.payload, node.offset});
+      top -= node.payload;
+      return Call(c_, top[-1], {top, node.payload}) ? Settle(node, top) : nullptr;
+    case NodeKind::kMember:
+      return accessor_.Member(top[-1], {node.payload, node.offset}) ? Settle(node, top) : nullptr;
     case NodeKind::kIndex:
-      ok = accessor_.Index(Top(2).front(), stack_.back());
-      stack_.pop_back();
-      break;
-    case NodeKind::kUnary: return Unary(node);
+      return accessor_.Index(top[-2], top[-1]) ? Settle(node, top - 1) : nullptr;
+    case NodeKind::kUnary: return Unary(node, top[-1]) ? Settle(node, top) : nullptr;
     case NodeKind::kBinary:
-      ok = ApplyBinary(c_, node.op, Top(2).first<2>(), node.offset);
-      stack_.pop_back();
-      break;
-    case NodeKind::kLogicalLeft: return BeginRightSide(node);
-    case NodeKind::kLogicalRight: return EndRightSide(node);
-    case NodeKind::kTemplate:
-      // A type belongs to the whole module, so its size is computed there, wherever it is written.
-      Suspend();
-      c_.code.MoveTo(Module::root());
-      c_.unevaluated = false;
-      break;
+      return ApplyBinary(c_, node.op, std::span<Operand, 2>(top - 2, 2), node.offset) ? top - 1
+                                                                                      : nullptr;
+    case NodeKind::kLogicalLeft: return BeginRightSide(node, top[-1]) ? top : nullptr;
+    case NodeKind::kLogicalRight: return EndRightSide(node, top[-2], top[-1]) ? top - 1 : nullptr;
+    case NodeKind::kTemplate: BeginTemplate(); return top;
   }
-  return ok;
+  __builtin_unreachable();
 }
 
-std::span<Operand> Evaluator::All(Expr expr) {
-  stack_.clear();
-  for (const Node& node : c_.syntax.Nodes(expr)) {
-    if (!Step(node)) return {};
-    if (node.use == Use::kAsIs) continue;
-    Operand& result = stack_.back();
-    if (result.kind == Operand::Kind::kValue && result.pending == 0) continue;
-    const bool may_stay =
-        node.use == Use::kTemplateArgument && result.kind > Operand::Kind::kReference;
-    if (!may_stay && !accessor_.ToValue(result)) return {};
+Operand* Evaluator::Run(Expr expr) {
+  Operand* top = stack_.begin();
+  for (const Node& node : std::span(nodes_ + expr.begin, nodes_ + expr.end)) {
+    top = Step(node, top);
+    if (top == nullptr) break;
   }
-  return {stack_.begin(), stack_.end()};
+  return top;
 }
 
 TypeId Evaluator::Type(Expr expr) {
   // Most are a name that has been seen before.
-  const Binding& named = c_.scope[c_.syntax.nodes[expr.end - 1].payload];
+  const Binding& named = bindings_[nodes_[expr.end - 1].payload];
   if (expr.size() == 1 && !named.needs_care && named.meaning.kind == Operand::Kind::kType) {
     return named.meaning.type;
   }

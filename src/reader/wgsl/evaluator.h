@@ -13,13 +13,21 @@ namespace loopguard::wgsl {
 // Runs the nodes of an expression on a stack of operands.
 class Evaluator {
  public:
-  explicit Evaluator(Context& c) : c_(c), accessor_(c) {}
+  explicit Evaluator(Context& c)
+      : c_(c),
+        nodes_(c.syntax.nodes.begin()),
+        numbers_(c.syntax.numbers.begin()),
+        bindings_(c.scope.bindings()),
+        accessor_(c) {}
 
   // The result of each expression in `expr`, until the next evaluation. Empty after an error.
-  std::span<Operand> All(Expr expr);
+  std::span<Operand> All(Expr expr) {
+    Operand* const top = Run(expr);
+    return top != nullptr ? std::span(stack_.begin(), top) : std::span<Operand>();
+  }
 
   // These take one expression, and give null or none after an error.
-  Operand* One(Expr expr) { return All(expr).data(); }
+  Operand* One(Expr expr) { return Run(expr) != nullptr ? stack_.begin() : nullptr; }
   TypeId Type(Expr expr);
 
   Accessor& accessor() { return accessor_; }
@@ -32,24 +40,31 @@ class Evaluator {
     InstId branch = {};
   };
 
-  bool Step(const Node& node);
-  bool Literal(const Node& node);
+  // `top` is just past the last operand. These return it as they leave it, or null after an error.
+  Operand* Run(Expr expr);
+  Operand* Step(const Node& node, Operand* top);
+  Operand* Push(Operand* top, const Operand& operand);
+  Operand* Literal(const Node& node, Operand* top);
+  Operand* Lookup(const Node& node, Operand* top);
+  Operand* EndTemplate(const Node& node, Operand* top);
+  Operand* Settle(const Node& node, Operand* top);
+
   bool ApplySuffix(Operand& literal, const Number& number);
-  bool Lookup(const Node& node);
   bool Resolve(Name name, Binding& binding);
-  bool EndTemplate(uint32_t count);
-  bool Unary(const Node& node);
-  bool BeginRightSide(const Node& node);
-  bool EndRightSide(const Node& node);
+  void BeginTemplate();
+  bool Unary(const Node& node, Operand& operand);
+  bool BeginRightSide(const Node& node, Operand& left);
+  bool EndRightSide(const Node& node, Operand& left, Operand& right);
   void Suspend() { suspended_.push_back({c_.code.block(), c_.unevaluated}); }
   Resume Restore();
 
-  std::span<Operand> Top(size_t count) { return {stack_.end() - count, count}; }
-
   Context& c_;
+  const Node* const nodes_;
+  const Number* const numbers_;
+  Binding* const bindings_;
   Accessor accessor_;
-  FlatArray<Operand> stack_;
-  FlatArray<Resume> suspended_;
+  FlatArray<Operand, 32> stack_;
+  FlatArray<Resume, 16> suspended_;
 };
 
 }  // namespace loopguard::wgsl

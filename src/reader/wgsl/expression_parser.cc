@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 
 #include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
@@ -65,65 +66,234 @@ bool CanMix(TokenKind left, TokenKind right) {
 
 }  // namespace
 
-// Most operands are one token, and those need no call.
-LOOPGUARD_INLINE void ExpressionParser::Unary() {
-  // Rounding and range do not depend on a float's sign, so the literal may as well have it.
-  if (in_.At(kMinus) && in_.second().kind == kNumber && numbers_[in_.second().payload].is_float()) {
-    Number& number = numbers_[in_.second().payload];
-    number.bits = std::bit_cast<uint64_t>(-number.real());
-    in_.JoinSecond();
-  }
-  const bool is_name =
-      in_.At(kIdentifier) && in_.second().kind != kLeftParen && in_.second().kind != kTemplateStart;
-  if (is_name || in_.At(kNumber)) {
-    const Token token = in_.Take();
-    const NodeKind kind = is_name ? NodeKind::kName : NodeKind::kNumber;
-    nodes_.push_back({.kind = kind, .offset = token.offset, .payload = token.payload});
+// --- Places.
+
+LOOPGUARD_INLINE bool ExpressionParser::Place::Accept(TokenKind wanted) {
+  if (kind() != wanted) return false;
+  ++token;
+  return true;
+}
+
+// Of a `--`, which is no operator in an expression, this takes the first half.
+LOOPGUARD_INLINE void ExpressionParser::Place::TakeOperator() {
+  if (kind() == kMinusMinus) {
+    *token = {Lexeme(kMinus), token->offset + 1};
   } else {
-    Compound();
+    ++token;
   }
-  if (in_.At(kPeriod) || in_.At(kLeftBracket)) Accesses();
 }
 
-LOOPGUARD_INLINE void ExpressionParser::Binary() {
-  Unary();
-  if (PrecedenceOf(in_.kind()) != kNone) Operators();
+LOOPGUARD_INLINE void ExpressionParser::End(Place at) {
+  in_.MoveTo(at.token);
+  nodes_.SetEnd(at.node);
 }
 
-LOOPGUARD_INLINE void ExpressionParser::TemplatedName() {
-  const Token name = in_.Take();
+LOOPGUARD_INLINE auto ExpressionParser::Add(Place at, Node node) -> Place {
+  return {at.token, new (nodes_.RoomAt(at.node)) Node(node) + 1};
+}
+
+template <typename What>
+[[gnu::noinline]] auto ExpressionParser::FailExpecting(Place at, What what) -> Place {
+  End(at);
+  in_.FailExpecting(what);
+  return Begin();
+}
+
+[[gnu::noinline]] auto ExpressionParser::FailMixing(Place at, TokenKind left, TokenKind right)
+    -> Place {
+  in_.Fail(at.token->offset, "mixing '{}' and '{}' needs parentheses", TokenText(left),
+           TokenText(right));
+  return {in_.place(), at.node};
+}
+
+[[gnu::noinline]] auto ExpressionParser::FailDepth(Place at) -> Place {
+  in_.Fail(at.token->offset, "expressions nest deeper than the limit of {}", kMaxExpressionDepth);
+  return {in_.place(), at.node};
+}
+
+LOOPGUARD_INLINE auto ExpressionParser::Expect(Place at, TokenKind kind) -> Place {
+  return at.Accept(kind) ? at : FailExpecting(at, kind);
+}
+
+// --- The grammar.
+
+// One node for `count` tokens, with the payload of the last.
+LOOPGUARD_INLINE auto ExpressionParser::Leaf(Place at, NodeKind kind, size_t count) -> Place {
+  return Add({at.token + count, at.node},
+             {.kind = kind, .offset = at.token->offset, .payload = at.token[count - 1].payload()});
+}
+
+// Most operands are one token, and those need no call.
+LOOPGUARD_INLINE auto ExpressionParser::Unary(Place at) -> Place {
+  const Token* const first = at.token;
+  if (first->kind() == kIdentifier && first[1].kind() != kLeftParen &&
+      first[1].kind() != kTemplateStart) {
+    at = Leaf(at, NodeKind::kName, 1);
+  } else if (first->kind() == kNumber) {
+    at = Leaf(at, NodeKind::kNumber, 1);
+  } else if (first->kind() == kMinus && first[1].kind() == kNumber &&
+             numbers_[first[1].payload()].is_float()) {
+    // Rounding and range do not depend on a float's sign, so the literal may as well have it.
+    Number& number = numbers_[first[1].payload()];
+    number.bits = std::bit_cast<uint64_t>(-number.real());
+    at = Leaf(at, NodeKind::kNumber, 2);
+  } else {
+    at = Compound(at);
+  }
+  return at.kind() == kPeriod || at.kind() == kLeftBracket ? Accesses(at) : at;
+}
+
+LOOPGUARD_INLINE auto ExpressionParser::Binary(Place at) -> Place {
+  at = Unary(at);
+  return PrecedenceOf(at.kind()) != kNone ? Operators(at) : at;
+}
+
+LOOPGUARD_INLINE auto ExpressionParser::List(Place at, TokenKind close, uint32_t& count) -> Place {
+  do {
+    at = Binary(at);
+    at.UseAs(close == kTemplateEnd ? Use::kTemplateArgument : Use::kValue);
+    ++count;
+  } while (at.Accept(kComma) && at.kind() != close && at.kind() != kEnd);
+  return Expect(at, close);
+}
+
+LOOPGUARD_INLINE auto ExpressionParser::TemplatedName(Place at) -> Place {
+  if (at.token[1].kind() != kTemplateStart) return Leaf(at, NodeKind::kName, 1);
+  const Token name = *at.token;
   uint32_t count = 0;
-  if (in_.Accept(kTemplateStart)) {
-    nodes_.push_back({.kind = NodeKind::kTemplate, .offset = name.offset});
-    count = List(kTemplateEnd);
-    if (count > kMaxTemplateArguments) in_.Fail(name.offset, "too many template arguments");
+  at = Add({at.token + 2, at.node}, {.kind = NodeKind::kTemplate, .offset = name.offset});
+  at = List(at, kTemplateEnd, count);
+  if (count > kMaxTemplateArguments) {
+    in_.Fail(name.offset, "too many template arguments");
+    at.token = in_.place();
   }
-  nodes_.push_back({.kind = NodeKind::kName,
-                    .count = static_cast<uint8_t>(count),
-                    .offset = name.offset,
-                    .payload = name.payload});
+  return Add(at, {.kind = NodeKind::kTemplatedName,
+                  .count = static_cast<uint8_t>(count),
+                  .offset = name.offset,
+                  .payload = name.payload()});
 }
+
+// Each operator waits until one comes that binds no tighter, and then follows its right operand.
+auto ExpressionParser::Operators(Place at) -> Place {
+  // Each binds tighter than the one before it.
+  struct Waiting {
+    TokenKind op;
+    Precedence precedence;
+    uint32_t offset;
+  };
+  std::array<Waiting, kBitwise> waiting;
+  size_t count = 0;
+  at.UseAs(Use::kValue);
+  for (Precedence precedence = PrecedenceOf(at.kind());;) {
+    const TokenKind op = at.kind() == kMinusMinus ? kMinus : at.kind();
+    waiting[count++] = {op, precedence, at.token->offset};
+    if (precedence == kLogical) {
+      at = Add(at, {.kind = NodeKind::kLogicalLeft, .op = op, .offset = at.token->offset});
+    }
+    at.TakeOperator();
+    at = Unary(at);
+    at.UseAs(Use::kValue);
+    precedence = PrecedenceOf(at.kind());
+    for (; count > 0; --count) {
+      const Waiting& earlier = waiting[count - 1];
+      if (precedence != kNone) {
+        const TokenKind later = at.kind() == kMinusMinus ? kMinus : at.kind();
+        if (!CanMix(earlier.op, later)) return FailMixing(at, earlier.op, later);
+        if (earlier.precedence < precedence) break;
+      }
+      const NodeKind kind =
+          earlier.precedence == kLogical ? NodeKind::kLogicalRight : NodeKind::kBinary;
+      at = Add(at, {kind, earlier.op, 0, Use::kValue, earlier.offset});
+    }
+    if (precedence == kNone) return at;
+  }
+}
+
+inline auto ExpressionParser::Prefixed(Place at, TokenKind op) -> Place {
+  const uint32_t offset = at.token->offset;
+  at.TakeOperator();
+  at = Unary(at);
+  if (op != kAnd) at.UseAs(Use::kValue);
+  return Add(at, {.kind = NodeKind::kUnary, .op = op, .offset = offset});
+}
+
+auto ExpressionParser::Compound(Place at) -> Place {
+  if (++depth_ > kMaxExpressionDepth) return FailDepth(at);
+  const uint32_t offset = at.token->offset;
+  switch (at.kind()) {
+    case kIdentifier:
+      at = TemplatedName(at);
+      if (at.Accept(kLeftParen)) {
+        uint32_t count = 0;
+        if (!at.Accept(kRightParen)) at = List(at, kRightParen, count);
+        at = Add(at, {.kind = NodeKind::kCall, .offset = offset, .payload = count});
+      }
+      break;
+    case kTrue:
+    case kFalse:
+      at = Add({at.token + 1, at.node},
+               {.kind = NodeKind::kBool, .op = at.kind(), .offset = offset});
+      break;
+    case kLeftParen: at = Expect(Binary({at.token + 1, at.node}), kRightParen); break;
+    case kMinusMinus: at = Prefixed(at, kMinus); break;
+    case kMinus:
+    case kBang:
+    case kTilde:
+    case kStar:
+    case kAnd: at = Prefixed(at, at.kind()); break;
+    default: at = FailExpecting(at, "an expression");
+  }
+  --depth_;
+  return at;
+}
+
+auto ExpressionParser::Accesses(Place at) -> Place {
+  while (true) {
+    const uint32_t offset = at.token->offset;
+    if (at.Accept(kPeriod)) {
+      const Token name = *at.token;
+      at = Add(Expect(at, kIdentifier),
+               {.kind = NodeKind::kMember, .offset = name.offset, .payload = name.payload()});
+    } else if (at.Accept(kLeftBracket)) {
+      if (++depth_ > kMaxExpressionDepth) return FailDepth(at);
+      at = Binary(at);
+      at.UseAs(Use::kValue);
+      --depth_;
+      at = Add(Expect(at, kRightBracket), {.kind = NodeKind::kIndex, .offset = offset});
+    } else {
+      return at;
+    }
+  }
+}
+
+[[gnu::noinline]] auto ExpressionParser::OtherType(Place at) -> Place {
+  return at.kind() == kIdentifier ? TemplatedName(at) : FailExpecting(at, "a type");
+}
+
+// --- What the parser of statements calls.
 
 Expr ExpressionParser::Value() {
   const uint32_t begin = position();
-  Binary();
-  UseAsValue();
+  const Place end = Binary(Begin());
+  end.UseAs(Use::kValue);
+  End(end);
   return {begin, position()};
 }
 
 Expr ExpressionParser::Target() {
   const uint32_t begin = position();
-  Unary();
+  End(Unary(Begin()));
   return {begin, position()};
 }
 
 Expr ExpressionParser::Type() {
   const uint32_t begin = position();
-  if (in_.At(kIdentifier)) {
-    TemplatedName();
-  } else {
-    in_.FailExpecting("a type");
+  const Place at = Begin();
+  if (at.kind() == kIdentifier && at.token[1].kind() != kTemplateStart) {
+    End(Leaf(at, NodeKind::kName, 1));
+    return {begin, begin + 1};
   }
+  End(OtherType(at));
   return {begin, position()};
 }
 
@@ -134,108 +304,8 @@ void ExpressionParser::Word() {
 
 uint32_t ExpressionParser::List(TokenKind close) {
   uint32_t count = 0;
-  do {
-    Binary();
-    nodes_.back().use = close == kTemplateEnd ? Use::kTemplateArgument : Use::kValue;
-    ++count;
-  } while (in_.Accept(kComma) && in_.Before(close));
-  in_.Expect(close);
+  End(List(Begin(), close, count));
   return count;
-}
-
-// Each operator waits until one comes that binds no tighter, and then follows its right operand.
-void ExpressionParser::Operators() {
-  uint32_t count = 0;
-  UseAsValue();
-  while (true) {
-    const TokenKind op = in_.At(kMinusMinus) ? kMinus : in_.kind();
-    const Precedence precedence = PrecedenceOf(op);
-    for (; count > 0; --count) {
-      const TokenKind earlier = waiting_.back().op;
-      if (precedence != kNone && !CanMix(earlier, op)) return FailMixing(earlier, op);
-      if (PrecedenceOf(earlier) < precedence) break;
-      nodes_.push_back(waiting_.back());
-      waiting_.pop_back();
-    }
-    if (precedence == kNone) return;
-    Node& node = waiting_.push_back({NodeKind::kBinary, op, 0, Use::kValue, in_.offset()});
-    if (precedence == kLogical) {
-      nodes_.push_back({.kind = NodeKind::kLogicalLeft, .op = op, .offset = node.offset});
-      node.kind = NodeKind::kLogicalRight;
-    }
-    ++count;
-    in_.TakeOperator();
-    Unary();
-    UseAsValue();
-  }
-}
-
-[[gnu::noinline]] void ExpressionParser::FailMixing(TokenKind left, TokenKind right) {
-  in_.Fail(in_.offset(), "mixing '{}' and '{}' needs parentheses", TokenText(left),
-           TokenText(right));
-}
-
-void ExpressionParser::Compound() {
-  const uint32_t offset = in_.offset();
-  if (!Descend()) return;
-  switch (in_.kind()) {
-    case kIdentifier:
-      TemplatedName();
-      if (in_.Accept(kLeftParen)) {
-        const uint32_t count = in_.Accept(kRightParen) ? 0 : List(kRightParen);
-        nodes_.push_back({.kind = NodeKind::kCall, .offset = offset, .payload = count});
-      }
-      break;
-    case kTrue:
-    case kFalse:
-      nodes_.push_back({.kind = NodeKind::kBool, .op = in_.Take().kind, .offset = offset});
-      break;
-    case kLeftParen:
-      in_.Take();
-      Binary();
-      in_.Expect(kRightParen);
-      break;
-    case kMinusMinus: Prefixed(kMinus, offset); break;
-    case kMinus:
-    case kBang:
-    case kTilde:
-    case kStar:
-    case kAnd: Prefixed(in_.kind(), offset); break;
-    default: in_.FailExpecting("an expression");
-  }
-  --depth_;
-}
-
-inline void ExpressionParser::Prefixed(TokenKind op, uint32_t offset) {
-  in_.TakeOperator();
-  Unary();
-  if (op != kAnd) UseAsValue();
-  nodes_.push_back({.kind = NodeKind::kUnary, .op = op, .offset = offset});
-}
-
-void ExpressionParser::Accesses() {
-  while (true) {
-    if (in_.Accept(kPeriod)) {
-      const Name name = in_.ExpectName();
-      nodes_.push_back({.kind = NodeKind::kMember, .offset = name.offset, .payload = name.symbol});
-    } else if (in_.At(kLeftBracket)) {
-      const uint32_t offset = in_.Take().offset;
-      if (!Descend()) return;
-      Binary();
-      UseAsValue();
-      --depth_;
-      in_.Expect(kRightBracket);
-      nodes_.push_back({.kind = NodeKind::kIndex, .offset = offset});
-    } else {
-      return;
-    }
-  }
-}
-
-inline bool ExpressionParser::Descend() {
-  if (++depth_ <= kMaxExpressionDepth) return true;
-  in_.Fail(in_.offset(), "expressions nest deeper than the limit of {}", kMaxExpressionDepth);
-  return false;
 }
 
 }  // namespace loopguard::wgsl

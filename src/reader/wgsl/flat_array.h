@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,31 +14,49 @@ namespace loopguard::wgsl {
 
 // A growing array of plain records. Unlike std::vector's, its push is small enough that compilers
 // inline it and build the record in place, and the reader does little else than push.
-template <typename T>
+// The first `kInline` items need no allocation, and an array with such room cannot be moved.
+template <typename T, size_t kInline = 0>
 class FlatArray {
  public:
-  FlatArray() = default;
+  FlatArray() : begin_(room()), end_(begin_), limit_(begin_ + kInline) {}
   FlatArray(FlatArray&& other) noexcept
+    requires(kInline == 0)
       : begin_(std::exchange(other.begin_, nullptr)),
         end_(std::exchange(other.end_, nullptr)),
         limit_(std::exchange(other.limit_, nullptr)) {}
-  FlatArray& operator=(FlatArray&&) = delete;
-  ~FlatArray() { std::allocator<T>().deallocate(begin_, capacity()); }
+  FlatArray& operator=(FlatArray&& other) noexcept
+    requires(kInline == 0)
+  {
+    std::swap(begin_, other.begin_);
+    std::swap(end_, other.end_);
+    std::swap(limit_, other.limit_);
+    return *this;
+  }
+  ~FlatArray() { Release(); }
 
   LOOPGUARD_INLINE T& push_back(T item) {
     static_assert(std::is_trivially_copyable_v<T>);
-    if (end_ == limit_) [[unlikely]]
-      reserve((2 * capacity()) + 32);
-    return *new (end_++) T(item);
+    T* const place = RoomAt(end_);
+    end_ = place + 1;
+    return *new (place) T(item);
   }
   void pop_back(size_t count = 1) { end_ -= count; }
   void clear() { end_ = begin_; }
+
+  // These two serve a loop that keeps the end to itself, where it can stay in a register. The first
+  // makes room for one more item, which may move them all, and returns where `end` then is.
+  LOOPGUARD_INLINE T* RoomAt(T* end) {
+    if (end == limit_) [[unlikely]]
+      return Grow();
+    return end;
+  }
+  void SetEnd(T* end) { end_ = end; }
 
   [[gnu::noinline]] void reserve(size_t count) {
     if (count <= capacity()) return;
     T* const moved = std::allocator<T>().allocate(count);
     end_ = std::uninitialized_copy(begin_, end_, moved);
-    std::allocator<T>().deallocate(begin_, capacity());
+    Release();
     begin_ = moved;
     limit_ = moved + count;
   }
@@ -55,11 +73,25 @@ class FlatArray {
   const T& operator[](size_t index) const { return begin_[index]; }
 
  private:
-  size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
+  [[gnu::noinline]] T* Grow() {
+    end_ = limit_;
+    reserve((2 * capacity()) + 32);
+    return end_;
+  }
 
-  T* begin_ = nullptr;
-  T* end_ = nullptr;
-  T* limit_ = nullptr;
+  size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
+  T* room() {
+    if constexpr (kInline == 0) return nullptr;
+    return reinterpret_cast<T*>(&room_);
+  }
+  void Release() {
+    if (begin_ != room()) std::allocator<T>().deallocate(begin_, capacity());
+  }
+
+  T* begin_;
+  T* end_;
+  T* limit_;
+  alignas(T) std::array<std::byte, kInline * sizeof(T)> room_;
 };
 
 }  // namespace loopguard::wgsl

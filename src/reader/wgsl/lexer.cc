@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
+#include <new>
 #include <string_view>
 #include <utility>
 
@@ -23,17 +23,16 @@
 namespace loopguard::wgsl {
 namespace {
 
-// Punctuation is its own class, and these stand for all of theirs. One jump table, with no range
-// check, then covers the start of every token.
-constexpr char kBlank = ' ', kDigit = '0', kLetter = 'a', kUnusual = '$', kEndOfText = '\0';
+// Each common blank and punctuation mark is its own class, and these stand for all of theirs. One
+// jump table, with no range check, then covers the start of every token.
+constexpr char kDigit = '0', kLetter = 'a', kUnusual = '$', kEndOfText = '\0';
 
 constexpr std::array<char, 256> kCharClasses = [] {
   std::array<char, 256> table{};
   table.fill(kUnusual);
   table[0] = kEndOfText;
-  for (const char c : std::string_view("()[]{};:,@~.!=+-*%^&|<>/"))
+  for (const char c : std::string_view(" \t\n\r()[]{};:,@~.!=+-*%^&|<>/"))
     table[static_cast<unsigned char>(c)] = c;
-  for (const unsigned char c : {' ', '\t', '\n', '\r'}) table[c] = kBlank;
   for (size_t c = '0'; c <= '9'; ++c) table[c] = kDigit;
   for (size_t c = 'a'; c <= 'z'; ++c) table[c] = table[c - 'a' + 'A'] = kLetter;
   table['_'] = kLetter;
@@ -50,22 +49,20 @@ const char* SkipPlainText(const char* p) {
   }
 }
 
-// How many ASCII letters, digits and underscores `bytes` starts with.
-size_t CountWordBytes(ByteVector bytes) {
-  return std::countr_one(
-      LaneMask(InRange(bytes | 0x20, 'a', 'z') | InRange(bytes, '0', '9') | (bytes == '_')));
+auto IsAsciiWordByte(ByteVector bytes) {
+  return InRange(bytes | 0x20, 'a', 'z') | InRange(bytes, '0', '9') | (bytes == '_');
 }
 
 // Finds template lists as the specification's "template list discovery" does: a `<` after a name
 // is a candidate, which the next `>` at its depth closes unless the expression ends first.
 class TemplateFinder {
  public:
-  void AddCandidate(size_t token) { pending_.push_back({static_cast<uint32_t>(token), depth_}); }
+  void AddCandidate(Token* token) { pending_.push_back({token, depth_}); }
   bool CanClose() const { return !pending_.empty() && pending_.back().depth == depth_; }
 
   // Returns the token that opens the list.
-  size_t Close() {
-    const size_t token = pending_.back().token;
+  Token& Close() {
+    Token& token = *pending_.back().token;
     pending_.pop_back();
     return token;
   }
@@ -82,163 +79,263 @@ class TemplateFinder {
 
  private:
   struct Candidate {
-    uint32_t token;
+    Token* token;
     int32_t depth;
   };
 
-  FlatArray<Candidate> pending_;
+  FlatArray<Candidate, 16> pending_;
   int32_t depth_ = 0;
 };
 
-// Each scanning function takes the start of what it reads and returns the end. After an error
-// that is the end of the text.
+// An offset in the source is this minus an origin, which differs between the source and its copy.
+uint32_t LowBits(const char* p) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(p)); }
+
+// Where the lexer reads and where it writes. It is a local of the main loop, and only inlined
+// functions see it, so that it stays in registers.
+struct Head {
+  uint32_t origin;
+  const char* p;
+  Token* next;
+
+  char operator[](size_t ahead) const { return p[ahead]; }
+  uint32_t offset() const { return LowBits(p) - origin; }
+
+  LOOPGUARD_INLINE void Add(Lexeme lexeme, size_t size) {
+    new (next++) Token{lexeme, offset()};
+    p += size;
+  }
+  LOOPGUARD_INLINE void Add(TokenKind kind, size_t size = 1) { Add(Lexeme(kind), size); }
+
+  // An operator of `size` bytes, which is `with_equal` if `=` follows.
+  LOOPGUARD_INLINE void AddOperator(TokenKind plain, TokenKind with_equal, size_t size = 1) {
+    (*this)[size] == '=' ? Add(with_equal, size + 1) : Add(plain, size);
+  }
+};
+
+// A function that takes the start of what it reads returns the end. After an error that is the end
+// of the text.
 class Lexer {
  public:
-  Lexer(std::string_view text, Errors& errors) : text_(text), errors_(errors) {
-    out_.text = std::make_unique_for_overwrite<char[]>(text.size() + kPadding);
-    std::fill_n(std::copy(text.begin(), text.end(), out_.text.get()), kPadding, '\0');
-    out_.tokens.reserve((text.size() / 2) + 1);
+  Lexer(std::string_view text, Errors& errors)
+      : text_(text), errors_(errors), out_{.lines = LineMap::Builder(text)} {
+    out_.tokens.reserve(text.size() + 1);  // Each but the last takes a byte, so this is enough.
     out_.numbers.reserve((text.size() / 8) + 1);
   }
 
+  // Scans look ahead without a bounds check, and all but that of a block comment stop at a line
+  // feed. So the text is read where it is up to one near its end, and the rest from a padded copy.
   Tokens Run() && {
-    const char* p = out_.text.get() + ContentStart(text_);
-    while (true) {
-      if (*p == ' ') ++p;
-      const char char_class = ClassOf(*p);
-      if (char_class == kEndOfText) break;
-      p = NextToken(char_class, p);
-    }
-    out_.tokens.push_back({kEnd, static_cast<uint32_t>(text_.size()), 0});
+    size_t offset = ContentStart(text_);
+    if (const char* stop = FindLateLineFeed()) offset = Read(text_.substr(offset), offset, stop);
+    const size_t size = text_.size() - offset;
+    out_.tail = std::make_unique_for_overwrite<char[]>(size + kPadding);
+    std::fill_n(std::copy_n(text_.begin() + offset, size, out_.tail.get()), kPadding, '\0');
+    Read({out_.tail.get(), size}, offset, out_.tail.get() + size);
+    out_.tokens.push_back({Lexeme(kEnd), static_cast<uint32_t>(text_.size())});
     return std::move(out_);
   }
 
  private:
   using enum TokenKind;
 
-  // Null bytes after the text let every scan look ahead without a bounds check.
   static constexpr size_t kPadding = sizeof(ByteVector) + 1;
 
-  uint32_t Offset(const char* p) const { return static_cast<uint32_t>(p - out_.text.get()); }
-  const char* End() const { return out_.text.get() + text_.size(); }
+  struct Scanned {
+    Lexeme lexeme;
+    size_t size;
+  };
+
+  // One that kPadding bytes follow, or null. After a long line a copy is cheaper than the search.
+  const char* FindLateLineFeed() const {
+    constexpr size_t kLongestLine = 256;
+    std::string_view late = text_.substr(0, text_.size() - std::min(text_.size(), kPadding));
+    late.remove_prefix(late.size() - std::min(late.size(), kLongestLine));
+    const size_t at = late.rfind('\n');
+    return at == std::string_view::npos ? nullptr : &late[at];
+  }
+
+  // `rest` is the text from `offset` on. Returns the offset of the first place at or past `stop`.
+  [[gnu::noinline]] size_t Read(std::string_view rest, size_t offset, const char* stop) {
+    origin_ = LowBits(rest.data()) - static_cast<uint32_t>(offset);
+    end_ = rest.data() + rest.size();
+    stop_ = stop;
+    Head head = {origin_, rest.data(), out_.tokens.end()};
+    while (Step(head)) {
+    }
+    out_.tokens.SetEnd(head.next);
+    return head.offset();
+  }
+
+  uint32_t Offset(const char* p) const { return LowBits(p) - origin_; }
   std::string_view From(const char* p) const { return text_.substr(Offset(p)); }
 
   [[gnu::noinline]] const char* Fail(const char* p, std::string_view message) {
     errors_.Fail(Offset(p), "{}", message);
-    return End();
+    return end_;
   }
 
-  LOOPGUARD_INLINE const char* Add(TokenKind kind, const char* p, size_t size = 1,
-                                   uint32_t payload = 0) {
-    out_.tokens.push_back({kind, Offset(p), payload});
-    return p + size;
-  }
-
-  // An operator of `size` bytes, which is `with_equal` if `=` follows.
-  LOOPGUARD_INLINE const char* AddOperator(TokenKind plain, TokenKind with_equal, const char* p,
-                                           size_t size = 1) {
-    return p[size] == '=' ? Add(with_equal, p, size + 1) : Add(plain, p, size);
-  }
-
-  LOOPGUARD_INLINE const char* AddAssignable(TokenKind plain, const char* p, size_t size = 1) {
-    if (p[size] == '=') templates_.EndExpression();
-    return AddOperator(plain, CompoundAssignmentOf(plain), p, size);
-  }
-
-  LOOPGUARD_INLINE const char* NextToken(char char_class, const char* p) {
-    switch (char_class) {
-      case kLetter: return Word(p);
-      case kDigit: return Literal(p);
-      case kBlank: return p + 1 + std::countr_one(LaneMask(LoadBytes(p + 1) == ' '));
-      case '(': templates_.EnterBracket(); return Add(kLeftParen, p);
-      case '[': templates_.EnterBracket(); return Add(kLeftBracket, p);
-      case ')': templates_.LeaveBracket(); return Add(kRightParen, p);
-      case ']': templates_.LeaveBracket(); return Add(kRightBracket, p);
-      case '{': templates_.EndExpression(); return Add(kLeftBrace, p);
-      case ';': templates_.EndExpression(); return Add(kSemicolon, p);
-      case ':': templates_.EndExpression(); return Add(kColon, p);
-      case '}': return Add(kRightBrace, p);
-      case ',': return Add(kComma, p);
-      case '@': return Add(kAt, p);
-      case '~': return Add(kTilde, p);
-      case '.': return ClassOf(p[1]) == kDigit ? Literal(p) : Add(kPeriod, p);
-      case '!': return AddOperator(kBang, kBangEqual, p);
-      case '=':
-        if (p[1] != '=') templates_.EndExpression();
-        return AddOperator(kEqual, kEqualEqual, p);
-      case '+': return p[1] == '+' ? Add(kPlusPlus, p, 2) : AddAssignable(kPlus, p);
-      case '-':
-        if (p[1] == '>') return Add(kArrow, p, 2);
-        return p[1] == '-' ? Add(kMinusMinus, p, 2) : AddAssignable(kMinus, p);
-      case '*': return AddAssignable(kStar, p);
-      case '%': return AddAssignable(kPercent, p);
-      case '^': return AddAssignable(kXor, p);
-      case '&': return AndOrOr(kAnd, kAndAnd, p);
-      case '|': return AndOrOr(kOr, kOrOr, p);
-      case '<': return LessThan(p);
-      case '>': return GreaterThan(p);
-      case '/':
-        if (p[1] == '/') return LineComment(p);
-        return p[1] == '*' ? BlockComment(p) : AddAssignable(kSlash, p);
-      case kUnusual: return Unusual(p);
+  // Reads a token, a comment or some blanks. False at or past `stop_`.
+  LOOPGUARD_INLINE bool Step(Head& head) {
+    switch (ClassOf(head[0])) {
+      case kEndOfText: return false;
+      case kLetter: Word(head); break;
+      case kDigit: return Literal(head);
+      case ' ': ++head.p; break;
+      case '\n':
+        if (head.p == stop_) return false;
+        out_.lines.AddLineFeed(head.offset());
+        [[fallthrough]];
+      case '\t': head.p += 1 + std::countr_one(LaneMask(LoadBytes(head.p + 1) == ' ')); break;
+      case '\r':
+        if (head[1] != '\n') out_.lines.Scan(head.offset(), head.offset() + 1);
+        ++head.p;
+        break;
+      case '(': Open(head, kLeftParen); break;
+      case '[': Open(head, kLeftBracket); break;
+      case ')': Close(head, kRightParen); break;
+      case ']': Close(head, kRightBracket); break;
+      case '{': Separate(head, kLeftBrace); break;
+      case ';': Separate(head, kSemicolon); break;
+      case ':': Separate(head, kColon); break;
+      case '}': head.Add(kRightBrace); break;
+      case ',': AddSpaced(head, kComma); break;
+      case '@': head.Add(kAt); break;
+      case '~': head.Add(kTilde); break;
+      case '.':
+        if (ClassOf(head[1]) == kDigit) return Literal(head);
+        head.Add(kPeriod);
+        break;
+      case '!': head.AddOperator(kBang, kBangEqual); break;
+      case '=': head[1] == '=' ? head.Add(kEqualEqual, 2) : Separate(head, kEqual); break;
+      case '+': head[1] == '+' ? head.Add(kPlusPlus, 2) : Assignable(head, kPlus); break;
+      case '-': Minus(head); break;
+      case '*': Assignable(head, kStar); break;
+      case '%': Assignable(head, kPercent); break;
+      case '^': Assignable(head, kXor); break;
+      case '&': AndOrOr(head, kAnd, kAndAnd); break;
+      case '|': AndOrOr(head, kOr, kOrOr); break;
+      case '<': LessThan(head); break;
+      case '>': GreaterThan(head); break;
+      case '/': Slash(head); return head.p < stop_;
+      case kUnusual: Unusual(head); return head.p < stop_;
       default: __builtin_unreachable();
     }
+    return true;
   }
 
-  LOOPGUARD_INLINE const char* AndOrOr(TokenKind bitwise, TokenKind logical, const char* p) {
-    if (p[1] != p[0]) return AddAssignable(bitwise, p);
+  // For a token that a space usually follows.
+  LOOPGUARD_INLINE static void AddSpaced(Head& head, TokenKind kind, size_t size = 1) {
+    head.Add(kind, size);
+    if (head[0] == ' ') ++head.p;
+  }
+
+  LOOPGUARD_INLINE void Open(Head& head, TokenKind bracket) {
+    templates_.EnterBracket();
+    head.Add(bracket);
+  }
+
+  LOOPGUARD_INLINE void Close(Head& head, TokenKind bracket) {
+    templates_.LeaveBracket();
+    head.Add(bracket);
+  }
+
+  // For a token that no expression holds.
+  LOOPGUARD_INLINE void Separate(Head& head, TokenKind kind, size_t size = 1) {
+    templates_.EndExpression();
+    AddSpaced(head, kind, size);
+  }
+
+  LOOPGUARD_INLINE void Assignable(Head& head, TokenKind plain, size_t size = 1) {
+    if (head[size] == '=') return Separate(head, CompoundAssignmentOf(plain), size + 1);
+    AddSpaced(head, plain, size);
+  }
+
+  LOOPGUARD_INLINE void Minus(Head& head) {
+    if (head[1] == '>') return head.Add(kArrow, 2);
+    head[1] == '-' ? head.Add(kMinusMinus, 2) : Assignable(head, kMinus);
+  }
+
+  LOOPGUARD_INLINE void Slash(Head& head) {
+    if (head[1] != '/' && head[1] != '*') return Assignable(head, kSlash);
+    head.p = head[1] == '/' ? LineComment(head.p) : BlockComment(head.p);
+  }
+
+  LOOPGUARD_INLINE void AndOrOr(Head& head, TokenKind bitwise, TokenKind logical) {
+    if (head[1] != head[0]) return Assignable(head, bitwise);
     templates_.EndOperand();
-    return Add(logical, p, 2);
+    head.Add(logical, 2);
   }
 
-  LOOPGUARD_INLINE const char* LessThan(const char* p) {
-    if (p[1] == '<') return AddAssignable(kShiftLeft, p, 2);
-    const TokenKind previous = out_.tokens.empty() ? kEnd : out_.tokens.back().kind;
-    if (p[1] != '=' && (previous == kIdentifier || previous == kVar)) {
-      templates_.AddCandidate(out_.tokens.size());
+  LOOPGUARD_INLINE void LessThan(Head& head) {
+    if (head[1] == '<') return Assignable(head, kShiftLeft, 2);
+    const TokenKind previous = head.next == out_.tokens.begin() ? kEnd : head.next[-1].kind();
+    if (head[1] != '=' && (previous == kIdentifier || previous == kVar)) {
+      templates_.AddCandidate(head.next);
     }
-    return AddOperator(kLess, kLessEqual, p);
+    head.AddOperator(kLess, kLessEqual);
   }
 
-  LOOPGUARD_INLINE const char* GreaterThan(const char* p) {
+  LOOPGUARD_INLINE void GreaterThan(Head& head) {
     if (templates_.CanClose()) {
-      out_.tokens[templates_.Close()].kind = kTemplateStart;
-      return Add(kTemplateEnd, p);
+      Token& start = templates_.Close();
+      start = {Lexeme(kTemplateStart), start.offset};
+      return head.Add(kTemplateEnd);
     }
-    return p[1] == '>' ? AddAssignable(kShiftRight, p, 2) : AddOperator(kGreater, kGreaterEqual, p);
+    head[1] == '>' ? Assignable(head, kShiftRight, 2) : head.AddOperator(kGreater, kGreaterEqual);
   }
 
-  LOOPGUARD_INLINE const char* Literal(const char* p) {
-    Add(kNumber, p, 0, out_.numbers.size());
-    const char* const end = ScanNumber(p, out_.numbers.push_back({}), number_error_);
-    return end != nullptr ? end : Fail(p, number_error_);
+  LOOPGUARD_INLINE bool Literal(Head& head) {
+    head.Add(Lexeme(kNumber, out_.numbers.size()), 0);
+    const char* const end = ScanNumber(head.p, out_.numbers.push_back({}), number_error_);
+    head.p = end != nullptr ? end : Fail(head.p, number_error_);
+    return end != nullptr;
   }
 
-  LOOPGUARD_INLINE const char* Word(const char* p) {
-    const ByteVector bytes = LoadBytes(p);
-    const size_t size = CountWordBytes(bytes);
-    if (size == sizeof bytes || !IsAscii(p[size])) return LongWord(p, p + size);
-    const auto& entry = symbols_.InternShort({p, size}, bytes);
-    return Add(entry.kind, p, size, entry.symbol);
+  // Most words are short, are ASCII and have been seen before. A longer one or one that goes past
+  // ASCII has a key here that is not in the table.
+  LOOPGUARD_INLINE void Word(Head& head) {
+    const ByteVector bytes = LoadBytes(head.p);
+    const size_t size = std::countr_one(LaneMask(IsAsciiWordByte(bytes) | (bytes < 0)));
+    const auto [slot, is_found] = symbols_.Find(SymbolTable::KeyOf(bytes, size));
+    if (is_found) [[likely]] {
+      head.Add(*slot, size);
+    } else {
+      const Scanned word = NewWord(head.p, size, *slot);
+      head.Add(word.lexeme, word.size);
+    }
+    if (head[0] == ' ') ++head.p;
   }
 
-  // A word that may be long or go past ASCII. It runs at least up to `p`.
-  [[gnu::noinline]] const char* LongWord(const char* start, const char* p) {
+  [[gnu::noinline]] Scanned NewWord(const char* start, size_t size, Lexeme& slot) {
+    const SymbolTable::Key key = SymbolTable::KeyOf(LoadBytes(start), size);
+    if (size == sizeof key || ((key.low | key.high) & 0x8080808080808080) != 0) {
+      return LongWord(start);
+    }
+    return {symbols_.AddShort({start, size}, key, slot), size};
+  }
+
+  // `start` is the start of a word, which may be long or go past ASCII.
+  [[gnu::noinline]] Scanned LongWord(const char* const start) {
+    const char* p = start;
+    bool is_ascii = true;
     while (true) {
-      while (ClassOf(*p) == kLetter || ClassOf(*p) == kDigit) ++p;
+      const size_t run = std::countr_one(LaneMask(IsAsciiWordByte(LoadBytes(p))));
+      p += run;
+      if (run == sizeof(ByteVector)) continue;
       if (IsAscii(*p)) break;
       const CodePoint c = DecodeUtf8(From(p));
-      if (!IsXidContinue(c.value)) break;
+      if (p != start && !IsXidContinue(c.value)) break;
+      out_.lines.Scan(Offset(p), Offset(p) + c.size);
+      is_ascii = false;
       p += c.size;
     }
     const std::string_view word(start, static_cast<size_t>(p - start));
-    const auto& entry = word.size() < sizeof(ByteVector)
-                            ? symbols_.InternShort(word, LoadBytes(start))
-                            : symbols_.InternLong(word);
-    return Add(entry.kind, start, word.size(), entry.symbol);
+    return {is_ascii && word.size() < sizeof(ByteVector) ? symbols_.InternShort(word)
+                                                         : symbols_.InternOther(word),
+            word.size()};
   }
 
-  const char* LineComment(const char* p) const {
+  [[gnu::noinline]] const char* LineComment(const char* p) const {
     for (;; ++p) {
       p = SkipPlainText(p);
       if (*p == '\n' || *p == '\0' || LineBreakSize(From(p)) != 0) return p;
@@ -246,36 +343,49 @@ class Lexer {
   }
 
   [[gnu::noinline]] const char* BlockComment(const char* const start) {
-    size_t depth = 0;
-    const char* p = start;
-    do {
-      p += std::strcspn(p, "/*");
-      if (*p == '\0') return Fail(start, "this comment has no end");
-      if (p[0] == '/' && p[1] == '*') {
-        ++depth;
-        ++p;
-      } else if (p[0] == '*' && p[1] == '/') {
-        --depth;
-        ++p;
-      }
-      ++p;
-    } while (depth > 0);
+    const std::string_view rest = From(start);
+    size_t at = 2;
+    for (size_t depth = 1; depth > 0;) {
+      const size_t star = rest.find('*', at);
+      if (star == std::string_view::npos) return Fail(start, "this comment has no end");
+      const bool opens = star > at && rest[star - 1] == '/';
+      const bool closes = !opens && rest.substr(star).starts_with("*/");
+      depth = depth + (opens ? 1 : 0) - (closes ? 1 : 0);
+      at = star + (closes ? 2 : 1);
+    }
+    const char* const p = start + at;
+    out_.lines.Scan(Offset(start), Offset(p));
     return p;
   }
 
   // A code point past ASCII, a rare blank, or a character that starts no token.
-  [[gnu::noinline]] const char* Unusual(const char* p) {
+  LOOPGUARD_INLINE void Unusual(Head& head) {
+    if (StartsWord(head.p)) {
+      const Scanned word = LongWord(head.p);
+      head.Add(word.lexeme, word.size);
+    } else {
+      head.p = NoToken(head.p);
+    }
+  }
+
+  [[gnu::noinline]] bool StartsWord(const char* p) const {
+    return IsXidStart(DecodeUtf8(From(p)).value);
+  }
+
+  [[gnu::noinline]] const char* NoToken(const char* p) {
     if (*p == '#') return Directive(p);
     const CodePoint c = DecodeUtf8(From(p));
     const bool is_direction_mark = c.value == 0x200e || c.value == 0x200f;
-    if (is_direction_mark || LineBreakSize(From(p)) != 0) return p + c.size;
-    if (IsXidStart(c.value)) return LongWord(p, p + c.size);
+    if (is_direction_mark || LineBreakSize(From(p)) != 0) {
+      out_.lines.Scan(Offset(p), Offset(p) + c.size);
+      return p + c.size;
+    }
     if (c.value > ' ' && c.value <= '~') {
       errors_.Fail(Offset(p), "unexpected character '{}'", *p);
     } else {
       errors_.Fail(Offset(p), "unexpected character U+{:04X}", static_cast<uint32_t>(c.value));
     }
-    return End();
+    return end_;
   }
 
   const char* Directive(const char* p) {
@@ -283,12 +393,16 @@ class Lexer {
     while (ClassOf(p[size]) == kLetter) ++size;
     errors_.Fail(Offset(p), "'{}' is not WGSL; run the preprocessor that expands it first",
                  std::string_view(p, size));
-    return End();
+    return end_;
   }
 
   const std::string_view text_;
   Errors& errors_;
   Tokens out_;
+  // Of the piece that is being read.
+  uint32_t origin_ = 0;
+  const char* stop_ = nullptr;
+  const char* end_ = nullptr;
   TemplateFinder templates_;
   SymbolTable symbols_{out_.symbols};
   std::string_view number_error_;

@@ -8,7 +8,7 @@
 namespace loopguard::wgsl {
 
 // Splits `text` into tokens, and tells the brackets of template lists from comparisons and shifts.
-// `text` has passed CheckText. Stops at the first error.
+// `text` has passed CheckText, and outlives the result. Stops at the first error.
 Tokens Lex(std::string_view text, Errors& errors);
 
 }  // namespace loopguard::wgsl

@@ -38,10 +38,6 @@ Number::Type FloatType(char suffix) {
   return suffix == 'h' ? Number::Type::kF16 : Number::Type::kAbstractFloat;
 }
 
-const char* SkipSuffix(const char* end, const Number& number) {
-  return number.has_suffix() ? end + 1 : end;
-}
-
 std::string_view ReadInteger(const char* digits, const char* end, Number& number) {
   if (!number.is_hex && *digits == '0' && end - digits > 1) {
     return "an integer literal cannot start with 0";
@@ -62,6 +58,8 @@ std::string_view ReadFloat(const char* digits, const char* end, Number& number) 
   return fits ? "" : "this number is out of the range of a 64-bit float";
 }
 
+}  // namespace
+
 [[gnu::noinline]] const char* ScanAnyNumber(const char* start, Number& number,
                                             std::string_view& error) {
   const bool hex =
@@ -78,41 +76,8 @@ std::string_view ReadFloat(const char* digits, const char* end, Number& number) 
   }
   number.is_hex = hex;
   error = number.is_float() ? ReadFloat(digits, end, number) : ReadInteger(digits, end, number);
-  return error.empty() ? SkipSuffix(end, number) : nullptr;
-}
-
-const char* AddDigits(const char* p, uint64_t& value) {
-  for (uint64_t digit = 0; (digit = static_cast<uint8_t>(*p) - uint64_t{'0'}) <= 9; ++p) {
-    value = (value * 10) + digit;
-  }
-  return p;
-}
-
-}  // namespace
-
-// Nearly all literals are a few decimal digits. A double holds those, and the power of ten,
-// exactly, so that one division rounds as it should.
-const char* ScanNumber(const char* start, Number& number, std::string_view& error) {
-  static constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  constexpr ptrdiff_t kLongest = 15;
-  uint64_t digits = 0;
-  const char* const point = AddDigits(start, digits);
-  if (*point == '.') {
-    const char* const end = AddDigits(point + 1, digits);
-    if (end - start > kLongest || Lower(*end) == 'e') return ScanAnyNumber(start, number, error);
-    const auto whole = static_cast<double>(static_cast<int64_t>(digits));
-    number.bits = std::bit_cast<uint64_t>(whole / kPowersOfTen[end - point - 1]);
-    number.type = FloatType(*end);
-    return SkipSuffix(end, number);
-  }
-  const bool goes_on = *point != 'u' && Lower(*point) >= 'a' && Lower(*point) <= 'z';
-  if (goes_on || point - start > (*start == '0' ? 1 : kLongest)) {
-    return ScanAnyNumber(start, number, error);
-  }
-  number.bits = digits;
-  number.type = IntegerType(*point);
-  return SkipSuffix(point, number);
+  if (!error.empty()) return nullptr;
+  return number.has_suffix() ? end + 1 : end;
 }
 
 }  // namespace loopguard::wgsl

@@ -25,7 +25,7 @@ struct Operand {
     kSkipped,    // A declaration that a `continue` jumps over.
   };
 
-  static Operand Value(TypeId type, ValueId value, Phase phase, uint32_t offset = 0) {
+  static constexpr Operand Value(TypeId type, ValueId value, Phase phase, uint32_t offset = 0) {
     return {.kind = Kind::kValue, .phase = phase, .type = type, .value = value, .offset = offset};
   }
   static Operand OfType(TypeId type) { return {.kind = Kind::kType, .type = type}; }
@@ -51,7 +51,7 @@ struct Operand {
   // A reference to lanes of a vector keeps the pointer to the whole, which has `vector_size` lanes.
   // `lane` is the index of a single lane; several are in `swizzle`, packed as Lanes packs them.
   uint8_t vector_size = 0;
-  uint8_t swizzle = 0;
+  uint16_t swizzle = 0;
   ValueId lane = {};
 
   TypeId type = {};    // For a reference, the type that a load gives.

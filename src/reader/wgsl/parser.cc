@@ -6,6 +6,7 @@
 
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/expression_parser.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
@@ -17,7 +18,9 @@ namespace {
 class Parser {
  public:
   Parser(Tokens& tokens, Syntax& out, Errors& errors)
-      : out_(out), in_(tokens.tokens, out.symbols, errors), expr_(in_, out) {}
+      : out_(out),
+        in_(tokens.tokens, out.symbols, errors),
+        expr_(in_, out.numbers, tokens.tokens.size() * 2 / 3) {}
 
   void TranslationUnit() {
     while (Directive()) in_.Expect(kSemicolon);
@@ -25,6 +28,7 @@ class Parser {
     while (!in_.At(kEnd)) {
       if (!in_.Accept(kSemicolon)) Declaration();
     }
+    out_.nodes = std::move(expr_.nodes());
   }
 
  private:
@@ -38,7 +42,7 @@ class Parser {
       return true;
     }
     if (!in_.At(kEnable) && !in_.At(kRequires)) return false;
-    FlatArray<Name>& names = in_.Take().kind == kEnable ? out_.enables : out_.requirements;
+    FlatArray<Name>& names = in_.Take().kind() == kEnable ? out_.enables : out_.requirements;
     do {
       names.push_back(in_.ExpectName());
     } while (in_.Accept(kComma) && in_.Before(kSemicolon));
@@ -55,7 +59,7 @@ class Parser {
     if (in_.Accept(kPeriod)) expr_.Word();
     in_.Accept(kComma);
     in_.Expect(kRightParen);
-    out_.attributes.push_back({{keyword.payload, keyword.offset}, 2, {begin, expr_.position()}});
+    out_.attributes.push_back({{keyword.payload(), keyword.offset}, 2, {begin, expr_.position()}});
   }
 
   Range Attributes() { return in_.At(kAt) ? AttributeList() : Range(); }
@@ -110,7 +114,7 @@ class Parser {
         break;
       case kVar:
       case kConst:
-      case kOverride: decl.head = VariableDeclaration(); break;
+      case kOverride: VariableDeclaration(decl.head); break;
       case kAlias:
         in_.Take();
         decl.head.name = in_.ExpectName();
@@ -164,9 +168,8 @@ class Parser {
     return {begin, out_.variables.size()};
   }
 
-  Variable VariableDeclaration() {
-    const TokenKind keyword = in_.Take().kind;
-    Variable variable;
+  LOOPGUARD_INLINE void VariableDeclaration(Variable& variable) {
+    const TokenKind keyword = in_.Take().kind();
     if (keyword == kVar && in_.Accept(kTemplateStart)) {
       variable.qualifiers.begin = expr_.position();
       expr_.List(kTemplateEnd);
@@ -178,25 +181,28 @@ class Parser {
       in_.Expect(kEqual);
       variable.initializer = expr_.Value();
     }
-    return variable;
   }
 
   // Statements. Children may move the array, so a statement that has some is named by its index.
 
-  uint32_t Open(StmtKind kind, Range attributes = {}) {
-    const uint32_t index = out_.stmts.size();
-    out_.stmts.push_back(
-        {.kind = kind, .offset = in_.offset(), .end = index + 1, .attributes = attributes});
-    return index;
+  Stmt& Add(StmtKind kind) {
+    return out_.stmts.push_back(
+        {.kind = kind, .offset = in_.offset(), .end = out_.stmts.size() + 1});
+  }
+
+  uint32_t Open(StmtKind kind, Range attributes) {
+    Stmt& stmt = Add(kind);
+    stmt.attributes = attributes;
+    return stmt.end - 1;
   }
 
   void Close(uint32_t stmt) { out_.stmts[stmt].end = out_.stmts.size(); }
 
   // Adds a statement without children, and takes its keyword.
   Stmt& Leaf(StmtKind kind) {
-    Open(kind);
+    Stmt& stmt = Add(kind);
     in_.Take();
-    return out_.stmts.back();
+    return stmt;
   }
 
   uint32_t Block(Range attributes, StmtKind owner = StmtKind::kBlock) {
@@ -211,11 +217,7 @@ class Parser {
         Block(Attributes(), StmtKind::kContinuing);
         break;
       }
-      const uint32_t stmt = out_.stmts.size();
-      Statement();
-      if (stmt < out_.stmts.size() && out_.stmts[stmt].kind == StmtKind::kBreakIf) {
-        CheckBreakIfEnds(is_continuing, stmt);
-      }
+      Statement(is_continuing);
     }
     in_.Expect(kRightBrace);
     --depth_;
@@ -223,15 +225,8 @@ class Parser {
     return block;
   }
 
-  void CheckBreakIfEnds(bool is_continuing, uint32_t stmt) {
-    while (in_.Accept(kSemicolon)) {
-    }
-    if (is_continuing && in_.At(kRightBrace)) return;
-    in_.Fail(out_.stmts[stmt].offset,
-             "'break if' must be the last statement of a continuing block");
-  }
-
-  void Statement() {
+  // Only a statement with a block may have attributes.
+  [[gnu::noinline]] void CompoundStatement() {
     const Range attributes = Attributes();
     switch (in_.kind()) {
       case kLeftBrace: Block(attributes); return;
@@ -240,50 +235,61 @@ class Parser {
       case kLoop:
       case kFor:
       case kWhile: return Loop(attributes);
-      default:
-        RefuseAttributes(attributes);
-        SimpleStatement();
-        in_.Expect(kSemicolon);
+      default: return RefuseAttributes(attributes);
     }
   }
 
-  void SimpleStatement() {
+  LOOPGUARD_INLINE void Statement(bool in_continuing) {
     switch (in_.kind()) {
-      case kSemicolon: return;
-      case kContinue: Leaf(StmtKind::kContinue); return;
-      case kDiscard: Leaf(StmtKind::kDiscard); return;
+      case kAt:
+      case kLeftBrace:
+      case kIf:
+      case kSwitch:
+      case kLoop:
+      case kFor:
+      case kWhile: return CompoundStatement();
+      case kSemicolon: break;
+      case kBreak: return Break(in_continuing);
+      case kContinue: Leaf(StmtKind::kContinue); break;
+      case kDiscard: Leaf(StmtKind::kDiscard); break;
       case kConstAssert: {
         Stmt& stmt = Leaf(StmtKind::kConstAssert);
         stmt.first = expr_.Value();
-        return;
+        break;
       }
       case kReturn: {
         Stmt& stmt = Leaf(StmtKind::kReturn);
         if (!in_.At(kSemicolon)) stmt.first = expr_.Value();
-        return;
+        break;
       }
-      case kBreak: {
-        Stmt& stmt = Leaf(StmtKind::kBreak);
-        if (!in_.Accept(kIf)) return;
-        stmt.kind = StmtKind::kBreakIf;
-        stmt.first = expr_.Value();
-        return;
-      }
-      default: return DeclarationOrUpdate();
+      default: DeclarationOrUpdate();
     }
+    in_.Expect(kSemicolon);
   }
 
-  void DeclarationOrUpdate() {
+  void Break(bool in_continuing) {
+    Stmt& stmt = Leaf(StmtKind::kBreak);
+    if (!in_.Accept(kIf)) return in_.Expect(kSemicolon);
+    stmt.kind = StmtKind::kBreakIf;
+    stmt.first = expr_.Value();
+    in_.Expect(kSemicolon);
+    while (in_.Accept(kSemicolon)) {
+    }
+    if (in_continuing && in_.At(kRightBrace)) return;
+    in_.Fail(stmt.offset, "'break if' must be the last statement of a continuing block");
+  }
+
+  LOOPGUARD_INLINE void DeclarationOrUpdate() {
     if (!in_.At(kVar) && !in_.At(kLet) && !in_.At(kConst)) return Update();
-    Stmt& stmt = out_.stmts[Open(StmtKind::kDeclaration)];
+    Stmt& stmt = Add(StmtKind::kDeclaration);
     stmt.op = in_.kind();
     stmt.variable = out_.variables.size();
-    out_.variables.push_back(VariableDeclaration());
+    VariableDeclaration(out_.variables.push_back({}));
   }
 
   // An assignment, an increment, a decrement or a call.
   void Update() {
-    Stmt& stmt = out_.stmts[Open(StmtKind::kAssign)];
+    Stmt& stmt = Add(StmtKind::kAssign);
     if (in_.Accept(kUnderscore)) {
       in_.Expect(kEqual);
       stmt.kind = StmtKind::kPhony;
@@ -301,8 +307,8 @@ class Parser {
       stmt.second = expr_.Value();
     } else if (in_.At(kPlusPlus) || in_.At(kMinusMinus)) {
       stmt.kind = StmtKind::kIncrement;
-      stmt.op = in_.Take().kind == kPlusPlus ? kPlus : kMinus;
-    } else if (starts_with_name && out_.nodes.back().kind == NodeKind::kCall) {
+      stmt.op = in_.Take().kind() == kPlusPlus ? kPlus : kMinus;
+    } else if (starts_with_name && expr_.nodes().back().kind == NodeKind::kCall) {
       stmt.kind = StmtKind::kCall;
     } else {
       in_.FailExpecting("an assignment or a call");
@@ -363,7 +369,7 @@ class Parser {
 
   void Loop(Range attributes) {
     const uint32_t stmt = Open(in_.At(kLoop) ? StmtKind::kLoop : StmtKind::kFor, attributes);
-    const TokenKind keyword = in_.Take().kind;
+    const TokenKind keyword = in_.Take().kind();
     if (keyword == kFor) {
       ForHeader(stmt);
     } else if (keyword == kWhile) {
@@ -385,7 +391,7 @@ class Parser {
     in_.Expect(kRightParen);
   }
 
-  void Empty() { Open(StmtKind::kEmpty); }
+  void Empty() { Add(StmtKind::kEmpty); }
 
   Syntax& out_;
   TokenCursor in_;
@@ -396,11 +402,10 @@ class Parser {
 }  // namespace
 
 Syntax Parse(Tokens tokens, Errors& errors) {
-  Syntax syntax = {.text = std::move(tokens.text),
+  Syntax syntax = {.tail = std::move(tokens.tail),
                    .symbols = std::move(tokens.symbols),
                    .numbers = std::move(tokens.numbers)};
   // Typical shares, so that most shaders never move an array.
-  syntax.nodes.reserve(tokens.tokens.size() * 2 / 3);
   syntax.stmts.reserve(tokens.tokens.size() / 8);
   syntax.variables.reserve(tokens.tokens.size() / 12);
   syntax.attributes.reserve(32);

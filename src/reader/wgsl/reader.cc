@@ -2,6 +2,8 @@
 // checks it and makes the IR (context.h).
 #include "src/reader/wgsl/reader.h"
 
+#include <utility>
+
 #include "src/ir/early_operands.h"
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/declarations.h"
@@ -17,12 +19,14 @@ namespace loopguard {
 absl::StatusOr<Module> ReadWgsl(const Source& source) {
   LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
   wgsl::Errors errors;
-  const wgsl::Syntax syntax = wgsl::Parse(wgsl::Lex(source.text, errors), errors);
+  wgsl::Tokens tokens = wgsl::Lex(source.text, errors);
+  LineMap lines(std::move(tokens.lines));
+  const wgsl::Syntax syntax = wgsl::Parse(std::move(tokens), errors);
   if (!errors.ok()) return SourceError(source, errors.offset(), errors.message());
 
-  absl::StatusOr<Module> module(absl::in_place);
-  module->Reserve(syntax.nodes.size() + syntax.stmts.size());
-  wgsl::Context context(source.text, syntax, *module, errors);
+  absl::StatusOr<Module> module(absl::in_place, Dialect::kWgsl,
+                                syntax.nodes.size() + syntax.stmts.size());
+  wgsl::Context context(lines, syntax, *module, errors);
   if (!wgsl::ReadDirectives(context) || !wgsl::ReadDeclarations(context)) {
     module = SourceError(source, errors.offset(), errors.message());
   } else {

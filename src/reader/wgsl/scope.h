@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "src/reader/wgsl/flat_array.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/operand.h"
 #include "src/reader/wgsl/token.h"
 
@@ -24,6 +26,7 @@ class Scope {
  public:
   explicit Scope(size_t symbols) : bindings_(symbols) {}
 
+  Binding* bindings() { return bindings_.data(); }  // They never move.
   Binding& operator[](Symbol symbol) { return bindings_[symbol]; }
 
   // The number of local declarations in view.
@@ -43,7 +46,7 @@ class Scope {
   }
 
   // Returns false if the innermost scope has the name already.
-  bool Declare(Symbol symbol, const Operand& meaning) {
+  LOOPGUARD_INLINE bool Declare(Symbol symbol, const Operand& meaning) {
     Binding& binding = bindings_[symbol];
     if (binding.depth == depth_) return false;
     shadowed_.push_back({symbol, binding});
@@ -67,7 +70,7 @@ class Scope {
   };
 
   std::vector<Binding> bindings_;
-  FlatArray<Shadowed> shadowed_;
+  FlatArray<Shadowed, 48> shadowed_;
   uint16_t depth_ = 0;
 };
 

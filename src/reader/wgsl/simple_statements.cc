@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "src/reader/wgsl/calls.h"
+#include "src/reader/wgsl/operators.h"
 #include "src/reader/wgsl/values.h"
 #include "src/reader/wgsl/variables.h"
 
@@ -21,8 +21,10 @@ bool CheckWritable(Context& c, const Operand& target) {
          c.Fail(target.offset, "{} cannot be assigned as a whole", TypeText(c, target.type));
 }
 
-// `a = b`, `a += b` or `a++`. The old value is loaded before the right side is evaluated.
-bool Assign(Context& c, Evaluator& evaluator, const Stmt& stmt) {
+}  // namespace
+
+// The old value is loaded before the right side is evaluated.
+bool ReadAssignment(Context& c, Evaluator& evaluator, const Stmt& stmt) {
   Accessor& accessor = evaluator.accessor();
   Operand* left = evaluator.One(stmt.first);
   if (left == nullptr || !CheckWritable(c, *left)) return false;
@@ -49,18 +51,8 @@ bool Assign(Context& c, Evaluator& evaluator, const Stmt& stmt) {
          accessor.Store(target, operands[0].value);
 }
 
-}  // namespace
-
-bool ReadSimpleStatement(Context& c, Evaluator& evaluator, const Stmt& stmt) {
+bool ReadOtherSimpleStatement(Context& c, Evaluator& evaluator, const Stmt& stmt) {
   switch (stmt.kind) {
-    case StmtKind::kDeclaration: {
-      const Variable& variable = c.syntax.variables[stmt.variable];
-      Operand meaning;
-      return ReadVariable(c, evaluator, stmt.op, variable, meaning) &&
-             DeclareLocal(c, variable.name, meaning);
-    }
-    case StmtKind::kAssign:
-    case StmtKind::kIncrement: return Assign(c, evaluator, stmt);
     case StmtKind::kPhony: {
       const Operand* value = evaluator.One(stmt.first);
       if (value != nullptr && !value->is_constant()) c.code.Emit(Op::kPhony, kVoid, {value->value});
@@ -75,11 +67,6 @@ bool ReadSimpleStatement(Context& c, Evaluator& evaluator, const Stmt& stmt) {
     case StmtKind::kDiscard: c.code.Emit(Op::kDiscard, kVoid); return true;
     default: return true;
   }
-}
-
-bool DeclareLocal(Context& c, Name name, const Operand& meaning) {
-  return c.scope.Declare(name.symbol, meaning) ||
-         c.Fail(name.offset, "'{}' is already declared", c.Text(name));
 }
 
 }  // namespace loopguard::wgsl

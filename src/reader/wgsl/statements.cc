@@ -8,8 +8,10 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "src/reader/wgsl/attribute_reader.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/simple_statements.h"
 #include "src/reader/wgsl/values.h"
+#include "src/reader/wgsl/variables.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -30,6 +32,11 @@ struct Targets {
   Op continue_op = Op::kNone;
   InstId loop = {};
   bool in_continuing = false;
+};
+
+struct FilterScope {
+  InstId control = {};
+  BlockId block = {};
 };
 
 struct OpenIf {
@@ -70,7 +77,7 @@ class BodyReader {
     return (first & kNext) != 0 ? (first & ~kNext) | second : first;
   }
 
-  Behavior Sequence(uint32_t begin, uint32_t end) {
+  [[gnu::noinline]] Behavior Sequence(uint32_t begin, uint32_t end) {
     Behavior behavior = kNext;
     for (uint32_t stmt = begin; stmt < end && c_.errors.ok(); stmt = At(stmt).end) {
       behavior = Then(behavior, Statement(stmt));
@@ -102,8 +109,11 @@ class BodyReader {
   }
 
   // Gives the diagnostic filters among `attributes` to the control or the block of `scope`.
-  void Filter(Range attributes, const ScopedFilter& scope) {
-    if (attributes.empty()) return;
+  void Filter(Range attributes, FilterScope scope) {
+    if (!attributes.empty()) AddFilters(attributes, scope);
+  }
+
+  [[gnu::noinline]] void AddFilters(Range attributes, FilterScope scope) {
     AttributeValues values;
     ReadAttributes(c_, evaluator_, attributes, Site::kStatement, values);
     if (!scope.control && !scope.block) return;
@@ -131,9 +141,16 @@ class BodyReader {
     return value != nullptr && Convert(c_, *value, type) ? value->value : ValueId();
   }
 
-  Behavior Statement(uint32_t index) {
+  LOOPGUARD_INLINE Behavior Statement(uint32_t index) {
     const Stmt& stmt = At(index);
     c_.Locate(stmt.offset);
+    if (!IsSimple(stmt.kind)) return ControlFlow(index);
+    ReadSimpleStatement(c_, evaluator_, stmt);
+    return kNext;
+  }
+
+  Behavior ControlFlow(uint32_t index) {
+    const Stmt& stmt = At(index);
     switch (stmt.kind) {
       case StmtKind::kBlock: return Filtered(stmt.attributes, [&] { return Scoped(index); });
       case StmtKind::kIf: return If(index);
@@ -147,8 +164,7 @@ class BodyReader {
       case StmtKind::kBreakIf:
         code_.Terminate(Op::kBreakIf, targets_.loop, {Evaluate(stmt.first, kBool)});
         return kBreaks | kNext;
-      case StmtKind::kReturn: return Return(stmt);
-      default: ReadSimpleStatement(c_, evaluator_, stmt); return kNext;
+      default: return Return(stmt);
     }
   }
 
@@ -343,7 +359,7 @@ class BodyReader {
   const FunctionId function_;
   Targets targets_;
   bool has_continue_ = false;  // The innermost loop has had one, reachable or not.
-  FlatArray<OpenIf> open_ifs_;
+  FlatArray<OpenIf, 16> open_ifs_;
 };
 
 }  // namespace

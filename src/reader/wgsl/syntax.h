@@ -26,18 +26,19 @@ struct Range {
 using Expr = Range;
 
 enum class NodeKind : uint8_t {
-  kNumber,        // `payload` is its index.
-  kBool,          // `op` is kTrue or kFalse.
-  kName,          // `payload` is a symbol. Follows its `count` template arguments.
-  kWord,          // `payload` is a symbol that refers to no declaration.
-  kCall,          // Follows the callee and its `payload` arguments.
-  kMember,        // `payload` is a symbol.
-  kIndex,         // Follows the base and the index.
-  kUnary,         // `op` is the operator.
-  kBinary,        // `op` is the operator.
-  kLogicalLeft,   // Between the operands of `op`, which is && or ||.
-  kLogicalRight,  // After them.
-  kTemplate,      // Before the template arguments of a name.
+  kNumber,         // `payload` is its index.
+  kBool,           // `op` is kTrue or kFalse.
+  kName,           // `payload` is a symbol.
+  kTemplatedName,  // The same, after its `count` template arguments.
+  kWord,           // `payload` is a symbol that refers to no declaration.
+  kCall,           // Follows the callee and its `payload` arguments.
+  kMember,         // `payload` is a symbol.
+  kIndex,          // Follows the base and the index.
+  kUnary,          // `op` is the operator.
+  kBinary,         // `op` is the operator.
+  kLogicalLeft,    // Between the operands of `op`, which is && or ||.
+  kLogicalRight,   // After them.
+  kTemplate,       // Before the template arguments of a name.
 };
 
 // What the parent of a node does with its result. A reference that is used for its value is loaded
@@ -83,11 +84,11 @@ enum class StmtKind : uint8_t {
   kPhony,        // `_ = first`.
   kCall,         // `first`.
   kConstAssert,  // `first`.
-  kReturn,       // `first`, if any.
+  kDiscard,
+  kReturn,  // `first`, if any.
   kBreak,
   kBreakIf,  // `first`.
   kContinue,
-  kDiscard,
   kBlock,       // Children: statements.
   kIf,          // Children: a kBlock for each branch, with its condition in `first`, if any.
   kSwitch,      // `first`. Children: a kBlock for each clause, with its selectors in `first`, and
@@ -97,6 +98,9 @@ enum class StmtKind : uint8_t {
   kFor,         // `first` is the condition, if any. Children: initializer, update, kBlock.
                 // A `while` is one with neither initializer nor update.
 };
+
+// Whether the statement always goes on to the next.
+constexpr bool IsSimple(StmtKind kind) { return kind <= StmtKind::kDiscard; }
 
 struct Stmt {
   StmtKind kind;
@@ -122,7 +126,7 @@ struct Decl {
 };
 
 struct Syntax {
-  std::unique_ptr<char[]> text;  // Of the symbols.
+  std::unique_ptr<char[]> tail;  // As in Tokens.
   FlatArray<std::string_view> symbols;
   FlatArray<Number> numbers;
   FlatArray<Node> nodes;

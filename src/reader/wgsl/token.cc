@@ -1,7 +1,10 @@
 #include "src/reader/wgsl/token.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <string_view>
 
 #include "src/support/wgsl_words.h"
@@ -14,28 +17,45 @@ struct Word {
   TokenKind kind = TokenKind::kIdentifier;
 };
 
-constexpr size_t kSlots = 512;
+constexpr Word kKeywords[] = {
+    {"_", TokenKind::kUnderscore},
+#define KEYWORD(name, spelling) {spelling, TokenKind::k##name},
+#include "src/reader/wgsl/tokens.inc"
+};
+
+// The first is no word.
+constexpr auto kWords = [] {
+  std::array<Word, 1 + std::size(kKeywords) + std::size(kReservedWords)> words{};
+  Word* next = std::copy(std::begin(kKeywords), std::end(kKeywords), words.data() + 1);
+  for (const std::string_view word : kReservedWords) *next++ = {word, TokenKind::kReserved};
+  return words;
+}();
+
+constexpr size_t kSlots = 2048;
 
 constexpr size_t FirstSlot(std::string_view word) {
-  return (static_cast<size_t>(word.front()) * 53 + static_cast<size_t>(word.back()) * 19 +
-          word.size() * 7) %
+  return (static_cast<size_t>(word.front()) * 149 + static_cast<size_t>(word.back()) * 19 +
+          word.size()) %
          kSlots;
 }
 
-// An open hash table, filled by the compiler so that it costs nothing at start-up.
-constexpr std::array<Word, kSlots> kWords = [] {
-  std::array<Word, kSlots> table{};
-  const auto add = [&table](std::string_view text, TokenKind kind) {
-    size_t slot = FirstSlot(text);
-    while (!table[slot].text.empty()) slot = (slot + 1) % kSlots;
-    table[slot] = {text, kind};
-  };
-#define KEYWORD(name, spelling) add(spelling, TokenKind::k##name);
-#include "src/reader/wgsl/tokens.inc"
-  add("_", TokenKind::kUnderscore);
-  for (const std::string_view word : kReservedWords) add(word, TokenKind::kReserved);
+// An open hash table of places in kWords, so sparse that most names find an empty slot. The
+// compiler fills it, so that it costs nothing at start-up.
+constexpr std::array<uint8_t, kSlots> kPlaces = [] {
+  static_assert(kWords.size() <= 256);
+  std::array<uint8_t, kSlots> table{};
+  for (size_t place = 1; place < kWords.size(); ++place) {
+    size_t slot = FirstSlot(kWords[place].text);
+    while (table[slot] != 0) slot = (slot + 1) % kSlots;
+    table[slot] = static_cast<uint8_t>(place);
+  }
   return table;
 }();
+
+[[gnu::noinline]] TokenKind FindWord(std::string_view word, size_t slot) {
+  while (kPlaces[slot] != 0 && kWords[kPlaces[slot]].text != word) slot = (slot + 1) % kSlots;
+  return kWords[kPlaces[slot]].kind;
+}
 
 }  // namespace
 
@@ -49,9 +69,8 @@ std::string_view TokenText(TokenKind kind) {
 
 TokenKind ClassifyWord(std::string_view word) {
   if (word.starts_with("__")) return TokenKind::kReserved;
-  size_t slot = FirstSlot(word);
-  while (!kWords[slot].text.empty() && kWords[slot].text != word) slot = (slot + 1) % kSlots;
-  return kWords[slot].kind;
+  const size_t slot = FirstSlot(word);
+  return kPlaces[slot] == 0 ? TokenKind::kIdentifier : FindWord(word, slot);
 }
 
 }  // namespace loopguard::wgsl

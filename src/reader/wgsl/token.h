@@ -5,7 +5,9 @@
 #include <memory>
 #include <string_view>
 
+#include "loopguard/source.h"
 #include "src/reader/wgsl/flat_array.h"
+#include "src/support/line_map.h"
 
 namespace loopguard::wgsl {
 
@@ -34,31 +36,50 @@ constexpr bool IsCompoundAssignment(TokenKind kind) {
 // that start with two underscores are reserved.
 TokenKind ClassifyWord(std::string_view word);
 
-// An index into `Tokens::symbols`. Equal words are one symbol.
+// An index into `Tokens::symbols`. Equal words are one symbol, and 0 is no word's.
 using Symbol = uint32_t;
 
-struct Token {
-  TokenKind kind;
-  uint32_t offset;   // In bytes, from the start of the source.
-  uint32_t payload;  // A word's symbol, or a number's index in `Tokens::numbers`.
+// What a token is, wherever it stands.
+class Lexeme {
+ public:
+  Lexeme() = default;
+  constexpr explicit Lexeme(TokenKind kind, uint32_t payload = 0)
+      : bits_(payload << 8 | static_cast<uint32_t>(kind)) {}
+
+  TokenKind kind() const { return static_cast<TokenKind>(static_cast<uint8_t>(bits_)); }
+  // A word's symbol, or a number's index in `Tokens::numbers`.
+  uint32_t payload() const { return bits_ >> 8; }
+  explicit operator bool() const { return bits_ != 0; }
+
+ private:
+  // Two words or two numbers take three bytes or more, so there are fewer of either than this.
+  static_assert(kMaxSourceBytes <= 1 << 24);
+  uint32_t bits_ = 0;
+};
+
+struct Token : Lexeme {
+  uint32_t offset;  // In bytes, from the start of the source.
 };
 
 struct Number {
-  enum class Type : uint8_t { kAbstractInt, kI32, kU32, kAbstractFloat, kF32, kF16 };
+  // The odd ones are floats.
+  enum class Type : uint8_t { kAbstractInt, kAbstractFloat, kI32, kF32, kU32, kF16 };
 
   Type type = Type::kAbstractInt;
   bool is_hex = false;
   uint64_t bits = 0;  // Of the integer, or of the float as a double, not yet rounded to `type`.
 
-  bool is_float() const { return type >= Type::kAbstractFloat; }
-  bool has_suffix() const { return type != Type::kAbstractInt && type != Type::kAbstractFloat; }
+  bool is_float() const { return static_cast<uint8_t>(type) % 2 != 0; }
+  bool has_suffix() const { return type > Type::kAbstractFloat; }
   int64_t integer() const { return static_cast<int64_t>(bits); }
   double real() const { return std::bit_cast<double>(bits); }
 };
 
 struct Tokens {
-  std::unique_ptr<char[]> text;  // A padded copy of the source, into which the symbols point.
-  FlatArray<Token> tokens;       // The last is kEnd.
+  LineMap::Builder lines;  // Right for each token but the last.
+  std::unique_ptr<char[]>
+      tail;  // A copy of the source's end. The symbols point into the source or here.
+  FlatArray<Token> tokens;  // The last is kEnd.
   FlatArray<std::string_view> symbols;
   FlatArray<Number> numbers;
 };

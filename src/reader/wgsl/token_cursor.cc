@@ -19,9 +19,9 @@ std::string Describe(TokenKind kind) {
 
 void TokenCursor::FailExpecting(std::string_view what) {
   if (At(TokenKind::kReserved)) {
-    Fail(offset(), "'{}' is a reserved word", symbols_[next_->payload]);
+    Fail(offset(), "'{}' is a reserved word", symbols_[next_->payload()]);
   } else if (At(TokenKind::kIdentifier)) {
-    Fail(offset(), "expected {}, found '{}'", what, symbols_[next_->payload]);
+    Fail(offset(), "expected {}, found '{}'", what, symbols_[next_->payload()]);
   } else {
     Fail(offset(), "expected {}, found {}", what, Describe(kind()));
   }

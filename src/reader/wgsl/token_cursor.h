@@ -17,21 +17,19 @@ class TokenCursor {
   TokenCursor(std::span<Token> tokens, std::span<const std::string_view> symbols, Errors& errors)
       : next_(&tokens.front()), end_(&tokens.back()), symbols_(symbols), errors_(errors) {}
 
-  TokenKind kind() const { return next_->kind; }
+  TokenKind kind() const { return next_->kind(); }
   uint32_t offset() const { return next_->offset; }
-  bool At(TokenKind kind) const { return next_->kind == kind; }
+  bool At(TokenKind kind) const { return next_->kind() == kind; }
 
   // Whether a list that ends in `close` has more items.
   bool Before(TokenKind close) const { return !At(close) && !At(TokenKind::kEnd); }
 
-  // For these three, the cursor is not at the end.
+  // The cursor is not at the end.
   Token Take() { return *next_++; }
-  const Token& second() const { return next_[1]; }
-  // Drops this token, and lets the second start where it did.
-  void JoinSecond() {
-    next_[1].offset = next_->offset;
-    ++next_;
-  }
+
+  // For a parser that goes through the tokens by itself for a while.
+  Token* place() const { return next_; }
+  void MoveTo(Token* place) { next_ = place; }
 
   bool Accept(TokenKind kind) {
     if (!At(kind)) return false;
@@ -44,18 +42,9 @@ class TokenCursor {
   }
 
   Name ExpectName() {
-    const Name name{next_->payload, next_->offset};
+    const Name name{next_->payload(), next_->offset};
     Expect(TokenKind::kIdentifier);
     return name;
-  }
-
-  // Of a `--`, which is no operator in an expression, this takes the first half.
-  void TakeOperator() {
-    if (At(TokenKind::kMinusMinus)) {
-      *next_ = {TokenKind::kMinus, next_->offset + 1, 0};
-    } else {
-      ++next_;
-    }
   }
 
   template <typename... Args>

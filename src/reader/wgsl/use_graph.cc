@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "loopguard/ir/builder.h"
@@ -88,26 +89,32 @@ std::vector<uint32_t> SortByUse(Context& c, const UseGraph& graph) {
   enum class State : uint8_t { kNew, kOpen, kDone };
   struct Visit {
     uint32_t decl;
-    uint32_t next = 0;
+    std::span<const Mention> left;
   };
   std::vector<State> states(c.syntax.decls.size());
   std::vector<uint32_t> order;
   order.reserve(states.size());
-  FlatArray<Visit> path;
+  FlatArray<Visit, 16> path;
   for (uint32_t root = 0; root < states.size(); ++root) {
-    if (states[root] == State::kNew) path.push_back({root});
-    while (!path.empty()) {
-      Visit& visit = path.back();
-      states[visit.decl] = State::kOpen;
-      if (visit.next == graph[visit.decl].size()) {
+    if (states[root] != State::kNew) continue;
+    states[root] = State::kOpen;
+    for (Visit visit = {root, graph[root]};;) {
+      if (visit.left.empty()) {
         states[visit.decl] = State::kDone;
         order.push_back(visit.decl);
+        if (path.empty()) break;
+        visit = path.back();
         path.pop_back();
         continue;
       }
-      const Mention& mention = graph[visit.decl][visit.next++];
-      if (states[mention.decl] == State::kNew) path.push_back({mention.decl});
-      if (states[mention.decl] != State::kOpen) continue;
+      const Mention& mention = visit.left.front();
+      visit.left = visit.left.subspan(1);
+      if (states[mention.decl] == State::kDone) continue;
+      if (states[mention.decl] == State::kNew) {
+        states[mention.decl] = State::kOpen;
+        path.push_back(std::exchange(visit, {mention.decl, graph[mention.decl]}));
+        continue;
+      }
       const Decl& decl = c.syntax.decls[mention.decl];
       c.Fail(mention.offset, "'{}' {}", c.Text(decl.head.name),
              decl.keyword == TokenKind::kFn ? "is recursive, which WGSL forbids"

@@ -22,26 +22,26 @@ struct Mention {
 // Which declarations at module scope each one names, each once.
 class UseGraph {
  public:
-  explicit UseGraph(size_t decls) : ranges_(decls), latest_(decls, UINT32_MAX) {}
+  explicit UseGraph(size_t decls) : decls_(decls) {}
 
   // Starts the list of `user` afresh. Add then appends to it.
   void Start(uint32_t user) {
     user_ = user;
-    ranges_[user] = {size(), size()};
+    decls_[user].range = {size(), size()};
   }
 
   void Add(Mention mention) {
-    uint32_t& latest = latest_[mention.decl];
-    if (latest >= ranges_[user_].begin && latest < size()) {
+    uint32_t& latest = decls_[mention.decl].latest;
+    if (latest >= decls_[user_].range.begin && latest < size()) {
       mentions_[latest].reachable |= mention.reachable;
       return;
     }
-    latest = ranges_[user_].end++;
+    latest = decls_[user_].range.end++;
     mentions_.push_back(mention);
   }
 
   std::span<const Mention> operator[](uint32_t user) const {
-    return {mentions_.begin() + ranges_[user].begin, ranges_[user].size()};
+    return {mentions_.begin() + decls_[user].range.begin, decls_[user].range.size()};
   }
 
   bool all_reachable() const {
@@ -49,11 +49,15 @@ class UseGraph {
   }
 
  private:
+  struct Entry {
+    Range range;                   // Of its own list in `mentions_`.
+    uint32_t latest = UINT32_MAX;  // The last of all mentions of it.
+  };
+
   uint32_t size() const { return mentions_.size(); }
 
-  FlatArray<Mention> mentions_;
-  std::vector<Range> ranges_;
-  std::vector<uint32_t> latest_;  // For each declaration, its last entry in `mentions_`.
+  FlatArray<Mention, 64> mentions_;
+  std::vector<Entry> decls_;
   uint32_t user_ = 0;
 };
 

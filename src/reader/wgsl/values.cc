@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cfloat>
-#include <cmath>
 #include <string_view>
 #include <vector>
 
@@ -40,17 +38,6 @@ ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
   return {};
 }
 
-// The usual conversions of a literal. None leaves the rest, and all errors, to the folder.
-ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
-  if (type == kI32 || type == kU32) {
-    const uint64_t largest = type == kI32 ? INT32_MAX : UINT32_MAX;
-    return number.bits <= largest ? c.Int32(type, number.bits) : ValueId();
-  }
-  const double real = number.is_float() ? number.real() : static_cast<double>(number.integer());
-  if (type == kF32 && std::abs(real) <= FLT_MAX) return c.module.F32(static_cast<float>(real));
-  return {};
-}
-
 // Converts each array once, however many uses it has and however many others it is part of.
 // Recurs once for each level of the type.
 ValueId ConvertArray(Context& c, ValueId from, TypeId type, uint32_t offset) {
@@ -71,14 +58,6 @@ ValueId ConvertArray(Context& c, ValueId from, TypeId type, uint32_t offset) {
   }
   if (converted && !c.module.name(from).empty()) c.module.SetName(converted, c.module.name(from));
   return c.converted_arrays[{from, type}] = converted;
-}
-
-[[gnu::noinline]] ValueId FoldConversion(Context& c, const Operand& value, TypeId type) {
-  const ValueId from = ValueOf(c, value);
-  if (c.types[type].kind == TypeKind::kArray && !c.unevaluated) {
-    return ConvertArray(c, from, type, value.offset);
-  }
-  return FoldOrFail(c, {Op::kConvert, type, value.offset}, {&from, 1});
 }
 
 }  // namespace
@@ -147,15 +126,22 @@ TypeId ConcreteType(Types& types, TypeId type) {
   return types.Intern(composite);
 }
 
-bool ConvertAbstract(Context& c, Operand& value, TypeId type) {
-  const ValueId literal =
-      value.is_literal() ? LiteralAs(c, c.syntax.numbers[value.id], type) : ValueId();
-  value.value = literal ? literal : FoldConversion(c, value, type);
+[[gnu::noinline]] bool FoldConversion(Context& c, Operand& value, TypeId type) {
+  const ValueId from = ValueOf(c, value);
+  value.value = c.types[type].kind == TypeKind::kArray && !c.unevaluated
+                    ? ConvertArray(c, from, type, value.offset)
+                    : FoldOrFail(c, {Op::kConvert, type, value.offset}, {&from, 1});
   value.type = type;
   return static_cast<bool>(value.value);
 }
 
-bool FailConversion(Context& c, const Operand& value, TypeId type) {
+[[gnu::noinline]] bool ConcretizeAbstract(Context& c, Operand& value) {
+  return ConvertAbstract(c, value,
+                         value.type == kAbstractInt ? kI32 : ConcreteType(c.types, value.type));
+}
+
+[[gnu::noinline]] bool ConvertOther(Context& c, Operand& value, TypeId type) {
+  if (IsConvertible(c.types, value.type, type)) return ConvertAbstract(c, value, type);
   return c.Fail(value.offset, "expected {}, found {}", TypeText(c, type), TypeText(c, value.type));
 }
 
@@ -168,13 +154,13 @@ Phase LatestPhase(std::span<const Operand> values) {
 bool Apply(Context& c, const Operation& operation, std::span<const Operand> arguments,
            Operand& result) {
   Phase phase = Has(operation.op, kConst) ? Phase::kConstant : Phase::kRuntime;
-  if (c.operands.size() < arguments.size()) c.operands.resize(2 * arguments.size() + 8);
-  ValueId* operand = c.operands.data();
+  ValueId* const operands = c.RoomForOperands(arguments.size());
+  ValueId* next = operands;
   for (const Operand& argument : arguments) {
-    *operand++ = ValueOf(c, argument);
+    *next++ = ValueOf(c, argument);
     phase = std::max(phase, argument.phase);
   }
-  const Values values(c.operands.data(), arguments.size());
+  const Values values(operands, arguments.size());
   const ValueId value = phase == Phase::kConstant
                             ? FoldOrFail(c, operation, values)
                             : c.code.Emit(operation.op, operation.type, values, operation.aux);

@@ -1,6 +1,8 @@
 // Operations on values: WGSL's automatic conversions, and folding or emitting an operation.
 #pragma once
 
+#include <cfloat>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -8,6 +10,7 @@
 
 #include "loopguard/ir/op.h"
 #include "src/reader/wgsl/context.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/operand.h"
 
 namespace loopguard::wgsl {
@@ -43,24 +46,49 @@ inline ValueId ValueOf(Context& c, const Operand& value) {
                            : c.module.Int(kAbstractInt, number.bits);
 }
 
+// Converts any value that IsConvertible, by the folder.
+bool FoldConversion(Context& c, Operand& value, TypeId type);
+
+// The usual conversions of a literal. None leaves the rest, and all errors, to the folder.
+LOOPGUARD_INLINE ValueId LiteralAs(Context& c, const Number& number, TypeId type) {
+  if (type == kF32) {
+    const double real = number.is_float() ? number.real() : static_cast<double>(number.integer());
+    return std::abs(real) <= FLT_MAX ? c.module.F32(static_cast<float>(real)) : ValueId();
+  }
+  if (type != kI32 && type != kU32) return {};
+  const uint64_t largest = type == kI32 ? INT32_MAX : UINT32_MAX;
+  return number.bits <= largest ? c.Int32(type, number.bits) : ValueId();
+}
+
 // Converts a value that IsConvertible.
-bool ConvertAbstract(Context& c, Operand& value, TypeId type);
-bool FailConversion(Context& c, const Operand& value, TypeId type);
+LOOPGUARD_INLINE bool ConvertAbstract(Context& c, Operand& value, TypeId type) {
+  if (value.is_literal()) {
+    if (const ValueId literal = LiteralAs(c, c.syntax.numbers[value.id], type)) {
+      value.value = literal;
+      value.type = type;
+      return true;
+    }
+  }
+  return FoldConversion(c, value, type);
+}
+
+// Converts a value of another type, or fails.
+bool ConvertOther(Context& c, Operand& value, TypeId type);
 
 // Makes `value` one of `type`, if WGSL does so without being asked.
-inline bool Convert(Context& c, Operand& value, TypeId type) {
+LOOPGUARD_INLINE bool Convert(Context& c, Operand& value, TypeId type) {
   if (value.type == type) return true;
   const bool is_usual = value.type == kAbstractFloat && type == kF32;
-  return is_usual || IsConvertible(c.types, value.type, type) ? ConvertAbstract(c, value, type)
-                                                              : FailConversion(c, value, type);
+  return is_usual ? ConvertAbstract(c, value, kF32) : ConvertOther(c, value, type);
 }
 
 // The type that an abstract one has by default.
 TypeId ConcreteType(Types& types, TypeId type);
 
+bool ConcretizeAbstract(Context& c, Operand& value);
+
 inline bool Concretize(Context& c, Operand& value) {
-  return !c.types.layout(value.type).abstract ||
-         ConvertAbstract(c, value, ConcreteType(c.types, value.type));
+  return !c.types.layout(value.type).abstract || ConcretizeAbstract(c, value);
 }
 
 // Fails unless `value` is known by `phase`. `what` names it in the message.

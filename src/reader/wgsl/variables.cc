@@ -5,6 +5,7 @@
 
 #include "src/reader/wgsl/address_spaces.h"
 #include "src/reader/wgsl/attribute_reader.h"
+#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/values.h"
 
 namespace loopguard::wgsl {
@@ -24,7 +25,7 @@ class VariableReader {
     return true;
   }
 
-  bool Let(Operand& meaning) {
+  LOOPGUARD_INLINE bool Let(Operand& meaning) {
     if (!TypeAndInitializer(Phase::kRuntime)) return false;
     meaning = Operand::Value(type_, Emit(Op::kLet, type_), Phase::kRuntime);
     return true;
@@ -57,7 +58,7 @@ class VariableReader {
   bool Fail(std::string_view message) { return c_.Fail(variable_.name.offset, "{}", message); }
 
   // Only a constant may stay abstract.
-  bool TypeAndInitializer(Phase latest) {
+  LOOPGUARD_INLINE bool TypeAndInitializer(Phase latest) {
     if (!variable_.type.empty()) {
       type_ = evaluator_.Type(variable_.type);
       if (!type_) return false;
@@ -109,7 +110,7 @@ class VariableReader {
     return true;
   }
 
-  ValueId Emit(Op op, TypeId type) {
+  LOOPGUARD_INLINE ValueId Emit(Op op, TypeId type) {
     const ValueId value = c_.code.Emit(op, type, Values(&initializer_, initializer_ ? 1 : 0));
     if (value) c_.module.SetName(value, c_.Text(variable_.name));
     return value;
@@ -130,9 +131,21 @@ bool ReadVariable(Context& c, Evaluator& evaluator, TokenKind keyword, const Var
   switch (keyword) {
     case TokenKind::kConst: return reader.Const(meaning);
     case TokenKind::kOverride: return reader.Override(meaning);
-    case TokenKind::kLet: return reader.Let(meaning);
     default: return reader.Var(meaning);
   }
+}
+
+bool ReadLocal(Context& c, Evaluator& evaluator, TokenKind keyword, const Variable& variable) {
+  Operand meaning;
+  const bool ok = keyword == TokenKind::kLet
+                      ? VariableReader(c, evaluator, variable).Let(meaning)
+                      : ReadVariable(c, evaluator, keyword, variable, meaning);
+  return ok && DeclareLocal(c, variable.name, meaning);
+}
+
+bool DeclareLocal(Context& c, Name name, const Operand& meaning) {
+  return c.scope.Declare(name.symbol, meaning) ||
+         c.Fail(name.offset, "'{}' is already declared", c.Text(name));
 }
 
 bool CheckAssertion(Context& c, Evaluator& evaluator, Expr condition) {
