@@ -85,6 +85,21 @@ bool Facts::IsImpossible(ContextId context, ContextId since) {
   });
 }
 
+// Whether the test compares a counter, and may go its way with the counter's start. That spares an
+// induction for each enclosing loop.
+bool Facts::MayPassOnFirstTrip(const Test& test) {
+  const Term& comparison = terms_[lifter_.Condition(test)];
+  if (!comparison.Is(Op::kLess)) return false;
+  const auto start = [&](TermId side) {
+    return terms_[side].kind == Kind::kHeader ? lifter_.Entry(side) : side;
+  };
+  const TermId a = start(comparison.a());
+  const TermId b = start(comparison.b());
+  if (a == comparison.a() && b == comparison.b()) return false;
+  const Order opposite = {comparison.is_signed, !test.holds};
+  return !Ordered(test.holds ? b : a, test.holds ? a : b, opposite, Contexts::At(test.parent));
+}
+
 bool Facts::AreNeverPassed(TestId tests) {
   absl::InlinedVector<TestId, 16> unasked;
   for (; tests && !never_passed_.Get(tests); tests = outline_[tests].parent)
@@ -93,7 +108,8 @@ bool Facts::AreNeverPassed(TestId tests) {
   for (; !unasked.empty(); unasked.pop_back()) {
     const TestId test = unasked.back();
     Refuel();
-    never = never || IsImpossible(Contexts::At(test), Contexts::At(outline_[test].parent));
+    never = never || (!MayPassOnFirstTrip(outline_[test]) &&
+                      IsImpossible(Contexts::At(test), Contexts::At(outline_[test].parent)));
     never_passed_[test] = never;
   }
   return never;

@@ -117,6 +117,7 @@ class Facts {
   // facts.cc
   template <typename Evaluate>
   Range Remember(const Question& question, uint32_t width, const Evaluate& compute);
+  bool MayPassOnFirstTrip(const Test& test);
   TermId Simplify(TermId id, ContextId context);
   Range Compute(TermId id, ContextId context);
   Range OfOperation(TermId id, ContextId context);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "loopguard/ir/walker.h"
 #include "src/transform/join_jumps.h"
 
@@ -14,26 +16,33 @@ constexpr uint64_t kModuleBudget = 65536;
 constexpr uint64_t kModuleBudgetPerInst = 4;
 constexpr uint64_t kOperandsPerInst = sizeof(Inst) / sizeof(ValueId);
 
-// The size of one trip, with long operand lists and names at their cost. It stops past `limit`.
-uint64_t TripSize(const Module& module, const LoopView& loop, uint64_t limit) {
+// The size of one trip, with long operand lists and names at their cost. It stops past the budget,
+// and does not measure again the nested loops whose sizes are `known`.
+uint64_t TripSize(const Module& module, const LoopView& loop,
+                  const IdMap<InstId, uint32_t>& known) {
   uint64_t size = 0;
   const auto add = [&](Values values) {
-    for (size_t at = 0; at < values.size() && size <= limit; ++at) {
+    for (size_t at = 0; at < values.size() && size <= kLoopBudget; ++at) {
       size += 1 + (module.name(values[at]).size() / sizeof(Inst));
     }
   };
   std::vector<BlockId> pending = {loop.body(), loop.continuing()};
-  while (!pending.empty() && size <= limit) {
+  while (!pending.empty() && size <= kLoopBudget) {
     const BlockId block = pending.back();
     pending.pop_back();
     size += module[block].list.count / kOperandsPerInst;
     add(module.params(block));
-    for (InstId inst = module[block].first; inst && size <= limit; inst = module[inst].next) {
+    for (InstId inst = module[block].first; inst && size <= kLoopBudget; inst = module[inst].next) {
       add({&inst, 1});
       size += module.operands(inst).size() / kOperandsPerInst;
       if (!Has(module.op(inst), kControl)) continue;
-      if (module.blocks(inst).size() > limit) return limit + 1;
+      if (module.blocks(inst).size() > kLoopBudget) return kLoopBudget + 1;
       add(module.results(inst));
+      if (const uint32_t trip = known.Get(inst); trip != 0) {
+        size += trip;
+        pending.push_back(LoopView(module, inst).initializer());
+        continue;
+      }
       for (const BlockId nested : module.blocks(inst)) pending.push_back(nested);
     }
   }
@@ -62,7 +71,7 @@ void LoopCopier::Flatten(const LoopPlan& plan) {
 
 bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   const LoopView& loop = plan.loop;
-  const uint64_t size = TripSize(module_, loop, kLoopBudget / copies);
+  const uint64_t size = TripSize(module_, loop, declined_sizes_);
   std::string obstacle(plan.obstacle);
   if (size > kLoopBudget / copies) {
     obstacle =
@@ -75,6 +84,7 @@ bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
     obstacle = b_.ObstacleToRearranging(loop);
   }
   if (!obstacle.empty()) {
+    declined_sizes_.Set(loop.id(), std::min(size, kLoopBudget + 1));
     Decline(plan, obstacle);
     return false;
   }

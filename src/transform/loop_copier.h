@@ -49,7 +49,8 @@ class LoopCopier {
   Editor b_;
   std::string_view pass_;
   const PassOptions& options_;
-  uint64_t module_budget_;  // In instructions.
+  uint64_t module_budget_;                  // In instructions.
+  IdMap<InstId, uint32_t> declined_sizes_;  // Of a trip of each loop that Start declined.
 
   // Of the loop being replaced.
   const LoopPlan* plan_ = nullptr;
