@@ -26,6 +26,7 @@ constexpr auto kRoles = [] {
 
 }  // namespace
 
+// The walk is a third of the cost of hardening, so what most instructions need is inlined into it.
 class Outline::Walker : public Visitor {
  public:
   Walker(Outline& outline, Arena& arena)
@@ -35,7 +36,7 @@ class Outline::Walker : public Visitor {
         ignored_(pointers_escape_ ? Role::kLoads : Role::kComputes),
         open_(arena, 0, 16) {}
 
-  void EnterBlock(BlockId block) {
+  [[gnu::always_inline]] void EnterBlock(BlockId block) {
     const InstId control = module_[block].parent;
     out_.blocks_[block].begin = ++position_;
     if (!control) {
@@ -50,7 +51,7 @@ class Outline::Walker : public Visitor {
     out_.blocks_[block].loop = loop_;
   }
 
-  void Visit(InstId inst) {
+  [[gnu::always_inline]] void Visit(InstId inst) {
     const Op op = module_.op(inst);
     ValueOutline& value = out_.values_[inst];
     value.position = ++position_;
@@ -127,7 +128,7 @@ class Outline::Walker : public Visitor {
     list.last = link;
   }
 
-  void AddEdge(Join& join, Site site) {
+  [[gnu::always_inline]] void AddEdge(Join& join, Site site) {
     join.common = join.edges.count == 0 ? site.tests : CommonAncestor(join.common, site.tests);
     Append(join.edges, site);
   }
@@ -191,8 +192,7 @@ class Outline::Walker : public Visitor {
     }
   }
 
-  // Kept out of the walk's loop, which most instructions only pass through.
-  [[gnu::noinline]] void VisitRest(InstId inst, Op op) {
+  [[gnu::always_inline]] void VisitRest(InstId inst, Op op) {
     const Site site = {inst, here_.tests};
     const InstId target = JumpView(module_, inst).target();
     switch (op) {
@@ -237,7 +237,7 @@ class Outline::Walker : public Visitor {
     if (pointers_escape_) NoteEscapes(inst);
   }
 
-  void VisitStore(const MemoryView& store, Site site) {
+  [[gnu::always_inline]] void VisitStore(const MemoryView& store, Site site) {
     RootOutline& root = out_.roots_[out_.RootOf(store.pointer())];
     if (root.value && module_.type_info(root.value).space <= AddressSpace::kPrivate) {
       Append(root.writes, site);
