@@ -27,7 +27,7 @@ std::string ClipLine(std::string_view line) {
 }
 
 std::string Underline(std::string_view line, std::string_view message) {
-  const size_t indent = line.find_first_not_of(' ');
+  const size_t indent = std::min(line.find_first_not_of(' '), line.size());
   const std::string_view code = line.substr(indent, line.find("  # ", indent) - indent);
   const size_t width = code.size() - std::count_if(code.begin(), code.end(), IsContinuationByte);
   return fmt::format("{}{}{}{}\n", std::string(indent, ' '), std::string(width, '^'),

@@ -331,7 +331,7 @@ class Printer {
       Declare(inst);
       out_ += " = ";
     }
-    out_ += Spelling(op);
+    out_ += op == Op::kNone ? "<invalid>" : Spelling(op);
     PrintOperands(inst);
     AppendEach(" ", AttributesOf(inst));
     AppendEach(" ", SpellFlags(module_[inst].flags));
@@ -379,8 +379,9 @@ class Printer {
       AppendValues(values);
       out_ += " ]";
     };
-    list("next_iteration", jump.next_arguments());
-    list("exit_loop", jump.exit_arguments());
+    // The view would trust the body's list of parameters.
+    list("next_iteration", module_.operands(inst).subspan(1, carried));
+    list("exit_loop", module_.operands(inst).subspan(1 + carried));
     return true;
   }
 
