@@ -36,7 +36,7 @@ include(cmake/targets.cmake)
 loopguard_library(support src/support absl::status absl::statusor absl::cord absl::span
   absl::strings fmt::fmt)
 loopguard_library(ir src/ir loopguard_support absl::flat_hash_map absl::flat_hash_set
-  absl::inlined_vector)
+  absl::fixed_array absl::inlined_vector)
 loopguard_library(analysis src/analysis loopguard_ir)
 loopguard_library(transform src/transform loopguard_analysis)
 

@@ -1,5 +1,5 @@
 // One walk over the module, by the rules of validator_rules.h. It checks each id before it follows
-// it, and so cannot use the Walker, which trusts the links.
+// it, and so cannot use the Walker, which trusts the links, until it has been through them all.
 #include "loopguard/ir/validator.h"
 
 #include <fmt/format.h>
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "loopguard/ir/walker.h"
 #include "src/ir/module_internals.h"
 #include "src/ir/printer.h"
 #include "src/ir/recursion.h"
@@ -37,8 +38,8 @@ class Validator {
     if (!is_wgsl_ && !capabilities_.spirv_dialect) {
       return Fail(Rule::kCapability, "the module came from SPIR-V, and needs SPIR-V's semantics");
     }
+    takes_short_cut_ = short_cut && module_.types().bound() <= kSmallTypeBound;
     if (!CheckRoot()) return false;
-    takes_short_cut_ = short_cut && module_.types().bound() <= UINT16_MAX;
     for (const FunctionId function : module_.functions()) {
       if (!CheckSignature(function)) return false;
     }
@@ -74,7 +75,7 @@ class Validator {
   // WGSL declares a struct whether or not it is used.
   bool CheckStructs() {
     const Types& types = module_.types();
-    for (TypeId id(kF64.index + 4); is_wgsl_ && id.index < types.bound(); ++id.index) {
+    for (TypeId id(kFixedTypeBound); is_wgsl_ && id.index < types.bound(); ++id.index) {
       if (types[id].kind == TypeKind::kStruct && !types.layout(id).abstract &&
           !values_.Allows(id, kAsData)) {
         return Fail(Rule::kTypes, "a struct has no members, or one that no struct can hold");
@@ -127,7 +128,12 @@ class Validator {
   }
 
   bool CheckCallGraph() {
-    at_ = calls_forward_ ? FindRecursiveCall(module_, calls_) : InstId();
+    if (!calls_forward_) return true;
+    std::vector<InstId> calls;
+    ForEachInst(module_, [&](InstId inst) {
+      if (module_.op(inst) == Op::kCall) calls.push_back(inst);
+    });
+    at_ = FindRecursiveCall(module_, calls);
     return !at_ || Fail(Rule::kRecursion, "this call leads back to its own function");
   }
 
@@ -146,28 +152,42 @@ class Validator {
   // Checks the root block or a function's body, with all that is nested in it.
   bool CheckTree(BlockId top) {
     control_.OpenTop(top);
-    BlockId block = top;
     Place place = {{}, module_[top].first};
-    while (true) {
-      const Inst* inst = takes_short_cut_ ? ShortCut::Skip(values_, block, place) : nullptr;
+    while (!Skip(place)) {
+      const BlockId block = control_.innermost().block;
       const InstId id = place.next;
-      if (inst == nullptr || !control_.IsPlainEnd(id, *inst)) {
-        if (inst == nullptr) {
-          if (!id) return CheckOpenEnd(block, place.previous);
-          if (!CheckLinks(block, place)) return false;
-          inst = &module_[id];
-        }
-        if (!CheckInst(id, *inst)) return false;
-        if (!Has(inst->op, kControl | kTerminator)) {
-          place = {id, inst->next};
-          continue;
-        }
+      if (!id) return CheckOpenEnd(block, place.previous);
+      if (!CheckLinks(block, place)) return false;
+      const Inst& inst = module_[id];
+      Values operands;
+      if (!CheckOperands(id, inst, operands)) return false;
+      if (!Has(inst.op, kControl | kTerminator)) {
+        if (!CheckOperation(id, inst, operands)) return false;
+        place.previous = id;
+        place.next = inst.next;
+        continue;
       }
-      const InstId previous = Has(inst->op, kControl) ? InstId() : control_.CloseBlock();
-      if (!control_.is_open()) return true;
-      block = control_.innermost().block;
-      place = {previous, previous ? module_[previous].next : module_[block].first};
+      if (inst.type != kVoid) return Fail(Rule::kOperands, "control flow yields no value itself");
+      InstId previous;
+      if (Has(inst.op, kControl)) {
+        if (!control_.OpenControl(id, inst, operands)) return false;
+      } else {
+        if (!control_.CheckTerminator(id, inst, operands)) return false;
+        if (block == top) break;
+        previous = control_.CloseBlock(values_.scope());
+      }
+      place = {previous, control_.After(previous)};
     }
+    control_.CloseBody();
+    return true;
+  }
+
+  // Returns true at the end of a function.
+  bool Skip(Place& place) {
+    if (!takes_short_cut_) return false;
+    if (function_) return TakeShortCut(values_, control_, place);
+    TakeShortCutInRoot(values_, control_, place);
+    return false;
   }
 
   // For a block whose list has run out.
@@ -176,12 +196,11 @@ class Validator {
     if (block != Module::root()) {
       return Fail(Rule::kTerminator, "a block does not end in a terminator");
     }
-    control_.CloseRoot();
     return module_[block].last == last || Fail(Rule::kLinks, "a block does not end where it says");
   }
 
   // An instruction's links cannot form a cycle, since it has only one `prev`.
-  bool CheckLinks(BlockId block, Place place) {
+  bool CheckLinks(BlockId block, const Place& place) {
     const InstId id = place.next;
     at_ = id.index < inst_bound_ ? id : place.previous;
     if (at_ != id) return Fail(Rule::kIds, "a link names no instruction");
@@ -190,23 +209,18 @@ class Validator {
            Fail(Rule::kLinks, "an instruction disagrees with its block about where it stands");
   }
 
-  bool CheckInst(InstId id, const Inst& inst) {
-    at_ = id;
+  // And that the operation exists, and may stand here.
+  bool CheckOperands(InstId id, const Inst& inst, Values& operands) {
     if (inst.op == Op::kNone || static_cast<uint32_t>(inst.op) >= kOpCount ||
         !ModuleInternals::HasOperands(module_, inst)) {
       return Fail(Rule::kIds, "the operation or its list of operands does not exist");
     }
-    const Values operands = module_.operands(id);
+    operands = module_.operands(id);
     for (const ValueId operand : operands) {
       if (!values_.Use(operand)) return false;
     }
-    if (!function_ && !IsAllowedInRoot(inst)) {
-      return Fail(Rule::kPlacement, "the root block only declares and computes constants");
-    }
-    if (!Has(inst.op, kControl | kTerminator)) return CheckOperation(id, inst, operands);
-    if (inst.type != kVoid) return Fail(Rule::kOperands, "control flow yields no value itself");
-    return Has(inst.op, kControl) ? control_.OpenControl(id, inst, operands)
-                                  : control_.CheckTerminator(id, inst, operands);
+    return function_ || IsAllowedInRoot(inst) ||
+           Fail(Rule::kPlacement, "the root block only declares and computes constants");
   }
 
   bool CheckOperation(InstId id, const Inst& inst, Values operands) {
@@ -220,11 +234,10 @@ class Validator {
         return operations_.Check(inst, operands);
       }
     }
-    if (!(inst.op == Op::kCall ? CheckCall(id, inst, operands)
-                               : operations_.Check(inst, operands))) {
+    if (!(inst.op == Op::kCall ? CheckCall(inst, operands) : operations_.Check(inst, operands))) {
       return false;
     }
-    if (yields) values_.Define(id);
+    if (yields) values_.scope().Define(id);
     return true;
   }
 
@@ -241,7 +254,7 @@ class Validator {
            Fail(Rule::kCapability, "this SPIR-V operation is only carried, and not understood");
   }
 
-  bool CheckCall(InstId id, const Inst& call, Values arguments) {
+  bool CheckCall(const Inst& call, Values arguments) {
     const FunctionId callee(call.aux);
     if (!callee || callee.index >= module_.function_bound()) {
       return Fail(Rule::kIds, "the callee names no function");
@@ -250,8 +263,7 @@ class Validator {
     if (function.stage != Stage::kNone) {
       return Fail(Rule::kEntryPoint, "an entry point cannot be called");
     }
-    calls_.push_back(id);
-    calls_forward_ |= callee >= function_;
+    calls_forward_ |= callee >= function_ && module_[function_].stage == Stage::kNone;
     const Values params = module_.params(function.body);
     const auto passes = [&](ValueId argument, ValueId param) {
       const TypeId from = module_.type_of(argument);
@@ -287,8 +299,8 @@ class Validator {
   bool takes_short_cut_ = false;
   FunctionId function_;
   InstId at_;
-  std::vector<InstId> calls_;   // In the order of their callers.
-  bool calls_forward_ = false;  // Without a call to a later function there is no cycle.
+  // A cycle needs a call that does not go to an earlier function, and holds no entry point.
+  bool calls_forward_ = false;
 };
 
 }  // namespace

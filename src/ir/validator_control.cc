@@ -2,47 +2,54 @@
 
 #include <algorithm>
 
-#include "src/ir/module_internals.h"
-
 namespace loopguard::validator {
 
 ControlChecker::ControlChecker(const Module& module, ValueTable& values, Fault& fault)
     : module_(module),
       values_(values),
       fault_(fault),
+      blocks_(&module[BlockId()]),
+      pool_(ModuleInternals::pool(module)),
+      controls_(ModuleInternals::controls(module)),
+      inst_bound_(module.inst_bound()),
+      block_bound_(module.block_bound()),
       is_wgsl_(module.dialect() == Dialect::kWgsl),
-      depths_(is_wgsl_ ? 0 : ModuleInternals::ControlBound(module)) {
-  frames_.reserve(16);
-}
+      frames_(controls_.size()),
+      top_(frames_.data()),
+      depths_(is_wgsl_ ? 0 : controls_.size(), 0) {}
 
 // --- Blocks.
 
 bool ControlChecker::CheckFunctionBlock(FunctionId function) {
   function_ = function;
   const BlockId body = module_[function].body;
-  if (body.index >= module_.block_bound()) return Fail(Rule::kIds, "the body names no block");
-  return CheckOwner(body, {}) && CheckParams(body, kAsValue);
+  if (body.index >= block_bound_) return Fail(Rule::kIds, "the body names no block");
+  return CheckOwner(module_[body], {}) && CheckParams(body, kAsValue);
 }
 
 void ControlChecker::OpenTop(BlockId block) {
   function_ = module_[block].function;
-  frames_.push_back({.block = block, .last_block = block, .mark = values_.mark()});
-  for (const ValueId param : module_.params(block)) values_.Define(param);
+  return_type_ = module_[function_].return_type;
+  *top_ = {.block = block,
+           .last_block = block,
+           .loop = top_,
+           .loop_or_switch = top_,
+           .mark = values_.scope().mark()};
+  if (function_) DefineAll(values_.scope(), module_[block].list);
 }
 
-bool ControlChecker::CheckOwner(BlockId id, InstId parent) {
-  const Block& block = module_[id];
+bool ControlChecker::CheckOwner(const Block& block, InstId parent) {
   if (block.parent != parent || block.function != function_) {
     return Fail(Rule::kLinks, "a block disagrees with its owner about who owns it");
   }
-  return ModuleInternals::HasList(module_, block.list) ||
+  return HasList(block.list) ||
          Fail(Rule::kIds, "a block's parameters or selectors lie outside the pool");
 }
 
 bool ControlChecker::CheckParams(BlockId block, uint8_t uses) {
   uint32_t index = 0;
-  for (const ValueId id : module_.params(block)) {
-    if (id.index >= module_.inst_bound()) return Fail(Rule::kIds, "a parameter names no value");
+  for (const ValueId id : ListOf(block)) {
+    if (id.index >= inst_bound_) return Fail(Rule::kIds, "a parameter names no value");
     const Inst& param = module_[id];
     if (param.op != Op::kParam || param.block != block || module_.index_of(id) != index++) {
       return Fail(Rule::kLinks, "a parameter disagrees with its block about where it stands");
@@ -57,10 +64,10 @@ bool ControlChecker::CheckParams(BlockId block, uint8_t uses) {
   return true;
 }
 
-bool ControlChecker::CheckResults(InstId control) {
+bool ControlChecker::CheckResults(InstId control, Values results) {
   uint32_t index = 0;
-  for (const ValueId id : module_.results(control)) {
-    if (id.index >= module_.inst_bound()) return Fail(Rule::kIds, "a result names no value");
+  for (const ValueId id : results) {
+    if (id.index >= inst_bound_) return Fail(Rule::kIds, "a result names no value");
     const Inst& result = module_[id];
     if (result.op != Op::kResult || result.aux != control.index ||
         module_.index_of(id) != index++) {
@@ -74,42 +81,25 @@ bool ControlChecker::CheckResults(InstId control) {
 }
 
 bool ControlChecker::OpenControl(InstId id, const Inst& inst, Values operands) {
-  if (!ModuleInternals::HasControl(module_, inst.aux)) {
+  const auto [first, count, results] = controls_[inst.aux < controls_.size() ? inst.aux : 0];
+  if (count == 0 || !HasList(results) || uint64_t{first.index} + count > block_bound_) {
     return Fail(Rule::kIds, "the instruction's blocks or results lie outside their tables");
   }
-  const IdRange<BlockId> blocks = module_.blocks(id);
-  if (inst.op != Op::kSwitch && blocks.size() != (inst.op == Op::kIf ? 2U : 3U)) {
+  if (inst.op != Op::kSwitch && count != (inst.op == Op::kIf ? 2U : 3U)) {
     return Fail(Rule::kLinks, "an `if` has two blocks, and a `loop` three");
   }
-  for (const BlockId block : blocks) {
-    if (!CheckOwner(block, id)) return false;
-    if (inst.op == Op::kSwitch || module_[block].list.count == 0) continue;
-    if (inst.op == Op::kIf || block == blocks[kInitializer]) {
+  const Block* const blocks = &module_[first];
+  for (uint32_t at = 0; at < count; ++at) {
+    if (!CheckOwner(blocks[at], id)) return false;
+    if (inst.op == Op::kSwitch || blocks[at].list.count == 0) continue;
+    if (inst.op == Op::kIf || at == kInitializer) {
       return Fail(Rule::kDeclaration, "only a loop's body and continuing block take parameters");
     }
-    if (!CheckParams(block, kAsPlain)) return false;
+    if (!CheckParams(BlockId(first.index + at), kAsPlain)) return false;
   }
-  if (!CheckResults(id) || !CheckControlOperands(id, inst.op, operands)) return false;
-
-  const auto depth = static_cast<uint32_t>(frames_.size());
-  const Frame& outer = frames_.back();
-  const bool is_loop = inst.op == Op::kLoop;
-  if (!is_wgsl_) depths_[inst.aux] = depth;
-  frames_.push_back({.control = id,
-                     .op = inst.op,
-                     .may_return = outer.may_return && !is_loop,
-                     .block = blocks[0],
-                     .last_block = blocks[blocks.size() - 1],
-                     .loop = is_loop ? depth : outer.loop,
-                     .loop_or_switch = inst.op == Op::kIf ? outer.loop_or_switch : depth,
-                     .results = module_.results(id),
-                     .mark = values_.mark()});
-  Frame& frame = frames_.back();
-  if (is_loop) {
-    frame.plain_end = PlainEnd(frame);
-  } else if (frame.results.empty()) {
-    frame.plain_end = inst.op == Op::kIf ? Op::kExitIf : Op::kExitSwitch;
-  }
+  if (!CheckResults(id, View(results))) return false;
+  if (!CheckControlOperands(id, inst.op, operands)) return false;
+  Push(id, inst.op, inst.aux, values_.scope().mark());
   return true;
 }
 
@@ -145,7 +135,7 @@ bool ControlChecker::CheckSelectors(InstId control, TypeId type) {
 // --- Terminators.
 
 bool ControlChecker::CheckTerminator(InstId id, const Inst& inst, Values operands) {
-  const Frame& frame = frames_.back();
+  const Frame& frame = *top_;
   if (inst.next) return Fail(Rule::kTerminator, "a terminator is not the last of its block");
   if (module_[frame.block].last != id) {
     return Fail(Rule::kLinks, "a block does not end where it says");
@@ -169,37 +159,37 @@ bool ControlChecker::CheckTerminator(InstId id, const Inst& inst, Values operand
 }
 
 bool ControlChecker::CheckReturn(Values operands) {
-  if (!frames_.back().may_return) {
+  if (!top_->may_return) {
     return Fail(Rule::kJump, "`ret` cannot leave an initializer or a continuing block");
   }
   const TypeId type = operands.empty() ? kVoid : module_.type_of(operands[0]);
-  return (operands.size() <= 1 && type == module_[function_].return_type) ||
+  return (operands.size() <= 1 && type == return_type_) ||
          Fail(Rule::kArguments, "`ret` does not carry the function's return type");
 }
 
 bool ControlChecker::CheckExit(const Inst& jump, Values arguments) {
   const InstId target(jump.aux);
-  const Frame& here = frames_.back();
+  const Frame& here = *top_;
   const Op wanted = jump.op == Op::kExitIf ? Op::kIf : Op::kSwitch;
-  size_t depth = wanted == Op::kIf ? frames_.size() - 1 : here.loop_or_switch;
-  if (wanted == Op::kIf && !is_wgsl_) depth = DepthOf(target);
-  if (depth < here.loop_or_switch || frames_[depth].control != target ||
-      frames_[depth].op != wanted) {
+  const Frame* frame = wanted == Op::kIf ? &here : here.loop_or_switch;
+  if (wanted == Op::kIf && !is_wgsl_) frame = FrameOf(target);
+  if (frame < here.loop_or_switch || frame->control != target || frame->op != wanted) {
     return Fail(Rule::kJump, "the target does not enclose the exit, or cannot be reached from it");
   }
-  return Carries(arguments, frames_[depth].results);
+  return Carries(arguments, View(frame->results));
 }
 
-// The frame that holds `control` if it is open, and otherwise some frame that does not.
-size_t ControlChecker::DepthOf(InstId control) const {
-  const uint32_t record = control.index < module_.inst_bound() ? module_[control].aux : 0;
-  return record < depths_.size() && depths_[record] < frames_.size() ? depths_[record] : 0;
+// The frame that holds `control` if it is open, and otherwise some open frame that does not.
+const Frame* ControlChecker::FrameOf(InstId control) const {
+  const uint32_t record = control.index < inst_bound_ ? module_[control].aux : 0;
+  const Frame* frame = &frames_[record < depths_.size() ? depths_[record] : 0];
+  return frame <= top_ ? frame : frames_.data();
 }
 
 bool ControlChecker::CheckJumpFromBody(const Inst& jump, Values arguments) {
-  const Frame& here = frames_.back();
-  Frame& loop = frames_[here.loop];
-  if (here.loop == 0 || loop.control != InstId(jump.aux)) {
+  const Frame& here = *top_;
+  Frame& loop = *here.loop;
+  if (loop.op != Op::kLoop || loop.control != InstId(jump.aux)) {
     return Fail(Rule::kJump, "the target is not the innermost loop");
   }
   if (!loop.IsIn(kBody)) return Fail(Rule::kJump, "only a loop's body may exit or continue it");
@@ -207,20 +197,20 @@ bool ControlChecker::CheckJumpFromBody(const Inst& jump, Values arguments) {
     if (is_wgsl_ && here.loop_or_switch != here.loop) {
       return Fail(Rule::kJump, "`exit_loop` cannot cross a `switch` in WGSL");
     }
-    return Carries(arguments, loop.results);
+    return Carries(arguments, View(loop.results));
   }
   if (loop.continue_mark == nullptr) {
-    loop.continue_mark = &loop == &here ? values_.mark() : frames_[here.loop + 1].mark;
+    loop.continue_mark = &loop == &here ? values_.scope().mark() : (&loop + 1)->mark;
   }
-  return Carries(arguments, module_.params(loop.BlockOf(kContinuing)));
+  return Carries(arguments, ListOf(loop.BlockOf(kContinuing)));
 }
 
 bool ControlChecker::CheckJumpToBody(const Inst& jump, Values arguments) {
-  const Frame& here = frames_.back();
+  const Frame& here = *top_;
   if (here.op != Op::kLoop || here.IsIn(kBody) || here.control != InstId(jump.aux)) {
     return Fail(Rule::kJump, "only a loop's initializer and continuing block start its body");
   }
-  const Values params = module_.params(here.BlockOf(kBody));
+  const Values params = ListOf(here.BlockOf(kBody));
   if (jump.op == Op::kNextIteration) return Carries(arguments, params);
   if (arguments.empty() || module_.type_of(arguments[0]) != kBool) {
     return Fail(Rule::kOperands, "`break_if` starts with a bool");
@@ -228,7 +218,7 @@ bool ControlChecker::CheckJumpToBody(const Inst& jump, Values arguments) {
   arguments = arguments.subspan(1);
   const size_t carried = std::min(params.size(), arguments.size());
   return Carries(arguments.first(carried), params) &&
-         Carries(arguments.subspan(carried), here.results);
+         Carries(arguments.subspan(carried), View(here.results));
 }
 
 bool ControlChecker::Carries(Values arguments, Values receivers) {

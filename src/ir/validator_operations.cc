@@ -161,14 +161,6 @@ bool OperationChecker::HasItsConstants(Op op, Values operands) const {
          (!IsInteger(TypeOf(operands[0])) || module_.IsConstant(operands[0]));
 }
 
-bool OperationChecker::IsSwizzle(TypeId from, Lanes lanes, TypeId to) const {
-  if (!IsVector(from) || !IsScalarOrVector(to) || ScalarOf(from) != ScalarOf(to)) return false;
-  for (uint32_t at = 0; at < LanesOf(to); ++at) {
-    if (lanes[at] >= LanesOf(from)) return false;
-  }
-  return true;
-}
-
 bool OperationChecker::IsConstruct(TypeId result, Values operands) const {
   if (!values_.Allows(result, kAsPlain)) return false;
   if (operands.empty() || (operands.size() == 1 && TypeOf(operands[0]) == result)) return true;

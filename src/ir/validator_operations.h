@@ -21,6 +21,15 @@ class OperationChecker {
   // scope, and its type is `void` or that of a value.
   bool Check(const Inst& inst, Values operands) const;
 
+  // `to` may be any number.
+  static bool IsSwizzle(TypeId from, Lanes lanes, TypeId to) {
+    if (!IsVector(from) || ScalarOf(from) != ScalarOf(to)) return false;
+    for (uint32_t at = 0; at < LanesOf(to); ++at) {
+      if (lanes[at] >= LanesOf(from)) return false;
+    }
+    return true;
+  }
+
  private:
   TypeId TypeOf(ValueId value) const { return module_.type_of(value); }
   bool Fail(const char* reason) const { return fault_.Set(Rule::kOperands, reason); }
@@ -36,7 +45,6 @@ class OperationChecker {
   bool CheckInitializer(const Inst& inst, Values operands, TypeId type) const;
   bool CheckSignature(const Inst& inst, Values operands) const;
   bool HasItsConstants(Op op, Values operands) const;
-  bool IsSwizzle(TypeId from, Lanes lanes, TypeId to) const;
   bool IsConstruct(TypeId result, Values operands) const;
   bool IsConvert(TypeId from, TypeId to) const;
   bool IsBitcast(TypeId from, TypeId to) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstring>
 
 #include "src/ir/floats.h"
 #include "src/ir/module_internals.h"
@@ -13,12 +15,11 @@ namespace {
 constexpr uint8_t kAsAnyData = kAsValue | kAsData | kAsPlain | kAsPointee;
 
 constexpr auto kFixedFacts = [] {
-  std::array<TypeFacts, kF64.index + 4> facts = {};
+  std::array<TypeFacts, kFixedTypeBound> facts = {};
   for (TypeId type = kBool; IsScalarOrVector(type); ++type.index) {
     if (ScalarOf(type) == kAbstractInt || ScalarOf(type) == kAbstractFloat) continue;
-    TypeFacts& fixed = facts[type.index] = {.uses = kAsAnyData};
-    if (IsVector(type)) fixed = {ScalarOf(type), kAsAnyData, TypeKind::kVector};
-    if (ScalarOf(type) != kBool) fixed.uses |= kAsNumber;
+    facts[type.index] = IsVector(type) ? TypeFacts{ScalarOf(type), kAsAnyData, TypeKind::kVector}
+                                       : TypeFacts{.uses = kAsAnyData};
   }
   for (const TypeId type : {kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64}) {
     facts[type.index].kind = TypeKind::kInt;
@@ -35,23 +36,23 @@ ValueTable::ValueTable(const Module& module, Capabilities capabilities, Fault& f
       fault_(fault),
       is_wgsl_(module.dialect() == Dialect::kWgsl),
       type_bound_(types_.bound()),
-      value_bound_(module.inst_bound()),
-      visible_(value_bound_),
-      defined_(new uint32_t[value_bound_]),
-      top_(defined_.get()) {
+      facts_storage_(type_bound_),
+      visible_(module.inst_bound(), 0),
+      defined_(module.inst_bound()),
+      facts_(facts_storage_.data()),
+      scope_(module, visible_.data(), defined_.data()) {
   // A front end leaves abstract types behind, so a malformed type is a fault only where it is used.
-  facts_.reserve(type_bound_);
-  facts_.assign(kFixedFacts.begin(), kFixedFacts.end());
+  std::copy(kFixedFacts.begin(), kFixedFacts.end(), facts_);
   for (TypeId id(kFixedFacts.size()); id.index < type_bound_; ++id.index) {
     const Type& type = types_[id];
     uint8_t uses = UsesOf(id);
-    if (!is_wgsl_ && uses != 0) uses |= kAsAnyData;
-    facts_.push_back(uses == 0 ? TypeFacts()
-                               : TypeFacts{type.element, uses, type.kind, type.space, type.access});
+    if (uses == 0) continue;
+    if (!is_wgsl_) uses |= kAsAnyData;
+    facts_[id.index] = {type.element, uses, type.kind, type.space, type.access};
   }
 }
 
-uint8_t ValueTable::UsesOf(TypeId id) const {
+[[gnu::always_inline]] inline uint8_t ValueTable::UsesOf(TypeId id) const {
   constexpr uint8_t kAsOpaque = kAsValue | kAsHandle | kAsPointee;
   constexpr uint8_t kInMemory = kAsData | kAsPointee;
   const Type& type = types_[id];
@@ -121,7 +122,7 @@ uint8_t ValueTable::UsesOfPointer(const Type& pointer) const {
 }
 
 bool ValueTable::IsSize(ValueId size) const {
-  if (size.index >= value_bound_) return false;
+  if (!scope_.Exists(size)) return false;
   const Inst& inst = module_[size];
   return IsScalar(inst.type) && types_[inst.type].kind == TypeKind::kInt &&
          (inst.op == Op::kConstant || (inst.block == Module::root() && capabilities_.overrides));
@@ -146,7 +147,7 @@ bool ValueTable::IsTexture(const Type& texture) const {
 
 // Constants are checked when they are first used, and are in scope from then on.
 bool ValueTable::UseForTheFirstTime(ValueId value) {
-  if (!value || value.index >= value_bound_) {
+  if (!value || !scope_.Exists(value)) {
     return fault_.Set(Rule::kIds, "an operand names no value");
   }
   const Inst& inst = module_[value];
@@ -207,29 +208,40 @@ bool ValueTable::CheckParts(const Inst& whole, Values parts) {
   if (!has_parts || parts.empty() || (parts.size() != type.count && parts.size() != 1)) {
     return fault_.Set(Rule::kConstants, "a constant has the wrong number of parts");
   }
-  const auto use = [&](ValueId part, TypeId wanted) {
-    if (part.index >= value_bound_ || module_.type_of(part) != wanted ||
-        !module_.IsConstant(part)) {
-      return fault_.Set(Rule::kConstants, "a constant's part is no constant of the right type");
-    }
-    if (visible_[part.index]) return true;
-    visible_[part.index] = Shrink(wanted);
-    const Inst& inst = module_[part];
-    if (inst.inline_count == 0) return IsGoodWord(inst) || CheckLeaf(part, inst);
-    pending_.push_back(part);
-    return true;
-  };
-  if (!is_struct) {
-    const TypeId element = type.element;
-    for (const ValueId part : parts) {
-      if (!use(part, element)) return false;
+  if (is_struct) {
+    const std::vector<Member>& members = types_.structure(whole.type).members;
+    for (uint32_t at = 0; at < type.count; ++at) {
+      if (!CheckPart(parts[parts.size() == 1 ? 0 : at], members[at].type)) return false;
     }
     return true;
   }
-  for (uint32_t at = 0; at < type.count; ++at) {
-    if (!use(parts[parts.size() == 1 ? 0 : at], types_.Part(whole.type, at))) return false;
+  // The most common case has a loop of its own, since a table of numbers may be most of a shader.
+  return type.element == kF32 ? CheckElements(parts, kF32) : CheckElements(parts, type.element);
+}
+
+[[gnu::always_inline]] inline bool ValueTable::CheckElements(Values parts, TypeId type) {
+  const Inst leaf = {.op = Op::kConstant, .type = type};
+  Scope scope = scope_;
+  for (const ValueId part : parts) {
+    // One comparison covers the operation, the number of operands and the type.
+    if (scope.Exists(part) && std::memcmp(&scope[part], &leaf, offsetof(Inst, block)) == 0 &&
+        IsGoodWord(type, std::bit_cast<uint64_t>(scope[part].slots))) [[likely]] {
+      scope.Admit(part, type.index);
+    } else if (!CheckPart(part, type)) {
+      return false;
+    }
   }
   return true;
+}
+
+bool ValueTable::CheckPart(ValueId part, TypeId type) {
+  if (!scope_.Exists(part) || module_.type_of(part) != type || !module_.IsConstant(part)) {
+    return fault_.Set(Rule::kConstants, "a constant's part is no constant of the right type");
+  }
+  if (IsVisible(part)) return true;
+  if (module_[part].inline_count == 0) return CheckLeaf(part, module_[part]);
+  pending_.push_back(part);
+  return Admit(part);
 }
 
 }  // namespace loopguard::validator

@@ -1,17 +1,16 @@
 // The validator's knowledge of types and values: which are well formed, and which are in scope.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cfloat>
-#include <cmath>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
+#include "absl/container/fixed_array.h"
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/validator.h"
 #include "src/ir/validator_rules.h"
+#include "src/ir/validator_scope.h"
 
 namespace loopguard::validator {
 
@@ -22,9 +21,8 @@ enum TypeUse : uint8_t {
   kAsPlain = 1 << 2,   // Stored, returned, and carried by jumps.
   kAsHandle = 1 << 3,  // A texture or a sampler.
   kAsPointee = 1 << 4,
-  kAsNumber = 1 << 5,  // A scalar or vector for arithmetic.
-  kAsSource = 1 << 6,  // A pointer to load from.
-  kAsTarget = 1 << 7,  // A pointer to store to.
+  kAsSource = 1 << 5,  // A pointer to load from.
+  kAsTarget = 1 << 6,  // A pointer to store to.
 };
 
 // A type's uses, and the fields that the most common instructions ask about.
@@ -36,17 +34,22 @@ struct TypeFacts {
   Access access = {};
 };
 
-// Whether this is a sound i32, u32 or f32 constant, as nearly all constants are.
-[[gnu::always_inline]] inline bool IsGoodWord(const Inst& constant) {
-  const auto bits = std::bit_cast<uint64_t>(constant.slots);
-  if (constant.op != Op::kConstant || constant.inline_count != 0) return false;
-  if (constant.type == kU32 || constant.type == kI32) return bits <= UINT32_MAX;
-  const auto real = std::bit_cast<double>(bits);
-  return constant.type == kF32 && std::abs(real) <= FLT_MAX && static_cast<float>(real) == real;
+// Whether these are the bits of a sound i32, u32 or f32 constant, as nearly all constants are. A
+// float is stored as a double. This leaves out -0 and the f32s that are subnormal.
+[[gnu::always_inline]] inline bool IsGoodWord(TypeId type, uint64_t bits) {
+  if (type != kF32) return bits <= UINT32_MAX && (type == kU32 || type == kI32);
+  constexpr uint32_t kFractionBits = DBL_MANT_DIG - 1;
+  constexpr uint64_t kExtraDigits = (uint64_t{1} << (DBL_MANT_DIG - FLT_MANT_DIG)) - 1;
+  const int exponent = static_cast<int>((bits << 1) >> (kFractionBits + 1)) + DBL_MIN_EXP - 1;
+  if (exponent < FLT_MIN_EXP || exponent > FLT_MAX_EXP) [[unlikely]]
+    return bits == 0;
+  return (bits & kExtraDigits) == 0;
 }
 
-// A type's id in half the space. The short cut is only for modules whose ids all fit.
-using SmallType = uint16_t;
+[[gnu::always_inline]] inline bool IsGoodWord(const Inst& constant) {
+  return constant.op == Op::kConstant && constant.inline_count == 0 &&
+         IsGoodWord(constant.type, std::bit_cast<uint64_t>(constant.slots));
+}
 
 class ValueTable {
  public:
@@ -58,33 +61,17 @@ class ValueTable {
   }
 
   // Checks that `value`, which may be any number, can be an operand here.
-  bool Use(ValueId value) {
-    if (value.index < value_bound_ && visible_[value.index]) [[likely]]
-      return true;
-    return UseForTheFirstTime(value);
-  }
+  bool Use(ValueId value) { return IsVisible(value) || UseForTheFirstTime(value); }
+  // A constant is not, before its first use.
+  bool IsVisible(ValueId value) const { return scope_.TypeOf(value) != TypeId(); }
 
-  // For a value that is no constant, and whose id is sound.
-  bool IsVisible(ValueId value) const { return visible_[value.index] != 0; }
-
-  void Define(ValueId value) {
-    visible_[value.index] = Shrink(module_.type_of(value));
-    *top_++ = value.index;
-  }
-  // Values leave scope in the opposite order, back to a mark.
-  using Mark = uint32_t*;
-  Mark mark() const { return top_; }
-  void ForgetSince(Mark mark) {
-    for (Mark at = top_; at != mark;) visible_[*--at] = 0;
-    top_ = mark;
-  }
+  Scope& scope() { return scope_; }
 
  private:
   friend class ShortCut;
 
-  static SmallType Shrink(TypeId type) { return std::min<uint32_t>(type.index, UINT16_MAX); }
   bool Admit(ValueId constant) {
-    visible_[constant.index] = Shrink(module_.type_of(constant));
+    scope_.Admit(constant);
     return true;
   }
 
@@ -97,6 +84,8 @@ class ValueTable {
   bool UseForTheFirstTime(ValueId value);
   bool CheckLeaf(ValueId value, const Inst& constant);
   bool CheckComposite(ValueId whole);
+  bool CheckElements(Values parts, TypeId type);
+  bool CheckPart(ValueId part, TypeId type);
   bool CheckParts(const Inst& whole, Values parts);
 
   const Module& module_;
@@ -105,12 +94,12 @@ class ValueTable {
   Fault& fault_;
   bool is_wgsl_;
   uint32_t type_bound_;
-  uint32_t value_bound_;
-  std::vector<TypeFacts> facts_;
-  std::vector<SmallType> visible_;  // A value's type while it is in scope, and otherwise 0.
-  // A stack of the visible values. None is defined twice, so one slot for each is enough.
-  std::unique_ptr<uint32_t[]> defined_;
-  Mark top_;
+  // A small module's tables need no allocation.
+  absl::FixedArray<TypeFacts, 128> facts_storage_;
+  absl::FixedArray<SmallType, 512> visible_;
+  absl::FixedArray<uint32_t, 512> defined_;
+  TypeFacts* const facts_;
+  Scope scope_;
   std::vector<ValueId> pending_;
 };
 

@@ -75,6 +75,7 @@ TEST(Validator, RefusesBrokenStorage) {
       {"ids", "names no value", [](Sample& s) { s.Use(ValueId()); }},
       {"ids", "no instruction", [](Sample& s) { s.Edit(s.sum).next = InstId(kFar); }},
       {"ids", "does not exist", [](Sample& s) { s.Edit(s.sum).op = static_cast<Op>(kOpCount); }},
+      {"ids", "does not exist", [](Sample& s) { s.Edit(s.module[s.body()].last).op = Op::kNone; }},
       {"ids", "does not exist",
        [](Sample& s) {
          s.Edit(s.sum).inline_count = 3;
@@ -108,6 +109,9 @@ TEST(Validator, RefusesBrokenStorage) {
       {"types", "constant's type", [](Sample& s) { s.Use(s.module.Int(kAbstractInt, 1)); }},
       {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, 0.1)); }},
       {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, INFINITY)); }},
+      {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, 0x1p128)); }},
+      {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, 0x1.000002p-127)); }},
+      {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kF32, 0x1.000001p0)); }},
       {"constants", "of its type", [](Sample& s) { s.Use(s.module.Float(kU32, 1)); }},
       {"constants", "right type",
        [](Sample& s) { s.Use(s.module.Splat(VectorOf(kU32, 2), s.param)); }},
@@ -127,48 +131,90 @@ TEST(Validator, RefusesBrokenStorage) {
   }
 }
 
-// Changes one field of one instruction, mostly to what another instruction has there.
+TEST(Validator, TakesTheF32sAtTheEndsOfTheRange) {
+  for (const float value : {0.0F, -0.0F, 0x1p-149F, 0x1p-126F, -0x1.fffffep127F}) {
+    Module module;
+    Builder b(module);
+    b.StartFunction("f", kVoid);
+    b.Let("vector", module.Splat(VectorOf(kF32, 2), b.F32(-value)));
+    b.Let("scalar", b.F32(value));
+    b.Return();
+    EXPECT_EQ(Validate(module), absl::OkStatus()) << value;
+  }
+}
+
+// Changes one field of one record, mostly to a number nearby or to what another record has there.
 void Damage(Module& module, std::minstd_rand& random) {
-  const auto any = [&] { return InstId(1 + (random() % (module.inst_bound() - 1))); };
-  const Inst other = module[any()];
-  const uint32_t number = random() % 8 == 0 ? random() % 2 * UINT32_MAX : any().index;
-  Inst& inst = ModuleInternals::Edit(module, any());
-  switch (random() % 9) {
-    case 0: inst.op = other.op; break;
-    case 1: inst.type = other.type; break;
-    case 2: inst.type = TypeId(number); break;
-    case 3: inst.inline_count = other.inline_count; break;
-    case 4: inst.aux = other.aux; break;
-    case 5: inst.next = InstId(number); break;
-    case 6: inst.block = other.block; break;
-    default: inst.slots[random() % 2] = ValueId(number);
+  const auto below = [&](size_t bound) {
+    return 1 + static_cast<uint32_t>(random() % (bound - 1));
+  };
+  const auto change = [&](uint32_t& number, size_t bound) {
+    const uint32_t numbers[] = {0, UINT32_MAX, number - 1, number + 1, below(bound), below(bound)};
+    number = numbers[random() % std::size(numbers)];
+  };
+  const uint32_t insts = module.inst_bound();
+  const std::span<ValueId> pool = ModuleInternals::EditPool(module);
+  const Inst other = module[InstId(below(insts))];
+  Inst& inst = ModuleInternals::Edit(module, InstId(below(insts)));
+  Block& block = ModuleInternals::Edit(module, BlockId(below(module.block_bound())));
+  auto& control =
+      ModuleInternals::EditControl(module, below(ModuleInternals::controls(module).size()));
+  switch (random() % 20) {
+    case 0:
+    case 1: inst.op = other.op; break;
+    case 2: inst.type = other.type; break;
+    case 3: change(inst.type.index, module.types().bound()); break;
+    case 4: inst.inline_count = other.inline_count; break;
+    case 5: inst.aux = other.aux; break;
+    case 6: change(inst.aux, insts); break;
+    case 7: change(random() % 2 == 0 ? inst.next.index : inst.prev.index, insts); break;
+    case 8: inst.block = other.block; break;
+    case 9: change(pool[random() % pool.size()].index, insts); break;
+    case 10: change(random() % 2 == 0 ? block.last.index : block.parent.index, insts); break;
+    case 11: change(block.function.index, module.function_bound()); break;
+    case 12: change(random() % 2 == 0 ? block.list.offset : block.list.count, pool.size()); break;
+    case 13: change(random() % 2 == 0 ? control.first_block.index : control.block_count, 5); break;
+    case 14: change(random() % 2 == 0 ? control.results.offset : control.results.count, 3); break;
+    default: change(inst.slots[random() % 2].index, insts);
   }
 }
 
 TEST(Validator, TheShortCutsAgreeWithTheFullRulesOnDamagedModules) {
   const absl::StatusOr<Module> original = ReadWgsl({"", R"(
-    struct S { a: u32, b: vec2f, c: array<i32, 4> }
+    struct S { a: u32, b: vec2f, c: array<i32, 4>, d: mat2x2f }
     @group(0) @binding(0) var<storage> fixed: S;
     @group(0) @binding(1) var<storage, read_write> free: S;
     var<workgroup> count: atomic<u32>;
+    var<private> own: vec3f;
     fn half(x: f32) -> f32 { return x / 2; }
+    fn set_own(x: f32, y: f32, z: f32) { own = vec3(x, y, clamp(x, y, z)).zyx; }
     fn f(s: S, n: u32, on: bool) -> bool {
       var v = s.b * 2;
+      var u: u32;
       for (var i = 0u; i < n && on; i++) {
-        let x = half(f32(fixed.c[i] % s.c[1])) - v.y;
+        let x = half(f32(fixed.c[i] % s.c[1])) - v[u] + s.b.y;
         if -x > 1 { continue; }
+        if x == 3 { return on; }
         switch atomicLoad(&count) { case 1: { free.b = abs(v) + vec2(1, 2); } default: {} }
         free.a = fixed.a << i;
+        set_own(x, min(x, 1), (x * s.d[i]).x);
       }
       return !on;
     })"});
   ASSERT_EQ(original.status(), absl::OkStatus());
-  constexpr int kTries = 4'000;
+  constexpr int kTries = 12'000;
   std::minstd_rand random;
   int refused = 0;
   for (int tries = 0; tries < kTries; ++tries) {
     Module module = *original;
-    module.set_dialect(tries % 2 == 0 ? Dialect::kWgsl : Dialect::kSpirv);
+    if (tries % 2 == 0) {
+      module.set_dialect(Dialect::kSpirv);
+      Builder b(module);
+      for (const BlockId block : {Module::root(), module[FunctionId(1)].body}) {
+        b.AtStart(block);
+        b.Emit(Op::kSpirvPure, kU32, {b.U32(1)});
+      }
+    }
     Damage(module, random);
     const absl::Status status = Validate(module);
     ASSERT_EQ(status, validator::ValidateInFull(module)) << tries;
@@ -185,6 +231,16 @@ TEST(Validator, ShowsTheInstructionAtFault) {
   const std::string message(Validate(sample.module, {}, culprit).message());
   EXPECT_EQ(culprit, sample.sum);
   EXPECT_NE(message.find("%sum:u32 = add %p, 1i\n"), std::string::npos) << message;
+}
+
+TEST(Validator, ShowsABreakIfWhoseLoopIsBroken) {
+  Module module;
+  Builder b(module);
+  b.StartFunction("f", kVoid);
+  const LoopView loop = b.Loop();
+  b.In(loop.continuing(), [&] { b.BreakIf(loop, b.Bool(true)); });
+  ModuleInternals::Edit(module, loop.body()).list.count = UINT32_MAX;
+  EXPECT_TRUE(Breaks(Validate(module), "ids", "outside the pool"));
 }
 
 TEST(Validator, RefusesWhatItsConsumerCannotCopeWith) {
@@ -220,6 +276,18 @@ TEST(Validator, TakesDeepNestsAndLongCallChains) {
   b.Before(b.Return());
   EXPECT_EQ(Validate(module), absl::OkStatus());
   b.Call(FunctionId(1));
+  EXPECT_TRUE(Breaks(Validate(module), "recursion", "leads back"));
+}
+
+TEST(Validator, FindsACycleWithOneCallForward) {
+  Module module;
+  Builder b(module);
+  for (const uint32_t callee : {2, 4, 2, 3}) {
+    b.StartFunction("link", kVoid);
+    b.Emit(Op::kCall, kVoid, {}, callee);
+    b.Return();
+  }
+  module.edit(FunctionId(1)).stage = Stage::kFragment;
   EXPECT_TRUE(Breaks(Validate(module), "recursion", "leads back"));
 }
 
