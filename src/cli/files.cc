@@ -62,12 +62,26 @@ int WriteByRenaming(const std::string& path, std::string_view bytes, const struc
   return error;
 }
 
+// The name that a chain of links ends in, whether or not there is such a file.
+std::string FollowLinks(std::string path) {
+  constexpr int kMaxLinks = 40;
+  char target[PATH_MAX];
+  for (int links = 0; links < kMaxLinks; ++links) {
+    const ssize_t size = readlink(path.c_str(), target, sizeof target);
+    if (size <= 0) break;
+    path.erase(target[0] == '/' ? 0 : path.rfind('/') + 1).append(target, size);
+  }
+  return path;
+}
+
 int WriteFile(const std::string& path, std::string_view bytes) {
   struct stat old{};
-  if (stat(path.c_str(), &old) != 0) return WriteByRenaming(path, bytes, nullptr);
+  if (stat(path.c_str(), &old) != 0) {
+    return errno == ENOENT ? WriteByRenaming(FollowLinks(path), bytes, nullptr) : errno;
+  }
   if (!S_ISREG(old.st_mode)) return WriteInPlace(path, bytes);
   if (access(path.c_str(), W_OK) != 0) return errno;
-  return WriteByRenaming(ResolvePath(path), bytes, &old);
+  return WriteByRenaming(FollowLinks(path), bytes, &old);
 }
 
 absl::Status StatusOf(int error, std::string_view name, std::string_view action) {
@@ -129,8 +143,16 @@ absl::Status MakeDirectories(const std::string& path) {
 }
 
 std::string ResolvePath(const std::string& path) {
+  const std::string file = FollowLinks(path);
+  // The folders that exist are resolved, and the rest of the path follows as it is.
   char resolved[PATH_MAX];
-  return realpath(path.c_str(), resolved) ? resolved : path;
+  size_t slash = file.rfind('/');
+  while (slash != std::string::npos &&
+         realpath(file.substr(0, slash + 1).c_str(), resolved) == nullptr) {
+    slash = slash == 0 ? std::string::npos : file.rfind('/', slash - 1);
+  }
+  if (slash == std::string::npos && realpath(".", resolved) == nullptr) return file;
+  return std::string(resolved).append("/").append(file, slash + 1);
 }
 
 void PrintError(std::string_view text) { WriteAll(STDERR_FILENO, text); }

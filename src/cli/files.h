@@ -40,7 +40,7 @@ absl::Status WriteOutput(const std::string& path, std::string_view bytes);
 // Creates a directory and its parents, where they are missing.
 absl::Status MakeDirectories(const std::string& path);
 
-// `path` with links resolved, if it exists.
+// One spelling for all the paths that lead to a file, which need not exist yet.
 std::string ResolvePath(const std::string& path);
 
 // Writes to standard error, whose own failures have nowhere to go.

@@ -84,6 +84,8 @@ class Usage(CommandTest):
             "harden a.wgsl --entry-point f": "needs --to msl",
             "harden a.wgsl --to msl --bind 1=2": "not '1=2'",
             "harden a.wgsl --to msl -o m --binding-map m": "would both be written",
+            "harden a.wgsl --to msl -o m --binding-map ./m": "would both be written",
+            "harden a.wgsl --to msl --out-dir ./d --binding-map d/a.msl": "would both be written",
             "harden a.wgsl a.wgsl": "several inputs need --out-dir",
             "harden a.wgsl -o b --out-dir c": "either -o or --out-dir",
             "harden - --out-dir c": "standard input has no name",
@@ -310,6 +312,11 @@ class Outputs(CommandTest):
         os.symlink("real.wgsl", "link.wgsl")
         self.expect(0, "harden", "-", "-o", "link.wgsl", stdin=FINITE)
         self.assertTrue(Path("link.wgsl").is_symlink())
+        os.symlink("absent.wgsl", "dangling.wgsl")
+        self.expect(0, "harden", "-", "-o", "dangling.wgsl", stdin=FINITE)
+        self.assertEqual(Path("absent.wgsl").read_text(), Path("real.wgsl").read_text())
+        os.symlink("circle.wgsl", "circle.wgsl")
+        self.expect(1, "harden", "-", "-o", "circle.wgsl", stdin=FINITE)
         self.assertIn("fn f", Path("real.wgsl").read_text())
         self.assertEqual(os.stat("real.wgsl").st_mode & 0o777, 0o640)
 
