@@ -8,14 +8,6 @@
 namespace loopguard {
 namespace {
 
-// clang-format off
-constexpr std::string_view kKeywords[] = {
-    "alias", "break", "case", "const", "const_assert", "continue", "continuing", "default", "diagnostic",
-    "discard", "else", "enable", "false", "fn", "for", "if", "let", "loop",
-    "override", "requires", "return", "struct", "switch", "true", "var", "while",
-};
-// clang-format on
-
 constexpr auto kWords = [] {
   std::array<std::string_view, 1 + std::size(kKeywords) + std::size(kReservedWords)> words = {};
   std::copy(std::begin(kReservedWords), std::end(kReservedWords),
@@ -57,11 +49,10 @@ bool Contains(std::span<const CodePointRange> ranges, char32_t c) {
 
 }  // namespace
 
-bool IsKeywordOrReserved(std::string_view word) {
-  for (size_t at = HomeSlot(word); kWordSlots[at] != 0; at = (at + 1) % kSlots) {
-    if (kWords[kWordSlots[at]] == word) return true;
-  }
-  return false;
+size_t FindWgslWord(std::string_view word) {
+  size_t at = HomeSlot(word);
+  while (kWordSlots[at] != 0 && kWords[kWordSlots[at]] != word) at = (at + 1) % kSlots;
+  return kWordSlots[at];
 }
 
 bool IsXidStart(char32_t c) { return Contains(kXidStart, c); }

@@ -1,11 +1,17 @@
 // What WGSL allows in a name. Its reader and its writer both need to know.
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 namespace loopguard {
 
 // clang-format off
+inline constexpr std::string_view kKeywords[] = {
+    "alias", "break", "case", "const", "const_assert", "continue", "continuing", "default", "diagnostic",
+    "discard", "else", "enable", "false", "fn", "for", "if", "let", "loop",
+    "override", "requires", "return", "struct", "switch", "true", "var", "while",
+};
 inline constexpr std::string_view kReservedWords[] = {
     "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment",
     "async", "attribute", "auto", "await", "become", "cast", "catch", "class", "co_await",
@@ -27,8 +33,10 @@ inline constexpr std::string_view kReservedWords[] = {
 };
 // clang-format on
 
-// `word` is not empty.
-bool IsKeywordOrReserved(std::string_view word);
+// The place of a word among the keywords and then the reserved words, from 1; or else 0. `word` is
+// not empty.
+size_t FindWgslWord(std::string_view word);
+inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(word) != 0; }
 
 // Unicode's properties for the characters of an identifier, beyond ASCII.
 bool IsXidStart(char32_t c);
