@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "loopguard/ir/views.h"
@@ -16,6 +17,9 @@ namespace {
 
 // Without a cap, a chain of `else if`s would print in quadratic space.
 constexpr uint32_t kMaxIndentLevels = 32;
+constexpr size_t kTypicalLineBytes = 40;
+
+size_t IndentOf(size_t depth) { return 2 * std::min<size_t>(depth, kMaxIndentLevels); }
 
 class Printer {
  public:
@@ -29,7 +33,7 @@ class Printer {
         continued_(module.inst_bound()) {}
 
   std::string Print() {
-    IndexModule();
+    out_.reserve(IndexModule());
     PrintDirectives();
     for (const TypeId type : module_.types().all()) PrintStruct(type);
     const size_t code_start = out_.size();
@@ -75,34 +79,40 @@ class Printer {
     return IsControl(inst) && module_.op(inst) == Op::kLoop && module_.blocks(inst).size() == 3;
   }
 
-  void IndexModule() {
+  // Returns an estimate of the size of the text, so that a large one is not copied as it grows.
+  size_t IndexModule() {
     for (const ScopedFilter& scoped : module_.scoped_filters()) {
       std::string& text =
           scoped.block ? block_filters_[scoped.block] : control_filters_[scoped.control];
       text += " @" + SpellFilter(scoped.filter);
     }
     // Only what stands in a function counts, since a removed `continue` is not printed.
-    std::vector<BlockId> pending;
-    for (const FunctionId function : module_.functions()) pending.push_back(module_[function].body);
+    std::vector<std::pair<BlockId, size_t>> pending;  // With their depths.
+    for (const FunctionId id : module_.functions()) pending.emplace_back(module_[id].body, 2);
     IdMap<InstId, uint8_t> seen(module_.inst_bound());
+    size_t bytes = 0;
     while (!pending.empty()) {
-      const BlockId block = pending.back();
+      const auto [block, depth] = pending.back();
       pending.pop_back();
+      const size_t line_bytes = IndentOf(depth) + kTypicalLineBytes;
+      bytes += 2 * line_bytes;
       if (!block_numbers_.contains(block)) continue;
       for (InstId inst = module_[block].first; Exists(inst) && !seen[inst];
            inst = module_[inst].next) {
         seen[inst] = 1;
+        bytes += line_bytes;
         const InstId target(module_[inst].aux);
         if (module_.op(inst) == Op::kContinue && Exists(target)) continued_[target] = 1;
         if (!IsControl(inst)) continue;
-        for (const BlockId nested : module_.blocks(inst)) pending.push_back(nested);
+        for (const BlockId nested : module_.blocks(inst)) pending.emplace_back(nested, depth + 2);
       }
     }
+    return bytes;
   }
 
   // --- Lines.
 
-  void Indent(size_t depth) { out_.append(2 * std::min<size_t>(depth, kMaxIndentLevels), ' '); }
+  void Indent(size_t depth) { out_.append(IndentOf(depth), ' '); }
 
   void Note(std::string_view note) {
     comment_ += comment_.empty() ? "  # " : ", ";
@@ -144,7 +154,7 @@ class Printer {
 
   void Declare(ValueId value) {
     if (value == marked_) mark_ = out_.size();
-    const std::string& label = terms_.Label(value);
+    const std::string label = terms_.Label(value);
     ((out_ += '%') += label) += ':';
     if (!Exists(value)) return;
     out_ += terms_.TypeName(module_.type_of(value));

@@ -156,10 +156,35 @@ std::string TermPrinter::NewLabel(std::string_view name) {
   return name.empty() ? std::to_string(label_count_) : value_labels_.Add(name);
 }
 
-const std::string& TermPrinter::Label(ValueId value) {
+void TermPrinter::SetText(ValueId value, std::string text) {
+  texts_.push_back(std::move(text));
+  values_[value] = {.number = static_cast<uint32_t>(texts_.size()), .has_text = 1};
+}
+
+// A value that has no text yet gets a label.
+void TermPrinter::AppendTerm(std::string& out, ValueId value) {
+  Term& term = values_[value];
+  if (term.number == 0) {
+    const std::string_view name = module_.name(value);
+    if (name.empty()) {
+      term.number = ++label_count_;
+    } else {
+      SetText(value, NewLabel(name));
+    }
+  }
+  if (term.has_text) {
+    out += texts_[term.number - 1];
+  } else {
+    const fmt::format_int digits(uint32_t{term.number});
+    out.append(digits.data(), digits.size());
+  }
+}
+
+std::string TermPrinter::Label(ValueId value) {
   if (!value || !values_.contains(value)) return invalid_;
-  if (values_[value].empty()) values_[value] = NewLabel(module_.name(value));
-  return values_[value];
+  std::string label;
+  AppendTerm(label, value);
+  return label;
 }
 
 const std::string& TermPrinter::Label(FunctionId function) {
@@ -213,11 +238,11 @@ void TermPrinter::AppendValue(std::string& out, ValueId value) {
   } else if (module_.op(value) == Op::kUndef) {
     out += fmt::format("undef<{}>", TypeName(module_.type_of(value)));
   } else if (module_.IsConstant(value)) {
-    if (values_[value].empty()) SpellConstant(value);
-    out += values_[value];
+    if (values_[value].number == 0) SpellConstant(value);
+    AppendTerm(out, value);
   } else {
     out += '%';
-    out += Label(value);
+    AppendTerm(out, value);
   }
 }
 
@@ -236,12 +261,12 @@ void TermPrinter::SpellConstant(ValueId constant) {
     const auto [top, next] = stack.back();
     ++stack.back().second;
     if (!IsComposite(top)) {
-      values_[top] = SpellLeaf(top);
+      SetText(top, SpellLeaf(top));
     } else if (next == module_.operands(top).size()) {
       FinishComposite(top);
     } else {
       const ValueId part = module_.operands(top)[next];
-      if (part < top && module_.IsConstant(part) && values_[part].empty()) {
+      if (part < top && module_.IsConstant(part) && values_[part].number == 0) {
         stack.emplace_back(part, 0);
       }
       continue;
@@ -264,7 +289,7 @@ void TermPrinter::FinishComposite(ValueId composite) {
     constants_ += name.empty() ? "\n" : fmt::format("  # {}: {}\n", label, Quote(name));
     text = label;
   }
-  values_[composite] = std::move(text);
+  SetText(composite, std::move(text));
 }
 
 std::string TermPrinter::SpellLeaf(ValueId constant) {

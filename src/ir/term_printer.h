@@ -35,7 +35,7 @@ class TermPrinter {
   explicit TermPrinter(const Module& module);
 
   // Without the leading %.
-  const std::string& Label(ValueId value);
+  std::string Label(ValueId value);
   const std::string& Label(FunctionId function);
   const std::string& TypeName(TypeId type);
   void AppendValue(std::string& out, ValueId value);
@@ -44,7 +44,16 @@ class TermPrinter {
   const std::string& constants() const { return constants_; }
 
  private:
+  // Most values are spelled as a number, which needs no text.
+  struct Term {
+    uint32_t number : 31 =
+        0;  // That, or one more than an index of texts_; 0 until it is mentioned.
+    uint32_t has_text : 1 = 0;
+  };
+
   std::string NewLabel(std::string_view name);
+  void AppendTerm(std::string& out, ValueId value);
+  void SetText(ValueId value, std::string text);
   std::string SpellType(TypeId type);
   std::string SpellCount(const Type& type);
   // Whether the constant is spelled by its parts.
@@ -58,7 +67,8 @@ class TermPrinter {
   LabelSet value_labels_;
   uint32_t label_count_ = 0;
   uint32_t constant_count_ = 0;
-  IdMap<ValueId, std::string> values_;  // A label, or a constant's text.
+  IdMap<ValueId, Term> values_;
+  std::vector<std::string> texts_;  // Named labels, and constants.
   IdMap<FunctionId, std::string> functions_;
   IdMap<TypeId, std::string> types_;
   IdMap<ValueId, uint8_t> is_zero_;
