@@ -161,13 +161,13 @@ void Module::Replace(InstId inst, Op op, Values operands, uint32_t aux) {
 void Module::Reserve(size_t insts) {
   insts_.reserve(insts);
   // In the proportions of typical shaders.
-  blocks_.reserve(insts / 8);
-  controls_.reserve(insts / 24);
-  pool_.reserve(insts / 3);
-  positions_.Reserve(insts / 6);
-  functions_.reserve((insts / 128) + 4);
-  attributes_.reserve(16);
-  constants_.Reserve(insts / 6);
+  blocks_.reserve((insts / 9) + 8);
+  controls_.reserve((insts / 24) + 4);
+  pool_.reserve((insts / 8) + 8);
+  positions_.Reserve((insts / 6) + 8);
+  functions_.reserve((insts / 128) + 3);
+  attributes_.reserve((insts / 128) + 8);
+  constants_.Reserve((insts / 12) + 8);
   names_.Reserve(insts);
 }
 

@@ -41,7 +41,7 @@ void NameTable::Set(ValueId value, std::string_view name) {
 void NameTable::Reserve(size_t values) {
   groups_.reserve((values / kGroupSize) + 1);
   names_.reserve(values / 8);
-  text_.reserve(values);
+  text_.reserve(values * 3 / 4);
 }
 
 void NameTable::ShrinkToFit() { Shrink(groups_, names_, text_); }
