@@ -69,6 +69,7 @@ class IdMap {
   bool contains(Key key) const { return key.index < values_.size(); }
   uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
   size_t capacity() const { return values_.capacity(); }
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a value may be a pointer.
   size_t bytes() const { return capacity() * sizeof(Value); }
   void reserve(size_t bound) { values_.reserve(bound); }
   void resize(size_t bound) { values_.resize(bound); }
