@@ -14,7 +14,8 @@ Contexts::Contexts(const Outline& outline, Terms& terms, Lifter& lifter, Arena& 
       finite_(arena, outline.loops().size() + 1),
       contexts_(arena, outline.test_bound(), outline.test_bound() + 32),
       facts_(arena, 0, 64),
-      assumed_(arena, 16) {}
+      assumed_(arena, 16),
+      chosen_(arena, 16) {}
 
 // The context of the facts added since `first`.
 Contexts::Context Contexts::Gather(ContextId parent, uint32_t first) const {
@@ -24,7 +25,7 @@ Contexts::Context Contexts::Gather(ContextId parent, uint32_t first) const {
     mentioned |= facts_[at].edge != 0 ? MarkOf(term.block) : MarkOf(facts_[at].term);
     if (!IsComparison(term.op)) continue;
     for (const TermId side : {term.a(), term.b()}) {
-      mentioned |= MarkOf(side) | MarkOf(terms_[side].a());
+      mentioned |= MarkOfSide(side) | MarkOfSide(terms_[side].a());
     }
   }
   return {.mentioned = mentioned,
@@ -115,7 +116,6 @@ Alternatives Contexts::AlternativesOf(TermId id) {
     return {{terms_.Bool(decides), {term.a(), decides}}, {term.b(), {term.a(), !decides}}};
   }
   Alternatives all;
-
   uint32_t edge = 0;
   for (const MergeInput& input : terms_.inputs(id)) {
     ++edge;
@@ -126,6 +126,10 @@ Alternatives Contexts::AlternativesOf(TermId id) {
 }
 
 TermId Contexts::Chosen(TermId id, ContextId context) {
+  return chosen_.Intern({id.index, context.index}, [&] { return FindChosen(id, context); });
+}
+
+TermId Contexts::FindChosen(TermId id, ContextId context) {
   const Term& term = terms_[id];
   TermId chosen;
   if (term.kind == Term::Kind::kMerge) {
@@ -146,7 +150,6 @@ TermId Contexts::Chosen(TermId id, ContextId context) {
 // input is the bool as it is in that case.
 Alternatives Contexts::WaysToBe(Fact fact) {
   const Term& term = terms_[fact.term];
-
   const bool is_flag = term.Is(Op::kEqual) && terms_.constant(term.b());
   Alternatives ways;
   for (Alternative way : AlternativesOf(is_flag ? term.a() : fact.term)) {

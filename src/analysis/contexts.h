@@ -55,7 +55,7 @@ class Contexts {
   template <typename Visit>
   bool AnyFactOn(TermId a, TermId b, ContextId context, const Visit& visit) {
     const Position since = std::max(terms_[a].position, terms_[b].position);
-    return Search(context, {}, since, MarkOf(a) | MarkOf(b), visit);
+    return Search(context, {}, since, MarkOfSide(a) | MarkOfSide(b), visit);
   }
   // Whether the context has this very fact.
   bool States(ContextId context, Fact fact);
@@ -82,6 +82,11 @@ class Contexts {
     return Marks{1} << (id.index % 64);
   }
 
+  // Constants stand in so many facts that they would fill the word.
+  Marks MarkOfSide(TermId id) const {
+    return terms_[id].kind == Term::Kind::kConstant ? 0 : MarkOf(id);
+  }
+
   struct Context {
     Marks mentioned = 0;
     ContextId parent = {};
@@ -96,7 +101,9 @@ class Contexts {
   struct Assumption {
     bool operator==(const Assumption&) const = default;
     uint64_t Hash(uint64_t seed) const {
-      return Question{parent.index, fact.term.index, fact.edge + more.edge}.Hash(seed);
+      const uint64_t edges = (uint64_t{fact.edge + more.edge} << 32) | more.term.index;
+      return Question{parent.index, fact.term.index, fact.holds ? 1U : 0U}.Hash(
+          HashIn(seed, edges));
     }
 
     ContextId parent;
@@ -128,9 +135,9 @@ class Contexts {
   }
   void Fill(ContextId test);
   Context Gather(ContextId parent, uint32_t first) const;
-
   void Add(Fact fact, uint32_t first);
   Alternatives WaysToBe(Fact fact);
+  TermId FindChosen(TermId id, ContextId context);
   Fact Plain(Fact fact) const;
 
   const Outline& outline_;
@@ -141,6 +148,7 @@ class Contexts {
   List<Fact> facts_;
   // The same assumption gives the same context, so that what is learned in it is learned once.
   Memo<Assumption, ContextId> assumed_;
+  Memo<Question, TermId> chosen_;
 };
 
 }  // namespace loopguard::analysis

@@ -74,10 +74,13 @@ void Effects::Summarize(std::span<const FunctionId> callees_first) {
       ever_written_ = all_privates_;
     }
     const Values params = module_.params(module_[callee].body);
+    const bool takes_pointer = std::any_of(params.begin(), params.end(),
+                                           [&](ValueId param) { return outline_.RootOf(param); });
     for (const auto& [call, tests] : outline_[outline_[callee].callers]) {
       summaries_[outline_.FunctionOf(call)].behaviors |= summary.behaviors;
       loop_behaviors_[outline_[module_[call].block].loop] |= summary.behaviors;
       NotePrivateWrites(summary.written_privates, call);
+      if (!takes_pointer) continue;
       const Values arguments = CallView(module_, call).arguments();
       for (uint32_t n = 0; n < arguments.size(); ++n) {
         const ValueId root = outline_.root(arguments[n]);

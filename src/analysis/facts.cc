@@ -60,8 +60,12 @@ Range Facts::RangeOf(TermId term, ContextId context) {
   const uint32_t width = terms_[term].width;
   if (const auto bits = terms_.constant(term)) return Range::Constant(width, *bits);
   return Remember({term.index, context.index}, width, [&](Range& range) {
+    if (!context || !lifter_.IsSteady(term)) {
+      range = Compute(term, context);
+      return;
+    }
     Mentions mentions;
-    if (context && lifter_.IsSteady(term)) FindMentions(term, context, range, mentions);
+    FindMentions(term, context, range, mentions);
     // Constants come first: they are cheap, and a question that leads back here then sees them.
     Refine(term, range, mentions, Mention::kWithConstant, context);
     range = range.Meet(Compute(term, context));
@@ -71,18 +75,17 @@ Range Facts::RangeOf(TermId term, ContextId context) {
 }
 
 bool Facts::Holds(TermId condition, ContextId context) {
-  if (contexts_.States(context, {condition, true})) return true;
   const bool negated = terms_[condition].Is(Op::kNot);
   const Term& test = terms_[negated ? terms_[condition].a() : condition];
-  if (!test.Is(Op::kLess)) return !RangeOf(condition, context).Contains(0);
+  if (!test.Is(Op::kLess)) {
+    return contexts_.States(context, {condition, true}) || !RangeOf(condition, context).Contains(0);
+  }
   return negated ? Ordered(test.b(), test.a(), {test.is_signed, false}, context)
                  : Ordered(test.a(), test.b(), {test.is_signed, true}, context);
 }
 
 bool Facts::IsImpossible(ContextId context, ContextId since) {
-  return contexts_.AnyFact(context, since, [&](Fact fact) {
-    return fact.edge == 0 && !RangeOf(fact.term, context).Contains(fact.holds ? 1 : 0);
-  });
+  return contexts_.AnyFact(context, since, [&](Fact fact) { return Refutes(fact, context); });
 }
 
 // Whether the test compares a counter, and may go its way with the counter's start. That spares an
@@ -115,19 +118,11 @@ bool Facts::AreNeverPassed(TestId tests) {
   return never;
 }
 
-TermId Facts::Simplify(TermId id, ContextId context) {
-  for (uint32_t n = 0; n < kDepth; ++n) {
-    const Term& term = terms_[id];
-    TermId simpler;
-    if (term.kind == Kind::kChecked) {
-      if (IsDefined(term, context)) simpler = terms_.Unchecked(id);
-    } else if (term.kind == Kind::kMerge || term.Is(Op::kSelect)) {
-      simpler = contexts_.Chosen(id, context);
-    }
-    if (!simpler) break;
-    id = simpler;
-  }
-  return id;
+TermId Facts::Settle(TermId id, ContextId context) {
+  const Term& term = terms_[id];
+  if (term.kind == Kind::kChecked) return IsDefined(term, context) ? terms_.Unchecked(id) : id;
+  const TermId chosen = contexts_.Chosen(id, context);
+  return chosen ? chosen : id;
 }
 
 bool Facts::IsDefined(const Term& checked, ContextId context) {
@@ -159,7 +154,7 @@ bool Facts::IsDefined(const Term& checked, ContextId context) {
 
 Range Facts::Compute(TermId id, ContextId context) {
   const Term& term = terms_[id];
-  if (const TermId simpler = Resolve(id, context); simpler != id) return RangeOf(simpler, context);
+  if (const TermId simpler = Simplify(id, context); simpler != id) return RangeOf(simpler, context);
   if (term.kind == Kind::kMerge || term.Is(Op::kSelect)) {
     Range all = Range::Empty(term.width);
     // The last is often what a variable held before, of which nothing may be known.
@@ -202,8 +197,10 @@ Range Facts::OfOperation(TermId id, ContextId context) {
   if ((term.op != Op::kAdd && term.op != Op::kSub) || terms_.constant(term.b())) return range;
   // Intervals forget that the operands are related.
   for (const bool is_signed : {false, true}) {
-    if (term.op == Op::kSub && IsStated(term.b(), term.a(), {is_signed}, context)) {
-      int least = IsStated(term.b(), term.a(), {is_signed, true}, context) ? 1 : 0;
+    const Stated stated =
+        term.op == Op::kSub ? StatedOf(term.b(), term.a(), is_signed, context) : Stated();
+    if (stated.Implies(/*strict=*/false)) {
+      int least = stated.may_equal ? 0 : 1;
       if (HasRoomBetween(term.b(), term.a(), is_signed, context)) least = 2;
       range = range.Clamp(false, least, a.high(is_signed) - b.low(is_signed));
     }
@@ -261,11 +258,14 @@ Range Facts::Induct(TermId header, ContextId base) {
   if (const Term& sum = terms_[next];
       sum.Is(Op::kAdd) && (sum.a() == header || sum.b() == header)) {
     const TermId step = sum.a() == header ? sum.b() : sum.a();
-    const uint64_t zeros = RangeOf(step, contexts_.Induce(base, loop, {})).zeros();
+    const bool is_constant = terms_.constant(step).has_value();
+    const uint64_t zeros =
+        RangeOf(step, is_constant ? base : contexts_.Induce(base, loop, {})).zeros();
     const uint64_t kept = zeros & ~(zeros + 1);
     range = Range::Bits(term.width, entry.zeros() & kept, entry.ones() & kept);
   }
   const bool is_signed = term.is_signed;
+  bool is_hopeless = false;  // Even with a guess, the next value may be anything.
   for (const bool rises : {true, false}) {
     const Wide start = rises ? entry.low(is_signed) : entry.high(is_signed);
     if (start == (rises ? Lowest(term.width, is_signed) : Highest(term.width, is_signed))) continue;
@@ -276,7 +276,9 @@ Range Facts::Induct(TermId header, ContextId base) {
     if (after.empty() || (rises ? after.low(is_signed) >= start : after.high(is_signed) <= start)) {
       return range.Meet(entry.Join(after));
     }
+    is_hopeless |= after.IsFull();
   }
+  if (is_hopeless) return range;
   return range.Meet(entry.Join(RangeOf(next, contexts_.Induce(base, loop, {}))));
 }
 

@@ -72,16 +72,21 @@ class Facts {
   // Of an integer or a bool.
   Range RangeOf(TermId term, ContextId context);
   bool Holds(TermId condition, ContextId context);
+  bool Refutes(Fact fact, ContextId context) {
+    return fact.edge == 0 && !RangeOf(fact.term, context).Contains(fact.holds ? 1 : 0);
+  }
   // Whether a fact that `context` adds to `since` cannot be so.
   bool IsImpossible(ContextId context, ContextId since);
   // Whether one of these tests cannot go its way after those before it. Each has fuel of its own.
   bool AreNeverPassed(TestId tests);
   // The term without the choices that the context has made, and the checks that it passes.
-  TermId Resolve(TermId id, ContextId context) {
-    const Term& term = terms_[id];
-    const bool may_simplify = term.kind == Term::Kind::kChecked ||
-                              term.kind == Term::Kind::kMerge || term.Is(Op::kSelect);
-    return may_simplify ? Simplify(id, context) : id;
+  TermId Resolve(TermId term, ContextId context) {
+    for (uint32_t n = 0; n < kDepth; ++n) {
+      const TermId simpler = Simplify(term, context);
+      if (simpler == term) break;
+      term = simpler;
+    }
+    return term;
   }
   // Whether a < b, or a <= b.
   bool Ordered(TermId a, TermId b, Order order, ContextId context);
@@ -101,6 +106,16 @@ class Facts {
     absl::InlinedVector<Bound, 2> upper;
   };
 
+  // How one term may stand to another, by the tests that compare just these two.
+  struct Stated {
+    // That it is less, or else at most the other.
+    bool Implies(bool strict) const { return !may_be_greater && !(strict && may_equal); }
+
+    bool may_be_less = true;
+    bool may_equal = true;
+    bool may_be_greater = true;
+  };
+
   // A comparison that has a term on one side, alone or as a first operand.
   struct Mention {
     // The last are those that work only on an interval that the others have narrowed.
@@ -118,7 +133,14 @@ class Facts {
   template <typename Evaluate>
   Range Remember(const Question& question, uint32_t width, const Evaluate& compute);
   bool MayPassOnFirstTrip(const Test& test);
-  TermId Simplify(TermId id, ContextId context);
+  // One step of Resolve.
+  TermId Simplify(TermId id, ContextId context) {
+    const Term& term = terms_[id];
+    const bool may_simplify = term.kind == Term::Kind::kChecked ||
+                              term.kind == Term::Kind::kMerge || term.Is(Op::kSelect);
+    return may_simplify ? Settle(id, context) : id;
+  }
+  [[gnu::noinline]] TermId Settle(TermId id, ContextId context);
   Range Compute(TermId id, ContextId context);
   Range OfOperation(TermId id, ContextId context);
   Range OfComparison(const Term& term, ContextId context);
@@ -140,10 +162,11 @@ class Facts {
   Range Narrow(TermId id, const Range& range, const Mention& mention, ContextId context);
 
   // order.cc
-  bool IsStated(TermId a, TermId b, Order order, ContextId context);
+  Stated StatedOf(TermId a, TermId b, bool is_signed, ContextId context);
   bool StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context);
-  bool AreStatedUnequal(TermId a, TermId b, ContextId context);
+
   bool HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context);
+  std::optional<bool> ByRanges(TermId a, TermId b, Order order, ContextId context);
   bool ByBounds(TermId a, TermId b, Order order, ContextId context);
   bool ByCases(TermId a, TermId b, Order order, ContextId context);
   Bounds BoundsOf(TermId id, bool is_signed, ContextId context);

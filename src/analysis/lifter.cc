@@ -122,8 +122,8 @@ TermId Lifter::Load(InstId load, uint32_t offset) {
 
 TermId Lifter::Read(const Request& request) {
   const auto [root, offset, block, position] = request;
-  Term lost = Leaf(Kind::kClobbered, root, offset, position);
-  const Place place = {root, offset, lost.width == 1 ? 4U : lost.width / 8U};
+  const TypeId scalar = ScalarAt(module_.types(), module_.type_info(root).element, offset);
+  const Place place = {root, offset, module_.types().layout(scalar).size};
   const Definition definition = effects_.Reaching(place, block, position);
   switch (definition.kind) {
     case Definition::Kind::kWrite: return Written(definition.write, root, offset);
@@ -132,7 +132,7 @@ TermId Lifter::Read(const Request& request) {
     case Definition::Kind::kCaller: return Initial(definition.block, root, offset);
     case Definition::Kind::kLost: break;
   }
-  return terms_.Intern(lost);
+  return terms_.Intern(Leaf(Kind::kClobbered, root, offset, position));
 }
 
 TermId Lifter::Written(InstId write, ValueId root, uint32_t offset) {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "src/analysis/paths.h"
-
 #include "src/analysis/trip.h"
 
 namespace loopguard::analysis {
@@ -11,12 +10,12 @@ namespace {
 constexpr size_t kMaxPaired = 3;
 
 Move MoveOf(Engine& engine, const Proof::Entry& entry, ContextId path) {
-  const TermId next = engine.facts.Resolve(engine.lifter.Next(entry.header), path);
+  const TermId next = engine.lifter.Next(entry.header);
   const TermId low = entry.rises ? entry.header : next;
   const TermId high = entry.rises ? next : entry.header;
-  if (engine.facts.Ordered(low, high, {entry.is_signed, true}, path)) return Move::kAdvances;
-  return engine.facts.Ordered(low, high, {entry.is_signed, false}, path) ? Move::kMayStall
-                                                                         : Move::kAny;
+  if (!engine.facts.Ordered(low, high, {entry.is_signed, false}, path)) return Move::kAny;
+  return engine.facts.Ordered(low, high, {entry.is_signed, true}, path) ? Move::kAdvances
+                                                                        : Move::kMayStall;
 }
 
 // Finds a lexicographic ranking. A counter that never goes back can advance only so often, so in an
@@ -46,7 +45,6 @@ std::optional<Proof> Rank(Trip& trip, Paths::Detail detail) {
   }
   if (!paths.AreImpossible()) return std::nullopt;
   if (proof.counters.empty()) return Proof{.max_passes = 0};
-
   return proof;
 }
 
@@ -60,6 +58,7 @@ bool FindOrderedPair(Trip& trip) {
       const Term& a = engine.terms[low];
       const Term& b = engine.terms[high];
       if (low == high || a.is_float || b.is_float || a.width != b.width || a.width == 1) continue;
+
       engine.facts.Refuel();
       const Fact in_order = {engine.terms.Less(high, low, a.is_signed), false};
       const auto holds = [&](TermId (Lifter::*at)(TermId), ContextId context) {

@@ -28,25 +28,24 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   const Effort effort(*this);
   if (!effort) return false;
   if (a == b) return !order.strict && lifter_.IsSteady(a);
-  if (IsStated(a, b, order, context) || StepsIntoRoom(a, b, order.is_signed, context)) return true;
-
-  const Range left = RangeOf(a, context);
-  const Range right = RangeOf(b, context);
-  const int margin = order.strict ? 1 : 0;
-  if (left.empty() || right.empty()) return true;
-  if (left.high(order.is_signed) + margin <= right.low(order.is_signed)) return true;
-  if (left.low(order.is_signed) + margin > right.high(order.is_signed)) return false;
-
-  if (IsStated(b, a, order.Strict(!order.strict), context)) return false;
-
-  const TermId simpler_a = Resolve(a, context);
-  const TermId simpler_b = Resolve(b, context);
-  if (simpler_a != a || simpler_b != b) return Ordered(simpler_a, simpler_b, order, context);
-  if (order.strict) {
-    if (AreStatedUnequal(a, b, context) && Ordered(a, b, order.Weak(), context)) {
-      return true;
-    }
+  const Stated stated = StatedOf(a, b, order.is_signed, context);
+  if (stated.Implies(order.strict)) return true;
+  const TermId last_a = Resolve(a, context);
+  const TermId last_b = Resolve(b, context);
+  if (last_a == last_b) {
+    if (!order.strict) return lifter_.IsSteady(last_a);
   } else {
+    if (StepsIntoRoom(last_a, last_b, order.is_signed, context)) return true;
+    if (const std::optional<bool> answer = ByRanges(a, b, order, context)) return *answer;
+    if (!stated.may_be_less && (order.strict || !stated.may_equal)) return false;
+  }
+  if (order.strict && !stated.may_equal && Ordered(a, b, order.Weak(), context)) {
+    return true;
+  }
+  // One step at a time, since a test may have been made of any term on the way.
+  if (last_a != a) return Ordered(Simplify(a, context), b, order, context);
+  if (last_b != b) return Ordered(a, Simplify(b, context), order, context);
+  if (!order.strict) {
     // x < y leaves room for x + 1 and for y - 1.
     const TermId before_a = terms_.WithoutAddend(a, 1);
     if (before_a && Ordered(before_a, b, order.Strict(), context)) return true;
@@ -56,17 +55,35 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
   return ByBounds(a, b, order, context) || ByCases(a, b, order, context);
 }
 
-bool Facts::IsStated(TermId a, TermId b, Order order, ContextId context) {
-  return contexts_.AnyFactOn(a, b, context, [&](Fact fact) {
+// Nothing if the ranges leave it open.
+std::optional<bool> Facts::ByRanges(TermId a, TermId b, Order order, ContextId context) {
+  const Range left = RangeOf(a, context);
+  const Range right = RangeOf(b, context);
+  const int margin = order.strict ? 1 : 0;
+  if (left.empty() || right.empty()) return true;
+  if (left.high(order.is_signed) + margin <= right.low(order.is_signed)) return true;
+  if (left.low(order.is_signed) + margin > right.high(order.is_signed)) return false;
+  return std::nullopt;
+}
+
+Facts::Stated Facts::StatedOf(TermId a, TermId b, bool is_signed, ContextId context) {
+  Stated stated;
+  contexts_.AnyFactOn(a, b, context, [&](Fact fact) {
     const Term& test = terms_[fact.term];
     const bool as_asked = test.a() == a && test.b() == b;
-    const bool mirrored = test.a() == b && test.b() == a;
-    if (!as_asked && !mirrored) return false;
-    const bool says_so = test.Is(Op::kLess) && test.is_signed == order.is_signed
-                             ? (fact.holds ? as_asked : mirrored && !order.strict)
-                             : test.Is(Op::kEqual) && fact.holds && !order.strict;
-    return says_so && lifter_.IsSteady(fact.term);
+    if (!as_asked && (test.a() != b || test.b() != a)) return false;
+    const bool orders = test.Is(Op::kLess) && test.is_signed == is_signed;
+    if ((!orders && !test.Is(Op::kEqual)) || !lifter_.IsSteady(fact.term)) return false;
+    bool& outcome = !orders    ? stated.may_equal
+                    : as_asked ? stated.may_be_less
+                               : stated.may_be_greater;
+    // If the test held, its outcome is the only one left.
+    const bool was_possible = outcome;
+    if (fact.holds) stated = {false, false, false};
+    outcome = fact.holds && was_possible;
+    return false;
   });
+  return stated;
 }
 
 // Whether b is a + 1 and a test has found something above a, or a is b - 1 and one has found
@@ -79,14 +96,6 @@ bool Facts::StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context)
     const Term& test = terms_[fact.term];
     return fact.holds && test.Is(Op::kLess) && test.is_signed == is_signed &&
            (rises ? test.a() : test.b()) == from && lifter_.IsSteady(from);
-  });
-}
-
-bool Facts::AreStatedUnequal(TermId a, TermId b, ContextId context) {
-  return contexts_.AnyFactOn(a, b, context, [&](Fact fact) {
-    const Term& test = terms_[fact.term];
-    const bool compares = (test.a() == a && test.b() == b) || (test.a() == b && test.b() == a);
-    return compares && test.Is(Op::kEqual) && !fact.holds && lifter_.IsSteady(fact.term);
   });
 }
 

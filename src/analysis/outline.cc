@@ -9,12 +9,13 @@ namespace loopguard::analysis {
 namespace {
 
 // What an operation is to the outline, from least to most.
-enum class Role : uint8_t { kLoads, kComputes, kStepsPointer, kActs };
+enum class Role : uint8_t { kLoads, kComputes, kStepsPointer, kActs, kControls };
 
 constexpr Role RoleOf(Op op) {
   if (op == Op::kLoad || op == Op::kLoadLane) return Role::kLoads;
   if (op == Op::kAccess || op == Op::kLet) return Role::kStepsPointer;
-  const bool acts = Has(op, kWrites | kControl | kTerminator | kConvergent | kForeign);
+  if (Has(op, kControl)) return Role::kControls;
+  const bool acts = Has(op, kWrites | kTerminator | kConvergent | kForeign);
   return acts || op == Op::kVar ? Role::kActs : Role::kComputes;
 }
 
@@ -51,17 +52,31 @@ class Outline::Walker : public Visitor {
     out_.blocks_[block].loop = loop_;
   }
 
-  [[gnu::always_inline]] void Visit(InstId inst) {
-    const Op op = module_.op(inst);
-    ValueOutline& value = out_.values_[inst];
-    value.position = ++position_;
-    const Role role = kRoles[static_cast<size_t>(op)];
-    if (role <= ignored_) return;
-    if (role == Role::kStepsPointer) {
-      value.root = out_.RootOf(AccessView(module_, inst).base());
-    } else {
-      VisitRest(inst, op);
+  // Gives each instruction its position, and deals with all but control instructions.
+  [[gnu::always_inline]] InstId Skip(InstId inst) {
+    const Inst* const records = &module_[InstId()];
+    ValueOutline* const values = &out_.values_[InstId()];
+    const Role ignored = ignored_;
+    Position position = position_;
+    for (; inst; inst = records[inst.index].next) {
+      values[inst.index].position = ++position;
+      const Role role = kRoles[static_cast<size_t>(records[inst.index].op)];
+      if (role <= ignored) continue;
+      if (role == Role::kStepsPointer) {
+        values[inst.index].root = values[AccessView(module_, inst).base().index].root;
+      } else if (role == Role::kControls) {
+        break;
+      } else {
+        Act(inst, records[inst.index].op);
+      }
     }
+    position_ = position;
+    return inst;
+  }
+
+  void Visit(InstId control) {
+    ExitsOf(control).before = here_.tests;
+    open_.push_back(here_);
   }
 
   void LeaveBlock(BlockId block) { out_.blocks_[block].end = ++position_; }
@@ -134,7 +149,10 @@ class Outline::Walker : public Visitor {
   }
 
   RootOutline& AddRoot(ValueId value) {
-    return out_.roots_[out_.values_[value].root = out_.roots_.Add({value})];
+    const bool is_own = module_.type_info(value).space <= AddressSpace::kPrivate;
+    const RootId root = out_.roots_.Add({.value = value, .is_own = is_own});
+    out_.values_[value].root = root;
+    return out_.roots_[root];
   }
 
   void EnterFunction(BlockId body) {
@@ -192,7 +210,7 @@ class Outline::Walker : public Visitor {
     }
   }
 
-  [[gnu::always_inline]] void VisitRest(InstId inst, Op op) {
+  [[gnu::always_inline]] void Act(InstId inst, Op op) {
     const Site site = {inst, here_.tests};
     const InstId target = JumpView(module_, inst).target();
     switch (op) {
@@ -206,12 +224,6 @@ class Outline::Walker : public Visitor {
       case Op::kCall:
         ++out_.functions_[function_].calls;
         return Append(out_.functions_[CallView(module_, inst).callee()].callers, site);
-      case Op::kIf:
-      case Op::kSwitch:
-      case Op::kLoop:
-        ExitsOf(inst).before = here_.tests;
-        open_.push_back(here_);
-        break;
       case Op::kExitLoop: Append(out_.loops_[loop_].exits, site); [[fallthrough]];
       case Op::kExitIf:
       case Op::kExitSwitch: AddEdge(ExitsOf(target), site); break;
@@ -239,9 +251,7 @@ class Outline::Walker : public Visitor {
 
   [[gnu::always_inline]] void VisitStore(const MemoryView& store, Site site) {
     RootOutline& root = out_.roots_[out_.RootOf(store.pointer())];
-    if (root.value && module_.type_info(root.value).space <= AddressSpace::kPrivate) {
-      Append(root.writes, site);
-    }
+    if (root.is_own) Append(root.writes, site);
     NoteEscape(store.stored());
   }
 

@@ -118,8 +118,8 @@ struct FunctionOutline {
 // A variable, or a function's pointer parameter.
 struct RootOutline {
   ValueId value = {};
-  // In the function and private address spaces: the stores into it, after a local's own `var`.
-  SiteList writes = {};
+  bool is_own = false;   // It is in the function or the private address space.
+  SiteList writes = {};  // If so: the stores into it, after a local's `var`.
   bool escapes = false;  // A pointer into it is used in a way that we do not follow.
 };
 

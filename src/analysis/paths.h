@@ -25,7 +25,8 @@ class Paths {
 
   // If the counter goes back on no path and advances on some, drops those and says so. The paths
   // are split first by the choices in its next value. That goes depth first, so finding that a
-  // counter will not do costs about one case.
+  // counter will not do costs about one case. If no path can happen, all are dropped for no
+  // counter.
   bool DropAdvancing(TermId counter, absl::FunctionRef<Move(ContextId)> move);
   // Whether none that is left can happen.
   bool AreImpossible();

@@ -106,14 +106,4 @@ PartAt::PartAt(const Types& types, TypeId composite, uint32_t byte) {
   type = types.Part(composite, index);
 }
 
-TypeId ScalarAt(const Types& types, TypeId type, uint32_t offset, std::vector<uint32_t>* path) {
-  while (!IsScalar(type)) {
-    const PartAt part(types, type, offset);
-    if (path != nullptr) path->push_back(part.index);
-    type = part.type;
-    offset = part.offset;
-  }
-  return type;
-}
-
 }  // namespace loopguard::analysis

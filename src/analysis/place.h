@@ -46,7 +46,15 @@ struct PartAt {
 };
 
 // The scalar at an offset of any type, and the indices that lead to it.
-TypeId ScalarAt(const Types& types, TypeId type, uint32_t offset,
-                std::vector<uint32_t>* path = nullptr);
+inline TypeId ScalarAt(const Types& types, TypeId type, uint32_t offset,
+                       std::vector<uint32_t>* path = nullptr) {
+  while (!IsScalar(type)) {
+    const PartAt part(types, type, offset);
+    if (path != nullptr) path->push_back(part.index);
+    type = part.type;
+    offset = part.offset;
+  }
+  return type;
+}
 
 }  // namespace loopguard::analysis

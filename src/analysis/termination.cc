@@ -7,12 +7,16 @@ namespace loopguard::analysis {
 namespace {
 
 std::optional<Proof> ProveNeverRepeats(Trip& trip) {
-  Facts& facts = trip.engine().facts;
-  // A loop that is never entered does not repeat either.
-  if (!facts.IsImpossible(trip.endless(), trip.entry()) &&
-      !facts.AreNeverPassed(trip.loop().entry_tests))
-    return std::nullopt;
-  return Proof{.max_passes = 0};
+  Engine& engine = trip.engine();
+  // A loop that is never entered does not repeat either. An enclosing `a || b` says nothing of
+  // either part, so it has to be held against the loop's own facts, and not they against it.
+  const auto is_refuted = [&](Fact fact) {
+    return Contexts::Chooses(engine.terms[fact.term]) && engine.facts.Refutes(fact, trip.endless());
+  };
+  const bool never_repeats = engine.facts.IsImpossible(trip.endless(), trip.entry()) ||
+                             engine.contexts.AnyFact(trip.entry(), {}, is_refuted) ||
+                             engine.facts.AreNeverPassed(trip.loop().entry_tests);
+  return never_repeats ? std::optional(Proof{.max_passes = 0}) : std::nullopt;
 }
 
 // Whether the loop has one test, of a stride against a fixed bound, and a step that is constant or

@@ -14,7 +14,11 @@ bool ReadsSign(Op op) {
 }  // namespace
 
 TermId Terms::Constant(uint32_t width, uint64_t bits) {
-  return Intern({.width = static_cast<uint8_t>(width), .bits = bits & AllOnes(width)});
+  const Term wanted = {.width = static_cast<uint8_t>(width), .bits = bits & AllOnes(width)};
+  // Most are 0, 1 and -1, which then need no hashing.
+  TermId& recent = recent_constants_[(wanted.bits + width) % recent_constants_.size()];
+  if (terms_[recent].bits != wanted.bits || terms_[recent].width != width) recent = Intern(wanted);
+  return recent;
 }
 
 TermId Terms::Finish(Term term) {

@@ -74,7 +74,6 @@ class Terms {
 
   // The reference lasts, since terms never change.
   const Term& operator[](TermId term) const { return terms_[term]; }
-  uint32_t bound() const { return terms_.size(); }
 
   TermId Intern(const Term& term) {
     return interned_.Intern(term, [&] { return terms_.Add(term); });
@@ -120,6 +119,7 @@ class Terms {
   Table<TermId, Term> terms_;
   Memo<Term, TermId> interned_;
   List<MergeInput> inputs_;
+  std::array<TermId, 8> recent_constants_ = {};
 };
 
 }  // namespace loopguard::analysis

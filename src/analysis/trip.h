@@ -73,7 +73,8 @@ class Trip {
 
   // The test that alone decides whether the loop is left, if there is one.
   TestId SoleTest() const;
-  // The exact test of whether a comparison ever fails, if it has one with nothing moved.
+  // The exact test of whether a comparison ever fails, if it has one with nothing moved. The first
+  // question about a comparison refuels the facts.
   std::optional<EndTest> EndTestOf(Fact comparison);
 
  private:

@@ -84,6 +84,21 @@ std::optional<Unknown> BlameSecondExit(Trip& trip) {
   return std::nullopt;
 }
 
+Finite JudgeByProof(Trip& trip, const Proof& proof) {
+  Engine& engine = trip.engine();
+  Finite finite = {RankingOf(engine, proof)};
+  if (!engine.options.describe) return finite;
+  CountTrips(trip, proof, finite);
+  // Any counter advances on a trip that cannot happen, which is not the reason to give.
+  engine.facts.Refuel();
+  if (proof.rule == Rule::kMonotone && !finite.trips &&
+      engine.facts.IsImpossible(trip.endless(), trip.entry())) {
+    finite = {};
+    CountTrips(trip, {.max_passes = 0}, finite);
+  }
+  return finite;
+}
+
 Verdict JudgeByCheck(Trip& trip, EntryCheck check) {
   const Engine& engine = trip.engine();
   const Counter counter = CounterOf(engine, engine.terms[check.end.counter]);
@@ -95,11 +110,7 @@ Verdict JudgeByCheck(Trip& trip, EntryCheck check) {
 }  // namespace
 
 Verdict Judge(Trip& trip, Finding finding) {
-  if (finding.proof) {
-    Finite finite = {RankingOf(trip.engine(), *finding.proof)};
-    if (trip.engine().options.describe) CountTrips(trip, *finding.proof, finite);
-    return finite;
-  }
+  if (finding.proof) return JudgeByProof(trip, *finding.proof);
   if (finding.check) return JudgeByCheck(trip, std::move(*finding.check));
   const std::optional<Unknown> blamed = BlameSecondExit(trip);
   return blamed ? *blamed : Diagnose(trip);

@@ -165,3 +165,43 @@ fn borrows_and_is_refilled() {
     continuing { c.x -= 1u; c.y -= u32(c.x == 0xffffffffu); }
   }
 }
+
+// A test of the counter's next value, whichever choice gave it.
+fn tests_a_choice(a: u32, b: u32, c: bool) {
+  var i = 0u;
+  loop { let next = select(a * i, b ^ i, c); if next <= i { break; } i = next; }  // expect: finite
+}
+fn tests_a_choice_weakly(a: u32, b: u32, c: bool) {
+  var i = 0u;
+  loop { let next = select(a * i, b ^ i, c); if next < i { break; } i = next; }  // expect: unknown
+}
+fn tests_an_inner_choice(a: u32, b: u32, c: bool) {
+  var i = 0u;
+  while i < b {  // expect: finite
+    if data[0] == 0u { i++; continue; }
+    let next = select(a * i, b ^ i, c);
+    if next <= i { break; }
+    i = next;
+  }
+}
+fn takes_an_inner_counter(k: u32) {
+  var i = 0u;
+  while i < k {  // expect: finite
+    var j = i;
+    while j < k && data[j] != 0u { j++; }  // expect: finite
+    if j == i { break; }
+    i = j;
+  }
+}
+fn takes_an_inner_counter_untested(k: u32) {
+  var i = 0u;
+  while i < k {  // expect: unknown
+    var j = i;
+    while j < k && data[j] != 0u { j++; }  // expect: finite
+    i = j;
+  }
+}
+fn never_entered(m: u32) {
+  var b = m;
+  while false { b++; if b != 127u && m < b { break; } }  // expect: finite trips=0
+}

@@ -8,6 +8,9 @@ namespace loopguard {
 // Derive from this, and hide the methods that you need.
 struct Visitor {
   void EnterBlock(BlockId /*block*/) {}
+  // Returns the first instruction from `inst` on, in its block, that is to be visited, or none. It
+  // may pass over any but a control instruction, in a loop that is tighter than the walk's.
+  static InstId Skip(InstId inst) { return inst; }
   // Called for a control instruction before its blocks are entered.
   void Visit(InstId /*inst*/) {}
   void LeaveBlock(BlockId /*block*/) {}
@@ -23,7 +26,7 @@ void Walk(const Module& module, BlockId top, AnyVisitor& visitor) {
   visitor.EnterBlock(block);
   InstId inst = module[block].first;
   while (true) {
-    while (inst) {
+    while ((inst = visitor.Skip(inst))) {
       const InstId next = module[inst].next;
       const bool descend = Has(module.op(inst), kControl);
       visitor.Visit(inst);
