@@ -23,6 +23,7 @@ class Arena {
   template <typename T>
   T* Allocate(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= sizeof(Word));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     const size_t words = ((count * sizeof(T)) + sizeof(Word) - 1) / sizeof(Word);
     if (words > free_.size()) [[unlikely]] {
       AddChunk(words);

@@ -143,7 +143,7 @@ absl::Status MakeDirectories(const std::string& path) {
 }
 
 std::string ResolvePath(const std::string& path) {
-  const std::string file = FollowLinks(path);
+  std::string file = FollowLinks(path);
   // The folders that exist are resolved, and the rest of the path follows as it is.
   char resolved[PATH_MAX];
   size_t slash = file.rfind('/');

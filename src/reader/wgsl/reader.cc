@@ -24,8 +24,8 @@ absl::StatusOr<Module> ReadWgsl(const Source& source) {
   const wgsl::Syntax syntax = wgsl::Parse(std::move(tokens), errors);
   if (!errors.ok()) return SourceError(source, errors.offset(), errors.message());
 
-  absl::StatusOr<Module> module(absl::in_place, Dialect::kWgsl,
-                                syntax.nodes.size() + syntax.stmts.size());
+  const size_t likely_records = (syntax.nodes.size() + syntax.stmts.size()) * 3 / 4;
+  absl::StatusOr<Module> module(absl::in_place, Dialect::kWgsl, likely_records);
   wgsl::Context context(lines, syntax, *module, errors);
   if (!wgsl::ReadDirectives(context) || !wgsl::ReadDeclarations(context)) {
     module = SourceError(source, errors.offset(), errors.message());
