@@ -28,12 +28,21 @@ def callgrind(program: Path, flags: list[str], arguments: list[str | Path]) -> f
     return int(total[1]) / 1e6 if total else sys.exit("error: callgrind counted nothing")
 
 
+def count_stage(build: Path, stage: str, folder: Path) -> float:
+    flags = ["--toggle-collect=loopguard::bench::CountedRun*"]
+    return callgrind(build / "loopguard_bench", flags, ["--once", stage, folder])
+
+
+def size_of(build: Path, folder: Path) -> dict[str, int]:
+    size: dict[str, int] = json.loads(run(build / "loopguard_bench", "--once", "validate", folder))
+    return size
+
+
 def measure(build: Path, folder: Path) -> list[Count]:
     install("debian", "valgrind", "binutils")
 
     def stage(name: str) -> float:
-        flags = ["--toggle-collect=loopguard::bench::CountedRun*"]
-        return callgrind(build / "loopguard_bench", flags, ["--once", name, folder])
+        return count_stage(build, name, folder)
 
     with tempfile.TemporaryDirectory() as out:
         harden: list[str | Path] = ["harden", "--out-dir", out, *wgsl_files(folder)]
@@ -52,7 +61,7 @@ def report(build: Path, folder: Path, counts: list[Count]) -> str:
         [c.title, f"{c.tint:,} M", f"{c.ours:.1f} M", f"{c.tint / c.ours:.1f}", f"{c.target} M"]
         for c in counts
     ]
-    size = json.loads(run(build / "loopguard_bench", "--once", "validate", folder))
+    size = size_of(build, folder)
     memory = [
         [title, *(f"{size[key] / size[unit]:.1f}" for unit in ("instructions", "records"))]
         for title, key in (("As read", "bytes"), ("After `ShrinkToFit`", "used"))

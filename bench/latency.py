@@ -9,11 +9,14 @@ from typing import Any
 from common import BENCH, install, processor, run, table, wgsl_files
 
 Results = dict[str, dict[str, Any]]  # By name, such as "wgsl/read", "loops/read/10" or its fit.
-GROWTHS = {"functions": "More functions", "loops": "More loops", "depth": "Deeper nests"}
+# Taking turns spreads a slow spell of the machine over all benchmarks.
+REPEATED = ("--benchmark_repetitions=3", "--benchmark_enable_random_interleaving=true")
 
 
-def run_benchmarks(build: Path, *arguments: str | Path) -> Results:
-    output = json.loads(run(build / "loopguard_bench", "--benchmark_format=json", *arguments))
+def run_benchmarks(build: Path, *arguments: str | Path, env: tuple[str, ...] = ()) -> Results:
+    """Of a benchmark that is repeated, the fastest run counts."""
+    command = [build / "loopguard_bench", "--benchmark_format=json", *arguments]
+    output = json.loads(run("env", *env, *command))
     results: Results = {"context": output["context"]}
     for result in output["benchmarks"]:
         if result.get("error_occurred"):
@@ -22,7 +25,7 @@ def run_benchmarks(build: Path, *arguments: str | Path) -> Results:
         if "big_o" in result:
             results[f"{name}/fit"] = result
         elif result["run_type"] == "iteration":
-            results[name] = result
+            results[name] = min(results.get(name, result), result, key=lambda r: r["ns_per_inst"])
     return results
 
 
@@ -53,16 +56,6 @@ def stage_table(results: Results, group: str) -> str:
     if group == "wgsl":
         return table([*header, "The same three with validation"], rows)
     return table(header, [row[:-1] for row in rows])
-
-
-def growth_table(results: Results) -> str:
-    def cell(name: str) -> str:
-        base, *larger = (results[f"{name}/{scale}"]["ns_per_inst"] for scale in (1, 10, 100))
-        return ", ".join([*(f"{t / base:.2f}" for t in larger), results[f"{name}/fit"]["big_o"]])
-
-    stages = [stage for stage in stages_of(results, "loops") if "+" not in stage]
-    rows = [[f"`{stage}`", *(cell(f"{growth}/{stage}") for growth in GROWTHS)] for stage in stages]
-    return table(["Stage", *GROWTHS.values()], rows)
 
 
 def peer_times(*command: str | Path) -> list[float | None]:
@@ -107,11 +100,11 @@ def peer_table(build: Path, files: list[Path], ours: dict[str, Any]) -> str:
     return table(["Call", "Shaders accepted", "Median, µs", "99th percentile, µs"], rows)
 
 
-def report(build: Path, folder: Path | None) -> dict[str, str]:
+def report(build: Path, folder: Path) -> dict[str, str]:
     """The sections of docs/performance.md that this measures, by name."""
-    results = run_benchmarks(build, *([folder] if folder else []))
-    sections = {"growth": growth_table(results)}
-    if folder:
+    results = run_benchmarks(build, "--benchmark_filter=^(wgsl|spirv)/", *REPEATED, folder)
+    sections = {}
+    if "wgsl/harden" in results:
         sections["stages"] = f"{stage_table(results, 'wgsl')}\nOn one core of: {processor()}.\n"
         sections["peers"] = peer_table(build, wgsl_files(folder), results["wgsl/harden"])
     if "spirv/harden" in results:

@@ -1,13 +1,16 @@
 // loopguard_bench [BENCHMARK FLAG...] [FOLDER]   times each stage on generated modules, and on the
 //                                                .wgsl and .spv files of the folder
-// loopguard_bench --once STAGE FOLDER            runs a stage once on each .wgsl file, for
-// callgrind
+// loopguard_bench --once STAGE FOLDER            runs a stage once on each .wgsl file, to be
+// counted loopguard_bench --generate FOLDER              writes each generated module to a folder
+// of its own
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <memory>
 
@@ -132,7 +135,22 @@ absl::Status RunOnce(std::string_view name, const char* folder) {
   return absl::OkStatus();
 }
 
+absl::Status Generate(const std::filesystem::path& folder) {
+  for (const Growth& growth : Growths()) {
+    for (int scale = 1; scale <= kLargestScale; scale *= 10) {
+      const std::filesystem::path own = folder / growth.name / std::to_string(scale);
+      std::error_code ignored;  // Writing fails too.
+      std::filesystem::create_directories(own, ignored);
+      if (!(std::ofstream(own / "module.wgsl") << growth.generate(scale) << std::flush)) {
+        return absl::UnavailableError(fmt::format("cannot write in {}", own.string()));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Main(int argc, char** argv) {
+  if (argc == 3 && std::string_view(argv[1]) == "--generate") return Generate(argv[2]);
   if (argc == 4 && std::string_view(argv[1]) == "--once") return RunOnce(argv[2], argv[3]);
   benchmark::Initialize(&argc, argv);
   if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
