@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,22 @@ from common import BENCH, install, processor, run, table, wgsl_files
 
 Results = dict[str, dict[str, Any]]  # By name, such as "wgsl/read", "loops/read/10" or its fit.
 # Taking turns spreads a slow spell of the machine over all benchmarks.
-REPEATED = ("--benchmark_repetitions=3", "--benchmark_enable_random_interleaving=true")
+REPEATED = ("--benchmark_repetitions=7", "--benchmark_enable_random_interleaving=true")
 
 
 def run_benchmarks(build: Path, *arguments: str | Path, env: tuple[str, ...] = ()) -> Results:
     """Of a benchmark that is repeated, the fastest run counts."""
-    command = [build / "loopguard_bench", "--benchmark_format=json", *arguments]
+    command: list[str | Path] = [build / "loopguard_bench", "--benchmark_format=json", *arguments]
     output = json.loads(run("env", *env, *command))
     results: Results = {"context": output["context"]}
-    for result in output["benchmarks"]:
+    for result in sorted(output["benchmarks"], key=itemgetter("family_index")):
         if result.get("error_occurred"):
             sys.exit(f"error: {result['name']}: {result['error_message']}")
         name = result["name"].split("/min_time")[0]
         if "big_o" in result:
             results[f"{name}/fit"] = result
         elif result["run_type"] == "iteration":
-            results[name] = min(results.get(name, result), result, key=lambda r: r["ns_per_inst"])
+            results[name] = min(results.get(name, result), result, key=itemgetter("ns_per_inst"))
     return results
 
 
