@@ -16,6 +16,7 @@ using ContextId = Id<struct ContextTag>;
 // That a bool term is `holds`; or, if `edge` is not 0, that a merge took its input `edge - 1`.
 struct Fact {
   bool operator==(const Fact&) const = default;
+
   TermId term = {};
   bool holds = false;
   uint32_t edge = 0;

@@ -140,6 +140,7 @@ class Facts {
                               term.kind == Term::Kind::kMerge || term.Is(Op::kSelect);
     return may_simplify ? Settle(id, context) : id;
   }
+  // What a choice or a checked operation comes to, or else `id`.
   [[gnu::noinline]] TermId Settle(TermId id, ContextId context);
   Range Compute(TermId id, ContextId context);
   Range OfOperation(TermId id, ContextId context);
@@ -164,7 +165,6 @@ class Facts {
   // order.cc
   Stated StatedOf(TermId a, TermId b, bool is_signed, ContextId context);
   bool StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context);
-
   bool HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context);
   std::optional<bool> ByRanges(TermId a, TermId b, Order order, ContextId context);
   bool ByBounds(TermId a, TermId b, Order order, ContextId context);
