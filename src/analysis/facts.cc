@@ -75,11 +75,10 @@ Range Facts::RangeOf(TermId term, ContextId context) {
 }
 
 bool Facts::Holds(TermId condition, ContextId context) {
+  if (contexts_.States(context, {condition, true})) return true;
   const bool negated = terms_[condition].Is(Op::kNot);
   const Term& test = terms_[negated ? terms_[condition].a() : condition];
-  if (!test.Is(Op::kLess)) {
-    return contexts_.States(context, {condition, true}) || !RangeOf(condition, context).Contains(0);
-  }
+  if (!test.Is(Op::kLess)) return !RangeOf(condition, context).Contains(0);
   return negated ? Ordered(test.b(), test.a(), {test.is_signed, false}, context)
                  : Ordered(test.a(), test.b(), {test.is_signed, true}, context);
 }

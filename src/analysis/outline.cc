@@ -6,10 +6,11 @@
 #include "loopguard/ir/walker.h"
 
 namespace loopguard::analysis {
-namespace {
 
 // What an operation is to the outline, from least to most.
 enum class Role : uint8_t { kLoads, kComputes, kStepsPointer, kActs, kControls };
+
+namespace {
 
 constexpr Role RoleOf(Op op) {
   if (op == Op::kLoad || op == Op::kLoadLane) return Role::kLoads;

@@ -61,3 +61,6 @@ fn by_odd_case() { for (var i = 0u; ; i += 2u) { switch i { case 7u: { return; }
 
 // A bool has no stride.
 fn bools(a: bool, b: bool) { var c = a; while c != b { c = c; } }  // expect: unknown
+
+// An entry check proves its loop when it is read again, even one that compares a value with itself.
+fn checked_against_itself(n: u32) { if n < n { for (var i = n; i >= n; i = i) { } } }  // expect: finite
