@@ -1,9 +1,9 @@
 #include "src/analysis/outline.h"
 
-#include <array>
 #include <utility>
 
 #include "loopguard/ir/walker.h"
+#include "src/ir/op_table.h"
 
 namespace loopguard::analysis {
 
@@ -20,11 +20,7 @@ constexpr Role RoleOf(Op op) {
   return acts || op == Op::kVar ? Role::kActs : Role::kComputes;
 }
 
-constexpr auto kRoles = [] {
-  std::array<Role, kOpCount> roles = {};
-  for (uint32_t op = 0; op < kOpCount; ++op) roles[op] = RoleOf(static_cast<Op>(op));
-  return roles;
-}();
+constexpr auto kRoles = TableOfOps(RoleOf);
 
 }  // namespace
 
@@ -61,7 +57,7 @@ class Outline::Walker : public Visitor {
     Position position = position_;
     for (; inst; inst = records[inst.index].next) {
       values[inst.index].position = ++position;
-      const Role role = kRoles[static_cast<size_t>(records[inst.index].op)];
+      const Role role = kRoles[records[inst.index].op];
       if (role <= ignored) continue;
       if (role == Role::kStepsPointer) {
         values[inst.index].root = values[AccessView(module_, inst).base().index].root;

@@ -247,7 +247,7 @@ TypeId ResolvePointerBuiltin(const Types& types, Op op, std::span<const TypeId> 
 }
 
 TypeId ResolveUniform(Op op, std::span<const TypeId> operands) {
-  const UniformOverload& uniform = kUniformOverloads[static_cast<uint16_t>(op)];
+  const UniformOverload& uniform = kUniformOverloads[op];
   if (operands.empty() || operands.size() != uniform.arity) return {};
   const TypeId type = uniform.Join(operands[0], operands.back());
   const bool fits = uniform.Takes(type) && (operands.size() < 3 || operands[1] == type);
@@ -283,11 +283,7 @@ constexpr UniformOverload UniformOverloadOf(Op op) {
 
 }  // namespace
 
-constinit const std::array<UniformOverload, kOpCount> kUniformOverloads = [] {
-  std::array<UniformOverload, kOpCount> table = {};
-  for (uint32_t op = 0; op < kOpCount; ++op) table[op] = UniformOverloadOf(static_cast<Op>(op));
-  return table;
-}();
+constinit const OpTable<UniformOverload> kUniformOverloads = TableOfOps(UniformOverloadOf);
 
 TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool keep_abstract) {
   if (const TypeId result = ResolveUniform(op, operands)) return result;

@@ -1,11 +1,11 @@
 // The types that each operator and builtin function takes and gives, as ops.inc declares them.
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "loopguard/ir/op.h"
 #include "loopguard/ir/type.h"
+#include "src/ir/op_table.h"
 
 namespace loopguard {
 
@@ -41,6 +41,6 @@ struct UniformOverload {
   uint8_t set = 0;
 };
 
-extern const std::array<UniformOverload, kOpCount> kUniformOverloads;
+extern const OpTable<UniformOverload> kUniformOverloads;
 
 }  // namespace loopguard

@@ -336,7 +336,7 @@ class ShortCut {
 
   [[gnu::always_inline]] bool IsUniform(const Inst& inst) {
     if (static_cast<uint32_t>(inst.op) >= kOpCount) return false;
-    const UniformOverload& uniform = kUniformOverloads[static_cast<uint32_t>(inst.op)];
+    const UniformOverload& uniform = kUniformOverloads[inst.op];
     if (uniform.arity == 0) return false;
     if (uniform.arity > Inst::kInlineOperands) {
       const TypeId type = inst.type;

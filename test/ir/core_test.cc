@@ -101,7 +101,7 @@ TEST(Overloads, TheQuickRuleAgreesWithTheGeneralOne) {
   int compared = 0;
   for (uint32_t index = 0; index < kOpCount; ++index) {
     const auto op = static_cast<Op>(index);
-    const UniformOverload& uniform = kUniformOverloads[index];
+    const UniformOverload& uniform = kUniformOverloads[op];
     ASSERT_LE(uniform.arity, 3);
     for (TypeId type = kI32; IsScalarOrVector(type) && uniform.arity >= 2; ++type.index) {
       if (types.layout(type).abstract) continue;

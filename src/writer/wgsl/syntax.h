@@ -9,24 +9,11 @@
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/views.h"
 #include "src/ir/early_operands.h"
+#include "src/ir/op_table.h"
 #include "src/ir/symbols.h"
 #include "src/writer/wgsl/padded_text.h"
 
 namespace loopguard::wgsl_writer {
-
-template <typename Entry>
-struct OpTable {
-  constexpr const Entry& operator[](Op op) const { return entries[static_cast<size_t>(op)]; }
-  std::array<Entry, kOpCount> entries = {};
-};
-
-// What `describe` gives for each operation.
-template <typename Describe>
-constexpr auto TableOfOps(const Describe& describe) {
-  OpTable<decltype(describe(Op::kNone))> table;
-  for (uint32_t op = 0; op < kOpCount; ++op) table.entries[op] = describe(static_cast<Op>(op));
-  return table;
-}
 
 // The grammar rule that an expression comes from. These form no total order: WGSL wants parentheses
 // between many pairs of them.
