@@ -24,11 +24,13 @@ def counts(build: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         run(build / "loopguard_bench", "--generate", scratch)
 
+        folders = {
+            growth: [Path(scratch, growth, str(scale)) for scale in SCALES] for growth in GROWTHS
+        }
+        sizes = {f: size_of(build, f)["instructions"] for each in folders.values() for f in each}
+
         def cell(stage: str, growth: str) -> str:
-            folders = [Path(scratch, growth, str(scale)) for scale in SCALES]
-            return relative(
-                [count_stage(build, stage, f) / size_of(build, f)["instructions"] for f in folders]
-            )
+            return relative([count_stage(build, stage, f) / sizes[f] for f in folders[growth]])
 
         rows = [[f"`{stage}`", *(cell(stage, growth) for growth in GROWTHS)] for stage in COUNTED]
     return table(["Stage", *GROWTHS.values()], rows)
