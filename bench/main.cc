@@ -1,8 +1,9 @@
-// loopguard_bench [BENCHMARK FLAG...] [FOLDER]   times each stage on generated modules, and on the
-//                                                .wgsl and .spv files of the folder
-// loopguard_bench --once STAGE FOLDER            runs a stage once on each .wgsl file, to be
-// counted loopguard_bench --generate FOLDER              writes each generated module to a folder
-// of its own
+// loopguard_bench [BENCHMARK FLAG...] [FOLDER]
+//     Times each stage on generated modules, and on the .wgsl and .spv files of the folder.
+// loopguard_bench --once STAGE FOLDER
+//     Runs a stage once on each .wgsl file, to be counted.
+// loopguard_bench --generate FOLDER
+//     Writes each generated module to a folder of its own.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 // Puts a verdict into words, in the shader's own names.
 #include <fmt/format.h>
+
 #include <string>
 #include <utility>
 #include <vector>

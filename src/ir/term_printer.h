@@ -46,8 +46,8 @@ class TermPrinter {
  private:
   // Most values are spelled as a number, which needs no text.
   struct Term {
-    uint32_t number : 31 =
-        0;  // That, or one more than an index of texts_; 0 until it is mentioned.
+    // That, or one more than an index of texts_; 0 until it is mentioned.
+    uint32_t number : 31 = 0;
     uint32_t has_text : 1 = 0;
   };
 

@@ -30,9 +30,8 @@ enum class Dialect : uint8_t {
   // control instruction, and `exit_loop` crosses no `switch`.
   kWgsl,
   // Division by zero, over-wide shifts, a signed remainder of negative operands, a clamp with
-  // crossed
-  // bounds and variables without an initializer give any value, and read-only storage may alias
-  // writable storage. A jump may cross any `if`, and a loop's jumps any `switch` too.
+  // crossed bounds and variables without an initializer give any value, and read-only storage may
+  // alias writable storage. A jump may cross any `if`, and a loop's jumps any `switch` too.
   kSpirv,
 };
 

@@ -46,8 +46,8 @@ struct Frame {
   std::optional<BlockIndex> merge = {};
   EdgeList exits = {};
 
-  absl::InlinedVector<BlockIndex, 2> arms =
-      {};  // Where each block of an `if`, or each case, leads.
+  // Where each block of an `if`, or each case, leads.
+  absl::InlinedVector<BlockIndex, 2> arms = {};
   uint32_t arms_started = 0;
   ValueId chosen_arm = {};  // Of a chain, with the next of its arms that nothing falls into.
   uint32_t next_head = 0;

@@ -77,8 +77,8 @@ struct Number {
 
 struct Tokens {
   LineMap::Builder lines;  // Right for each token but the last.
-  std::unique_ptr<char[]>
-      tail;  // A copy of the source's end. The symbols point into the source or here.
+  // A copy of the source's end. The symbols point into the source or here.
+  std::unique_ptr<char[]> tail;
   FlatArray<Token> tokens;  // The last is kEnd.
   FlatArray<std::string_view> symbols;
   FlatArray<Number> numbers;

@@ -5,10 +5,9 @@ TOKEN(Identifier, "a name")
 TOKEN(Reserved, "a reserved word")
 TOKEN(Number, "a number")
 
-// What may go on after a name comes first, so that one comparison tests for it.
 TOKEN(TemplateStart, "<")
 TOKEN(LeftParen, "(")
-TOKEN(LeftBracket, "[")
+TOKEN(LeftBracket, "[")  // Next to Period, so that one comparison tests for an access.
 TOKEN(Period, ".")
 TOKEN(TemplateEnd, ">")
 TOKEN(RightParen, ")")
