@@ -81,9 +81,10 @@ struct Operation {
   uint32_t operand_width = 0;  // Of the first operand.
 };
 
-// Both take add, sub, mul, div, mod, and, or, xor, shl, shr, min, max, eq and lt, and with `b`
-// ignored not, abs, convert and the builtins that count or find bits.
-uint64_t Evaluate(const Operation& operation, uint64_t a, uint64_t b);
+// Both model add, sub, mul, div, mod, and, or, xor, shl, shr, min, max, eq and lt, and with `b`
+// ignored not, abs, convert and the builtins that count or find bits. Any other operation has no
+// known value, and the full range.
+std::optional<uint64_t> Evaluate(const Operation& operation, uint64_t a, uint64_t b);
 Range Transfer(const Operation& operation, const Range& a, const Range& b);
 
 // Whether add, sub, mul or shl never wraps on such operands.

@@ -6,9 +6,12 @@
 namespace loopguard::analysis {
 namespace {
 
-bool ReadsSign(Op op) {
-  return op == Op::kDiv || op == Op::kMod || op == Op::kShiftRight || op == Op::kLess ||
-         op == Op::kMin || op == Op::kMax || op == Op::kAbs || op == Op::kFirstLeadingBit;
+// Whether the result has the same bits for signed and for unsigned operands.
+bool IgnoresSign(Op op) {
+  return op == Op::kAdd || op == Op::kSub || op == Op::kMul || op == Op::kShiftLeft ||
+         op == Op::kAnd || op == Op::kOr || op == Op::kXor || op == Op::kNot || op == Op::kEqual ||
+         op == Op::kCountOneBits || op == Op::kCountLeadingZeros || op == Op::kCountTrailingZeros ||
+         op == Op::kFirstTrailingBit;
 }
 
 }  // namespace
@@ -25,8 +28,8 @@ TermId Terms::Finish(Term term) {
   term.kind = Term::Kind::kOperation;
   const std::optional<uint64_t> a = constant(term.a());
   const std::optional<uint64_t> b = term.b() ? constant(term.b()) : 0;
-  if (a && b && term.op != Op::kSelect) {
-    return Constant(term.width, Evaluate(OperationOf(term), *a, *b));
+  if (const auto bits = a && b ? Evaluate(OperationOf(term), *a, *b) : std::nullopt) {
+    return Constant(term.width, *bits);
   }
   for (const TermId operand : term.operands) {
     term.position = std::max(term.position, terms_[operand].position);
@@ -68,7 +71,7 @@ TermId Terms::Make(Op op, TermId a, TermId b, bool is_signed) {
   if (b && constant(b) && !constant(a)) {
     if (const TermId simpler = Identity(op, a, *constant(b))) return simpler;
   }
-  return Finish({.is_signed = is_signed && ReadsSign(op),
+  return Finish({.is_signed = is_signed && !IgnoresSign(op),
                  .width = IsComparison(op) ? uint8_t{1} : terms_[a].width,
                  .op = op,
                  .operands = {a, b, {}}});

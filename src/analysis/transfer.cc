@@ -55,7 +55,7 @@ Range LowBits(const Operation& operation, const Range& a, const Range& b) {
     known = 0;
     zeros = std::countr_one(a.zeros()) + least;
   } else {
-    bits = Evaluate(operation, a.ones(), b.ones());
+    bits = *Evaluate(operation, a.ones(), b.ones());
     if (operation.op == Op::kMul) zeros = std::countr_one(a.zeros()) + std::countr_one(b.zeros());
   }
   const auto mask = [](uint32_t count) { return count == 0 ? 0 : AllOnes(std::min(count, 64U)); };
@@ -142,12 +142,12 @@ Range BitIndex(const Operation& operation, const Range& a) {
 
 }  // namespace
 
-uint64_t Evaluate(const Operation& operation, uint64_t a, uint64_t b) {
+std::optional<uint64_t> Evaluate(const Operation& operation, uint64_t a, uint64_t b) {
   const uint32_t width = operation.operand_width;
   const Wide x = ValueOf(width, operation.is_signed, a);
   const Wide y = ValueOf(width, operation.is_signed, b & AllOnes(width));
   const uint64_t fill = x < 0 ? AllOnes(width) : 0;
-  const auto result = [&]() -> Wide {
+  const std::optional<Wide> result = [&]() -> std::optional<Wide> {
     switch (operation.op) {
       case Op::kAdd: return a + b;
       case Op::kSub: return a - b;
@@ -170,10 +170,11 @@ uint64_t Evaluate(const Operation& operation, uint64_t a, uint64_t b) {
       case Op::kCountLeadingZeros: return width - std::bit_width(a);
       case Op::kCountTrailingZeros: return a == 0 ? static_cast<int>(width) : std::countr_zero(a);
       case Op::kFirstTrailingBit: return a == 0 ? -1 : std::countr_zero(a);
-      default: return static_cast<int>(std::bit_width(a ^ fill)) - 1;  // firstLeadingBit
+      case Op::kFirstLeadingBit: return static_cast<int>(std::bit_width(a ^ fill)) - 1;
+      default: return std::nullopt;
     }
-  };
-  return Wrap(operation.width, result());
+  }();
+  return result ? std::optional(Wrap(operation.width, *result)) : std::nullopt;
 }
 
 Range Transfer(const Operation& operation, const Range& a, const Range& b) {
@@ -181,7 +182,8 @@ Range Transfer(const Operation& operation, const Range& a, const Range& b) {
   const bool is_signed = operation.is_signed;
   if (a.empty() || b.empty()) return Range::Empty(width);
   if (a.constant() && b.constant()) {
-    return Range::Constant(width, Evaluate(operation, *a.constant(), *b.constant()));
+    const std::optional<uint64_t> bits = Evaluate(operation, *a.constant(), *b.constant());
+    if (bits) return Range::Constant(width, *bits);
   }
   const auto [low, high] = View(a, is_signed);
   switch (operation.op) {
@@ -212,7 +214,9 @@ Range Transfer(const Operation& operation, const Range& a, const Range& b) {
     case Op::kCountLeadingZeros:
     case Op::kCountTrailingZeros:
       return Range::Wrapped(width, 0, a.width() - (a.Contains(0) ? 0 : 1));
-    default: return BitIndex(operation, a);
+    case Op::kFirstLeadingBit:
+    case Op::kFirstTrailingBit: return BitIndex(operation, a);
+    default: return Range(width);  // Not modelled, so it may be any value.
   }
 }
 

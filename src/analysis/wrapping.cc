@@ -81,7 +81,7 @@ std::optional<uint64_t> ValueWith(Trip& trip, TermId id, TermId counter, uint64_
   }
   const std::optional<uint64_t> a = operand(0);
   const std::optional<uint64_t> b = a && term.b() ? operand(1) : 0;
-  return a && b ? std::optional(Evaluate(engine.terms.OperationOf(term), *a, *b)) : std::nullopt;
+  return a && b ? Evaluate(engine.terms.OperationOf(term), *a, *b) : std::nullopt;
 }
 
 std::optional<uint64_t> Run(Trip& trip, Fact fact, TermId counter) {
