@@ -27,7 +27,8 @@ FloatRange Mirrored(const FloatRange& range) {
   return {-range.high, -range.low, range.scale, range.spread};
 }
 
-std::optional<FloatLoop> MatchFloatLoop(Trip& trip, Fact fact, TermId counter) {
+// The step and the bound have the ranges that they have in `context`.
+std::optional<FloatLoop> MatchFloatLoop(Trip& trip, Fact fact, TermId counter, ContextId context) {
   Engine& engine = trip.engine();
   const Term& test = engine.terms[fact.term];
   if (test.kind != Term::Kind::kFloat || test.op != Op::kLess || !engine.terms[counter].is_float) {
@@ -44,9 +45,8 @@ std::optional<FloatLoop> MatchFloatLoop(Trip& trip, Fact fact, TermId counter) {
   if (next.a() != counter && !(commutes && next.b() == counter)) return std::nullopt;
 
   const auto start = engine.facts.FloatRangeOf(engine.lifter.Entry(counter), trip.entry());
-  const auto step =
-      engine.facts.FloatRangeOf(next.a() == counter ? next.b() : next.a(), trip.back());
-  const auto bound = engine.facts.FloatRangeOf(is_left ? test.b() : test.a(), trip.back());
+  const auto step = engine.facts.FloatRangeOf(next.a() == counter ? next.b() : next.a(), context);
+  const auto bound = engine.facts.FloatRangeOf(is_left ? test.b() : test.a(), context);
   if (!start || !step || !bound) return std::nullopt;
   FloatLoop loop = {
       counter, is_left == fact.holds, fact.holds, tested == next_id, next.op, *start, *step,
@@ -103,7 +103,7 @@ std::optional<Proof> ProveProduct(const FloatLoop& loop, const FloatFormat& form
 std::optional<Proof> ProveFloat(Trip& trip) {
   for (const TermId counter : trip.counters()) {
     for (const Fact fact : trip.comparisons()) {
-      const std::optional<FloatLoop> loop = MatchFloatLoop(trip, fact, counter);
+      const std::optional<FloatLoop> loop = MatchFloatLoop(trip, fact, counter, trip.back());
       if (!loop) continue;
       const FloatFormat format(trip.engine().terms[counter].width);
       auto proof = loop->op == Op::kAdd ? ProveSum(*loop, format) : ProveProduct(*loop, format);
@@ -116,7 +116,8 @@ std::optional<Proof> ProveFloat(Trip& trip) {
 // If the start and the step are multiples of the widest spacing on the way, no sum is rounded.
 std::optional<uint64_t> CountFloatPasses(Trip& trip, Fact comparison) {
   for (const TermId counter : trip.counters()) {
-    const std::optional<FloatLoop> loop = MatchFloatLoop(trip, comparison, counter);
+    // The trip that fails the test never comes to the back edge, so no fact of that may count.
+    const std::optional<FloatLoop> loop = MatchFloatLoop(trip, comparison, counter, trip.entry());
     if (!loop || loop->op != Op::kAdd) continue;
     const FloatFormat format(trip.engine().terms[counter].width);
     const double unit = std::max(format.Spacing(Reach(*loop)), format.smallest_normal);
