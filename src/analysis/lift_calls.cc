@@ -13,8 +13,8 @@ constexpr int kMaxInlinedDepth = 4;
 
 InstId Lifter::SoleReturn(InstId call) const {
   const FunctionOutline& callee = outline_[CallView(module_, call).callee()];
-  const bool has_one_way_out =
-      callee.returns.count == 1 && !callee.has_unreachable && callee.behaviors == kMayReturn;
+  const bool has_one_way_out = callee.returns.count == 1 && !callee.has_unreachable &&
+                               (callee.behaviors & ~kMayDiscard) == kMayReturn;
   return has_one_way_out && !IsWeakened(module_, call) ? outline_[callee.returns].front().inst
                                                        : InstId();
 }
@@ -23,6 +23,7 @@ InstId Lifter::SoleReturn(InstId call) const {
 std::optional<TermId> Lifter::InCaller(TermId id, InstId call, int depth) {
   if (!id) return id;
   const Term& term = terms_[id];
+  // Constants, overrides and what module-scope buffers hold are the same in every function.
   if (term.position < outline_[Module::root()].end) return id;
   const CallView site(module_, call);
   const BlockId body = module_[site.callee()].body;
@@ -30,6 +31,9 @@ std::optional<TermId> Lifter::InCaller(TermId id, InstId call, int depth) {
   const ValueId argument = is_param ? site.arguments()[module_.index_of(term.value)] : term.value;
   if (IsWeakened(module_, term.value)) return std::nullopt;
   if (term.kind == Term::Kind::kValue && is_param) return Get(argument, term.offset);
+  if (term.op == Op::kArrayLength && outline_.root(argument)) {
+    return LengthOf(outline_.root(argument));
+  }
   if (term.kind == Term::Kind::kInitial) {
     const Place place = Locate(outline_, argument);
     if (place.precision != Precision::kExact || effects_.StorageOf(argument) != Storage::kTracked)

@@ -69,9 +69,7 @@ TermId Lifter::Lift(ValueId value, uint32_t offset) {
     }
     case Op::kArrayLength: {
       const ValueId root = outline_.root(UnaryView(module_, value).operand());
-      if (!root || module_.dialect() != Dialect::kWgsl) return Opaque(value, offset);
-      return terms_.Intern(
-          {.kind = Term::Kind::kMemory, .width = 32, .op = inst.op, .value = root});
+      return root && module_.dialect() == Dialect::kWgsl ? LengthOf(root) : Opaque(value, offset);
     }
     case Op::kCall: {
       const std::optional<TermId> returned = Returned(value, offset);
@@ -94,6 +92,15 @@ TermId Lifter::Lift(ValueId value, uint32_t offset) {
       return LaneWise(value, offset);
     default: return Opaque(value, offset);
   }
+}
+
+// The term is as old as its root, so a pointer parameter's length is its function's own.
+TermId Lifter::LengthOf(ValueId root) {
+  return terms_.Intern({.kind = Term::Kind::kMemory,
+                        .width = 32,
+                        .op = Op::kArrayLength,
+                        .position = outline_.position(root),
+                        .value = root});
 }
 
 TermId Lifter::Constant(ValueId value, uint32_t offset) {
@@ -172,6 +179,7 @@ TermId Lifter::Float(InstId inst, Term term) {
 // `term` is the operation as a kChecked one, which it stays only if it may be undefined.
 TermId Lifter::Integer(InstId inst, Term term) {
   const uint32_t width = terms_[term.a()].width;
+  if (term.operands[2] && term.op != Op::kClamp) return Opaque(inst, term.offset);
   if (term.op == Op::kConvert) return Convert(term);
   if (term.op == Op::kComplement) return terms_.Complement(term.a());
   if (term.op == Op::kNegate) {

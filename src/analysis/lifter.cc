@@ -31,7 +31,7 @@ Lifter::Lifter(const Outline& outline, const Effects& effects, const AnalysisOpt
       outline_(outline),
       effects_(effects),
       options_(options),
-      is_total_(module_.dialect() == Dialect::kWgsl),
+      is_total_(!MayHaveUndefined(module_)),
       terms_(terms),
       at_offset_zero_(arena),
       edges_left_(kEdgesPerRecord * size_t{module_.inst_bound()}),
@@ -90,9 +90,13 @@ TermId Lifter::Zero(ValueId value, uint32_t offset) {
   return terms_.Intern({.width = shape.width, .is_float = shape.is_float});
 }
 
-TermId Lifter::Uninitialized(ValueId value, uint32_t offset) {
-  if (module_.dialect() == Dialect::kWgsl) return Zero(value, offset);
-  return terms_.Intern(Leaf(Kind::kUndefined, value, offset, UINT32_MAX));
+TermId Lifter::Uninitialized(ValueId variable, uint32_t offset) {
+  if (module_.dialect() == Dialect::kSpirv) {
+    return terms_.Intern(Leaf(Kind::kUndefined, variable, offset, UINT32_MAX));
+  }
+  // Dawn on Vulkan zeroes a variable once for each call, so in a loop it keeps its last value.
+  const bool is_in_loop = static_cast<bool>(outline_[module_[variable].block].loop);
+  return is_in_loop ? Opaque(variable, offset) : Zero(variable, offset);
 }
 
 TermId Lifter::Header(BlockId body, ValueId value, uint32_t offset) {
@@ -167,7 +171,7 @@ TermId Lifter::Initial(BlockId body, ValueId root, uint32_t offset) {
   return terms_.Intern(initial);
 }
 
-// What a jump gives a variable, a block parameter or a result. Nothing if it only falls through.
+// What a jump gives a variable, a block parameter or a result. Nothing if it only falls out.
 std::optional<Lifter::Request> Lifter::Carried(InstId jump, ValueId value, uint32_t offset) const {
   if (IsVariable(module_, value)) return Before(jump, value, offset);
   if (!Has(module_.op(jump), kJump)) return std::nullopt;
@@ -237,7 +241,11 @@ TermId Lifter::Next(TermId header) {
   if (next) return next;
   const Term& term = terms_[header];
   const InstId back_edge = outline_[outline_[term.block].loop].back_edge.inst;
-  return next = back_edge ? Run(*Carried(back_edge, term.value, term.offset)) : header;
+  if (!back_edge) return next = header;
+  const std::optional<Request> request = Carried(back_edge, term.value, term.offset);
+  if (request) return next = Run(*request);
+  const Position end = outline_.position(back_edge);
+  return next = terms_.Intern(Leaf(Kind::kClobbered, term.value, term.offset, end));
 }
 
 std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
@@ -248,7 +256,10 @@ std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
   std::vector<Origin> origins;
   if (op == Op::kCall) {
     const FunctionOutline& callee = outline_[CallView(module_, term.value).callee()];
-    if (callee.returns.count == 0 || callee.returns.count > kMaxOrigins) return std::nullopt;
+    const bool may_return_anything = (callee.behaviors & kMayTerminate) != 0;
+    if (callee.returns.count == 0 || callee.returns.count > kMaxOrigins || may_return_anything) {
+      return std::nullopt;
+    }
     for (const auto& [ret, tests] : outline_[callee.returns]) {
       origins.push_back({Of(ReturnView(module_, ret).value(), term.offset), tests});
     }
@@ -296,7 +307,7 @@ std::vector<TermId> Lifter::Dependencies(TermId id) {
 bool Lifter::MayBeUndefined(const Term& leaf) {
   if (leaf.kind == Kind::kUndefined) return true;
   if (leaf.kind == Kind::kConstant || leaf.kind == Kind::kMemory) return false;
-  if (!undefined_) undefined_ = FindUndefined(outline_);
+  if (!undefined_) undefined_ = FindUndefined(outline_, options_.open_module);
   return (*undefined_)[leaf.value] != 0;
 }
 

@@ -74,7 +74,7 @@ class Lifter {
   Term Leaf(Term::Kind kind, ValueId value, uint32_t offset, Position position) const;
   TermId Opaque(ValueId value, uint32_t offset);
   TermId Zero(ValueId value, uint32_t offset);
-  TermId Uninitialized(ValueId value, uint32_t offset);
+  TermId Uninitialized(ValueId variable, uint32_t offset);
   std::vector<TermId> Dependencies(TermId id);
   bool MayBeUndefined(const Term& leaf);
   bool NoUndefinedReaches(TermId term);
@@ -87,6 +87,7 @@ class Lifter {
 
   // lift_operations.cc: everything else.
   TermId Lift(ValueId value, uint32_t offset);
+  TermId LengthOf(ValueId root);
   TermId Constant(ValueId value, uint32_t offset);
   TermId Construct(InstId inst, uint32_t offset);
   TermId Reduce(InstId inst);
@@ -99,7 +100,7 @@ class Lifter {
   const Outline& outline_;
   const Effects& effects_;
   const AnalysisOptions options_;
-  const bool is_total_;  // The dialect has no undefined values.
+  const bool is_total_;  // The module has no undefined values.
   Terms& terms_;
   SparseTable<ValueId, TermId> at_offset_zero_;
   size_t edges_left_;

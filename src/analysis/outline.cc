@@ -236,9 +236,10 @@ class Outline::Walker : public Visitor {
         break;
       case Op::kUnreachable:
         out_.functions_[function_].has_unreachable = true;
-        if (here_.reachable) FallThrough(site);
+        if (here_.reachable) FallOut(site);
         break;
-      case Op::kTerminate: FallThrough(site); break;
+      case Op::kTerminate: FallOut(site); break;
+      case Op::kDiscard: Behave(kMayDiscard); break;
       case Op::kSpirvUnknown: Behave(kIsConvergent | kMayTerminate | kHasUnknownOp); break;
       default:
         if (Has(op, kConvergent)) Behave(kIsConvergent);
@@ -270,12 +271,14 @@ class Outline::Walker : public Visitor {
     if (ContinuesOf(loop).edges.count != 0) out_.loops_[loop_].back_edge = site;
   }
 
-  void FallThrough(Site site) {
+  // Adds the edge of the block's own way out.
+  void FallOut(Site site) {
     Behave(kMayTerminate);
     const InstId control = module_.Parent(site.inst);
     if (!control) return;
-    const bool in_body = loop_ && out_[loop_].body == module_[site.inst].block;
-    AddEdge(in_body ? ContinuesOf(control) : ExitsOf(control), site);
+    if (module_.op(control) != Op::kLoop) return AddEdge(ExitsOf(control), site);
+    if (module_[site.inst].block == out_[loop_].body) return AddEdge(ContinuesOf(control), site);
+    LeadBack(control, site);
   }
 
   void NoteEscapes(InstId inst) {

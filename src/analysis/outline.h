@@ -24,6 +24,7 @@ enum Behaviors : uint8_t {
   kMayTerminate = 1 << 1,
   kIsConvergent = 1 << 2,
   kHasUnknownOp = 1 << 3,
+  kMayDiscard = 1 << 4,
 };
 
 // The outcome of a branch. Tests form a tree, and a test stands for itself and its ancestors.
@@ -78,8 +79,7 @@ class Sites {
 };
 
 // Where jumps meet: after a control instruction, or at the top of a continuing block. A `terminate`
-// or an `unreachable` that can be reached is an edge too, as if it fell through, so that nothing is
-// learned from its not coming back.
+// or an `unreachable` that can be reached is an edge too, since it may fall out of its block.
 struct Join {
   SiteList edges = {};
   TestId before = {};  // The tests passed before the ways parted.

@@ -53,6 +53,7 @@ std::optional<Proof> ProvePlainCount(Trip& trip) {
     return std::nullopt;
   }
   const TermId header = trip.engine().lifter.Header(loop.body, counter, 0);
+  if (!trip.engine().lifter.IsSteady(header)) return std::nullopt;
   return Proof{Rule::kMonotone, {{header, rises, module.type_info(tested).is_signed}}};
 }
 

@@ -48,8 +48,8 @@ std::optional<Proof> TryRules(Trip& trip) {
 }
 
 std::optional<EntryCheck> CheckSoleTest(Trip& trip) {
+  if (!trip.EndsOnlyBySoleTest()) return std::nullopt;
   const TestId sole = trip.SoleTest();
-  if (!sole) return std::nullopt;
   const Fact fact = trip.FactOf(sole);
   // Either question lifts the values that may be moved.
   if (!trip.EndTestOf(fact) && trip.counters().empty()) return std::nullopt;

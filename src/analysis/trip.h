@@ -73,6 +73,10 @@ class Trip {
 
   // The test that alone decides whether the loop is left, if there is one.
   TestId SoleTest() const;
+  // Whether nothing else can end the loop. A `discard` is no exit, and yet may end the invocation.
+  bool EndsOnlyBySoleTest() const {
+    return (engine_.effects.behaviors(id_) & kMayDiscard) == 0 && SoleTest();
+  }
   // The exact test of whether a comparison ever fails, if it has one with nothing moved. The first
   // question about a comparison refuels the facts.
   std::optional<EndTest> EndTestOf(Fact comparison);

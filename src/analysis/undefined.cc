@@ -9,10 +9,27 @@
 namespace loopguard::analysis {
 namespace {
 
+// Whether the host or an earlier stage gives the memory its content.
+bool IsSupplied(AddressSpace space) {
+  return space == AddressSpace::kUniform || space == AddressSpace::kStorage ||
+         space == AddressSpace::kImmediate || space == AddressSpace::kHandle ||
+         space == AddressSpace::kIn;
+}
+
+// Builds a graph of flows between values. A variable or a pointer parameter stands for its content,
+// and the value none for all memory that pointers without a root lead to.
 class UndefinedFinder {
  public:
-  explicit UndefinedFinder(const Outline& outline)
+  UndefinedFinder(const Outline& outline, bool open_module)
       : outline_(outline), module_(outline.module()), set_until_(module_.inst_bound()) {
+    for (const FunctionId id : module_.functions()) {
+      const Function& function = module_[id];
+      if (!function.exported && (!open_module || function.stage != Stage::kNone)) continue;
+      for (const ValueId param : module_.params(function.body)) pending_.push_back(param);
+    }
+    for (const RootId root : IdRange<RootId>(1, outline.root_bound())) {
+      if (outline[root].escapes) Flow(ValueId(), outline[root].value);
+    }
     ForEachInst(module_, [&](InstId inst) { Visit(inst); });
   }
 
@@ -30,8 +47,12 @@ class UndefinedFinder {
   }
 
  private:
+  bool IsPointer(ValueId value) const {
+    return module_.type_info(value).kind == TypeKind::kPointer;
+  }
+
   void Flow(ValueId from, ValueId to) {
-    if (!from || !to || module_.IsConstant(from)) return;
+    if (module_.IsConstant(from)) return;
     if (module_.op(from) == Op::kUndef) {
       pending_.push_back(to);
     } else {
@@ -44,14 +65,13 @@ class UndefinedFinder {
   }
 
   // A variable without an initializer is defined for the rest of a block that stores all of it.
-  void NoteUse(InstId user, ValueId variable) {
-    const VarView var(module_, variable);
-    if (var.initializer() || var.space() > AddressSpace::kPrivate) return;
-    if (outline_.position(user) < set_until_[variable]) return;
-    if (module_.op(user) == Op::kStore) {
-      set_until_[variable] = outline_[module_[user].block].end;
-    } else if (module_.op(user) != Op::kSpirvPure || module_.type_of(user) != kVoid) {
-      pending_.push_back(variable);
+  void NoteUse(InstId user, const VarView& var) {
+    if (module_.dialect() == Dialect::kWgsl || var.initializer() || IsSupplied(var.space())) return;
+    if (outline_.position(user) < set_until_[var.id()]) return;
+    if (module_.op(user) == Op::kStore && MemoryView(module_, user).pointer() == var.id()) {
+      set_until_[var.id()] = outline_[module_[user].block].end;
+    } else {
+      pending_.push_back(var.id());
     }
   }
 
@@ -73,39 +93,53 @@ class UndefinedFinder {
     const Function& callee = module_[call.callee()];
     const Values params = module_.params(callee.body);
     Flow(call.arguments(), params);
-    for (size_t n = 0; n < params.size(); ++n) Flow(params[n], outline_.root(call.arguments()[n]));
+    for (size_t n = 0; n < params.size(); ++n) {
+      if (IsPointer(params[n])) Flow(params[n], outline_.root(call.arguments()[n]));
+    }
     Flow(module_[callee.body].last, call.id());  // The last instruction stands for what it returns.
   }
 
   void Visit(InstId inst) {
     const Op op = module_.op(inst);
+    if (op == Op::kSpirvPure && module_.type_of(inst) == kVoid) return;  // Debug information.
     for (const ValueId operand : module_.operands(inst)) {
-      if (module_.op(operand) == Op::kVar) NoteUse(inst, operand);
+      if (module_.op(operand) == Op::kVar) NoteUse(inst, VarView(module_, operand));
+      if (IsPointer(operand) && !outline_.root(operand)) pending_.push_back(operand);
     }
     if (Has(op, kJump)) return VisitJump(JumpView(module_, inst));
     if (op == Op::kCall) return VisitCall(CallView(module_, inst));
-    ValueId to = inst;
-    if (op == Op::kReturn) to = module_[module_[outline_.FunctionOf(inst)].body].last;
     if (op == Op::kStore || op == Op::kStoreLane) {
-      // A load of shared memory is any value already, but just one.
-      const ValueId pointer = MemoryView(module_, inst).pointer();
-      if (module_.type_info(pointer).space > AddressSpace::kPrivate) return;
-      to = outline_.root(pointer);
+      // A compiler may pass a stored value on to a load, in shared memory too.
+      const MemoryView store(module_, inst);
+      return Flow(store.stored(), outline_.root(store.pointer()));
     }
-    for (const ValueId operand : module_.operands(inst)) Flow(operand, to);
+    if (Has(op, kForeign) && (module_[inst].flags & kDefined) == 0) pending_.push_back(inst);
+    const InstId last = module_[module_[outline_.FunctionOf(inst)].body].last;
+    for (const ValueId operand : module_.operands(inst)) {
+      Flow(operand, op == Op::kReturn ? last : inst);
+      if (Has(op, kWrites) && IsPointer(operand)) Flow(inst, outline_.root(operand));
+    }
   }
 
   const Outline& outline_;
   const Module& module_;
   IdMap<ValueId, Position> set_until_;
   std::vector<std::pair<ValueId, ValueId>> flows_;
-  std::vector<ValueId> pending_;
+  std::vector<ValueId> pending_;  // Undefined, and not yet followed.
 };
 
 }  // namespace
 
-IdMap<ValueId, uint8_t> FindUndefined(const Outline& outline) {
-  return UndefinedFinder(outline).Spread();
+bool MayHaveUndefined(const Module& module) {
+  if (module.dialect() == Dialect::kSpirv) return true;
+  for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
+    if (module.op(value) == Op::kUndef) return true;
+  }
+  return false;
+}
+
+IdMap<ValueId, uint8_t> FindUndefined(const Outline& outline, bool open_module) {
+  return UndefinedFinder(outline, open_module).Spread();
 }
 
 }  // namespace loopguard::analysis

@@ -72,7 +72,8 @@ Unknown Diagnose(Trip& trip) {
 // The obstacle of a loop with no sole test, if an entry check would otherwise do.
 std::optional<Unknown> BlameSecondExit(Trip& trip) {
   const Engine& engine = trip.engine();
-  if (trip.SoleTest() || trip.comparisons().empty() || trip.counters().empty()) return std::nullopt;
+  if (trip.EndsOnlyBySoleTest() || trip.comparisons().empty() || trip.counters().empty())
+    return std::nullopt;
   const EntryValues values(trip);
   for (const Fact fact : trip.comparisons()) {
     const std::optional<EntryCheck> check = FindEntryCheck(trip, fact, values);

@@ -122,6 +122,7 @@ std::vector<std::string> SpellFlags(uint8_t flags) {
   if (flags & kRelaxedPrecision) list.emplace_back("@relaxed_precision");
   if (flags & kOverrideExpression) list.emplace_back("@override_expression");
   if (flags & kCheckedEarly) list.emplace_back("@checked_early");
+  if (flags & kDefined) list.emplace_back("@defined");
   return list;
 }
 

@@ -45,6 +45,9 @@ enum InstFlags : uint8_t {
   // to check, as in `x / size`. These do not change what the instruction computes.
   kOverrideExpression = 1 << 3,
   kCheckedEarly = 1 << 4,
+  // A carried instruction that makes no undefined value: if its operands, and the memory that they
+  // point to, are the same at each use, then so is what it gives and what it writes.
+  kDefined = 1 << 5,
 };
 
 // One instruction or other value. Read its operands through the module.

@@ -1,5 +1,6 @@
 // The instructions that the IR only carries, and how much each is feared.
 #include "spirv/unified1/NonSemanticShaderDebugInfo100.h"
+#include "src/reader/spirv/defined.h"
 #include "src/reader/spirv/lifter.h"
 #include "src/spirv/carried.h"
 
@@ -83,7 +84,20 @@ void Lifter::Carry(Instruction inst, Op op) {
     carried.Value(value);
   }
   if (op == Op::kSpirvPure && !plain && !IsAddressArithmetic(inst.opcode())) op = Op::kSpirvEffect;
-  BindCarried(inst, carried.Emit(builder_, op, type));
+  const InstId emitted = carried.Emit(builder_, op, type);
+  if (op != Op::kSpirvUnknown && IsDefined(inst, emitted)) module_.SetFlags(emitted, kDefined);
+  BindCarried(inst, emitted);
+}
+
+bool Lifter::IsDefined(Instruction inst, InstId carried) const {
+  const Values operands = module_.operands(carried);
+  if (KeepsMemoryDefined(inst.opcode())) {
+    // We do not see what is stored through an opaque pointer.
+    return !operands.empty() && module_.type_info(operands[0]).kind == TypeKind::kPointer;
+  }
+  if (module_.type_of(carried) == kVoid) return false;
+  if (inst.opcode() != SpvOpExtInst) return KeepsValuesDefined(inst.opcode(), inst.From(3));
+  return state_[inst[3]].set == InstructionSet::kGlsl && GlslKeepsValuesDefined(inst[4]);
 }
 
 // Any word that is the id of a value at hand counts as an operand.

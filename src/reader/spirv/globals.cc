@@ -1,9 +1,11 @@
 // Types, constants, specialisation constants and module-scope variables.
+#include <algorithm>
 #include <cmath>
 #include <string>
 
 #include "absl/container/inlined_vector.h"
 #include "src/ir/floats.h"
+#include "src/reader/spirv/defined.h"
 #include "src/reader/spirv/grammar.h"
 #include "src/reader/spirv/lifter.h"
 #include "src/reader/spirv/state.h"
@@ -235,14 +237,17 @@ class GlobalReader {
     if (const ValueId constant = info.flags == 0 ? LiftConstant(inst, type) : ValueId()) {
       info.value = constant;
       if (module_.origin(constant) == 0) module_.SetOrigin(constant, inst[2]);
+      if (inst.opcode() == SpvOpUndef) info.marks |= kMayBeUndefined;
       return;
     }
+    if (!IsDefined(inst)) info.marks |= kMayBeUndefined;
     if (inst.opcode() == SpvOpSpecConstantOp && lifter_.LiftSpecConstantOp(inst)) return;
     ValueId value = inst.opcode() == SpvOpVariable ? LiftVariable(inst, type) : ValueId();
     if (!value) value = LiftOverride(inst, type);
     if (!value) {
       value = Carried(inst.opcode()).Emit(state_.builder, Op::kSpirvPure, type);
       info.marks |= kUntraced;
+      if ((info.marks & kMayBeUndefined) == 0) module_.SetFlags(value, kDefined);
     }
     state_.Bind(inst, value);
     // GLSL's blocks need no instance name, and then go by their type's in reports.
@@ -250,6 +255,15 @@ class GlobalReader {
     if (types_[stored].kind == TypeKind::kStruct && module_.name(value).empty()) {
       module_.SetName(value, types_.structure(stored).name);
     }
+  }
+
+  // A carried value's parts are not its operands, so the analysis cannot follow them. A literal
+  // that is mistaken for an id here only costs trust.
+  bool IsDefined(Instruction inst) const {
+    const WordSpan arguments = inst.From(3);
+    return KeepsValuesDefined(inst.opcode(), arguments) &&
+           std::none_of(arguments.begin(), arguments.end(),
+                        [&](uint32_t id) { return (state_[id].marks & kMayBeUndefined) != 0; });
   }
 
   ValueId LiftScalar(Instruction inst, TypeId type) {

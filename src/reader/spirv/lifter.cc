@@ -97,6 +97,7 @@ bool Lifter::Lift(Instruction inst) {
       state_[inst[2]].value = module_.Undef(type);
       return true;
     }
+    case SpvOpDemoteToHelperInvocation: Emit(Op::kDiscard, kVoid, {}); return true;
     case SpvOpCopyObject: return LiftCopy(inst);
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: return LiftAccessChain(inst);

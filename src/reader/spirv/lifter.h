@@ -59,6 +59,7 @@ class Lifter {
   void CarryVerbatim(Instruction inst, Op op);
   void CarryDebugInfo(Instruction inst);
   Op EffectOf(Instruction inst, const OpcodeInfo& info) const;
+  bool IsDefined(Instruction inst, InstId carried) const;
   void BindCarried(Instruction inst, InstId carried);
 
   // The value of `id`. None if it has none, or points to a lane.

@@ -26,6 +26,7 @@ enum Marks : uint16_t {
   // A pointer that a carried instruction made. We do not know what it points into, so whatever goes
   // through it is carried too.
   kUntraced = 1 << 7,
+  kMayBeUndefined = 1 << 8,  // Of a module-scope value, or any part of it.
 };
 
 enum class InstructionSet : uint8_t {

@@ -33,6 +33,7 @@ uint8_t FindFlag(std::string_view name) {
   if (name == "no_unsigned_wrap") return kNoUnsignedWrap;
   if (name == "override_expression") return kOverrideExpression;
   if (name == "checked_early") return kCheckedEarly;
+  if (name == "defined") return kDefined;
   return name == "relaxed_precision" ? kRelaxedPrecision : 0;
 }
 

@@ -180,6 +180,7 @@ void InstructionWriter::Write(InstId inst) {
   if (IsCarried(op)) return WriteCarried(inst);
   switch (op) {
     case Op::kPhony: return;
+    case Op::kDiscard: return Append(code_, SpvOpDemoteToHelperInvocation, {});
     case Op::kVar: return WriteVar({module_, inst});
     case Op::kLet: return WriteLet(inst);
     case Op::kAccess: return WriteAccess({module_, inst});
