@@ -7,11 +7,13 @@ constexpr uint32_t kMaxFacts = 96;  // Drawn from one fact. It bounds the recurs
 
 }  // namespace
 
-Contexts::Contexts(const Outline& outline, Terms& terms, Lifter& lifter, Arena& arena)
+Contexts::Contexts(const Outline& outline, const Table<LoopId, bool>& finite, Terms& terms,
+                   Lifter& lifter, Arena& arena, Budget& budget)
     : outline_(outline),
       terms_(terms),
       lifter_(lifter),
-      finite_(arena, outline.loops().size() + 1),
+      budget_(budget),
+      finite_(finite),
       contexts_(arena, outline.test_bound(), outline.test_bound() + 32),
       facts_(arena, 0, 64),
       assumed_(arena, 16),
@@ -36,15 +38,19 @@ Contexts::Context Contexts::Gather(ContextId parent, uint32_t first) const {
           .induction = contexts_[parent].induction};
 }
 
-void Contexts::Fill(ContextId test) {
+// False if the budget cut it short, which leaves the test for the next loop to fill.
+bool Contexts::Fill(ContextId test) {
   const Test& record = outline_[TestId(test.index)];
   const uint32_t first = facts_.size();
   Add({lifter_.Condition(record), record.holds}, first);
+  if (budget_.exhausted()) return false;
   contexts_[test] = Gather(At(record.parent), first);
   contexts_[test].position = PositionOf(test);
+  return true;
 }
 
 ContextId Contexts::Assume(ContextId parent, Fact fact, Fact more) {
+  if (!budget_.Spend(kRecord)) return parent;
   return assumed_.Intern({parent, fact, more}, [&] {
     const uint32_t first = facts_.size();
     Add(fact, first);
@@ -75,13 +81,14 @@ Fact Contexts::Plain(Fact fact) const {
 // Adds a fact, and those that plainly follow from it, to the run that starts at `first`.
 void Contexts::Add(Fact fact, uint32_t first) {
   fact = Plain(fact);
-  if (facts_.size() - first >= kMaxFacts) return;
+  if (facts_.size() - first >= kMaxFacts || !budget_.Spend(kRecord)) return;
   if (fact.edge == 0 && terms_.constant(fact.term) == uint64_t{fact.holds}) return;
   facts_.push_back(fact);
   if (fact.edge != 0) {
     const TestId before = outline_[terms_[fact.term].block].join.before;
     TestId test = terms_.inputs(fact.term)[fact.edge - 1].tests;
     for (uint32_t n = 0; n < kMaxFacts && test != before; ++n, test = outline_[test].parent) {
+      if (budget_.exhausted()) break;
       Add({lifter_.Condition(outline_[test]), outline_[test].holds}, first);
     }
     return;
@@ -115,6 +122,7 @@ Alternatives Contexts::AlternativesOf(TermId id) {
     const bool decides = term.op == Op::kOr;
     return {{terms_.Bool(decides), {term.a(), decides}}, {term.b(), {term.a(), !decides}}};
   }
+  budget_.Spend(kLook * std::ssize(terms_.inputs(id)));
   Alternatives all;
   uint32_t edge = 0;
   for (const MergeInput& input : terms_.inputs(id)) {
@@ -126,6 +134,7 @@ Alternatives Contexts::AlternativesOf(TermId id) {
 }
 
 TermId Contexts::Chosen(TermId id, ContextId context) {
+  if (!budget_.Spend(2 * kLook)) return {};
   return chosen_.Intern({id.index, context.index}, [&] { return FindChosen(id, context); });
 }
 

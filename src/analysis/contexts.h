@@ -32,10 +32,9 @@ using Cases = absl::InlinedVector<ContextId, 8>;
 
 class Contexts {
  public:
-  Contexts(const Outline& outline, Terms& terms, Lifter& lifter, Arena& arena);
-
-  // Hardening will add no exit to this loop.
-  void SetFinite(LoopId loop) { finite_[loop] = true; }
+  // `finite` tells the loops to which hardening will add no exit.
+  Contexts(const Outline& outline, const Table<LoopId, bool>& finite, Terms& terms, Lifter& lifter,
+           Arena& arena, Budget& budget);
 
   static ContextId At(TestId tests) { return ContextId(tests.index); }
   // `more` may be left out, with no term.
@@ -116,15 +115,15 @@ class Contexts {
   bool Search(ContextId context, ContextId until, Position since, Marks wanted,
               const Visit& visit) {
     since = std::max<Position>(since, 1);
-    for (uint32_t n = 0; context != until && n < kMaxContexts; ++n) {
+    for (uint32_t n = 0; context != until && n < kMaxContexts && budget_.Spend(kLook); ++n) {
       if (contexts_[context].position < since) {
         if (!context || PositionOf(context) < since) break;
-        Fill(context);
+        if (!Fill(context)) break;
       }
       const Context& record = contexts_[context];
       context = record.parent;
       if ((record.mentioned & wanted) != wanted) continue;
-      for (uint32_t at = record.first; at < record.end; ++at) {
+      for (uint32_t at = record.first; at < record.end && budget_.Spend(kLook); ++at) {
         if (visit(facts_[at])) return true;
       }
     }
@@ -134,7 +133,7 @@ class Contexts {
   Position PositionOf(ContextId test) const {
     return outline_.position(outline_[TestId(test.index)].branch);
   }
-  void Fill(ContextId test);
+  bool Fill(ContextId test);
   Context Gather(ContextId parent, uint32_t first) const;
   void Add(Fact fact, uint32_t first);
   Alternatives WaysToBe(Fact fact);
@@ -144,7 +143,8 @@ class Contexts {
   const Outline& outline_;
   Terms& terms_;
   Lifter& lifter_;
-  Table<LoopId, bool> finite_;
+  Budget& budget_;
+  const Table<LoopId, bool>& finite_;
   Table<ContextId, Context> contexts_;  // The tests' come first, and are filled when first read.
   List<Fact> facts_;
   // The same assumption gives the same context, so that what is learned in it is learned once.

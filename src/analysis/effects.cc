@@ -8,8 +8,9 @@
 namespace loopguard::analysis {
 namespace {
 
-constexpr uint32_t kMaxUnrelatedWrites = 128;  // Looked past in one search.
-constexpr uint32_t kMaxLevels = 1024;          // Of nesting, climbed in one search.
+constexpr uint32_t kMaxUnrelatedWrites = 128;    // Looked past in one search.
+constexpr uint32_t kMaxLevels = 1024;            // Of nesting, climbed in one search.
+constexpr size_t kSparePrivateWrites = 1 << 18;  // Beyond one for each record of the module.
 
 constexpr uint64_t Bit(uint32_t index) { return uint64_t{1} << (index % 64); }
 
@@ -19,20 +20,23 @@ bool IsPrivate(const Module& module, ValueId root) {
 
 }  // namespace
 
-Effects::Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena)
+Effects::Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena,
+                 Budget& budget)
     : outline_(outline),
       module_(outline.module()),
       arena_(arena),
+      budget_(budget),
       open_module_(options.open_module),
       roots_(arena, outline.root_bound()),
       summaries_(arena, module_.function_bound()),
       loop_behaviors_(arena, outline.loops().size() + 1),
       links_(arena, 1),
       groups_(arena, GroupOfBit(64).index) {
+  const uint32_t private_bits = CountPrivateBits();
   uint32_t privates = 0;
   for (const InstId inst : InstsOf(module_, Module::root())) {
     if (module_.op(inst) != Op::kVar || !IsPrivate(module_, inst)) continue;
-    roots_[outline.RootOf(inst)].private_bit = privates++ % 64;
+    roots_[outline.RootOf(inst)].private_bit = privates++ % private_bits;
     all_privates_ |= Bit(BitOf(inst));
     NoteStores(inst);
   }
@@ -47,6 +51,19 @@ Effects::Effects(const Outline& outline, const AnalysisOptions& options, Arena& 
     loop_behaviors_[loop] |= outline[loop].behaviors;
     loop_behaviors_[outline[loop].parent] |= loop_behaviors_[loop];
   }
+}
+
+// A call, or a store through a parameter, is listed under each bit that it may write. So a module
+// with very many of them gets fewer bits.
+uint32_t Effects::CountPrivateBits() const {
+  size_t writers = 1;
+  for (const FunctionId function : module_.functions()) {
+    writers += outline_[function].calls;
+    for (const ValueId param : module_.params(module_[function].body)) {
+      writers += outline_[outline_.RootOf(param)].writes.count;
+    }
+  }
+  return std::clamp<size_t>((kSparePrivateWrites + module_.inst_bound()) / writers, 1, 64);
 }
 
 std::span<const FunctionId> Effects::CalleesFirst() {
@@ -219,7 +236,7 @@ const Effects::Write* Effects::LastWrite(std::span<const Write> writes, const Pl
                                  [&](const Write& write) { return write.position < before; });
   for (uint32_t looked = 0; at != writes.begin(); ++looked) {
     if ((--at)->position <= after) break;
-    lost |= looked == kMaxUnrelatedWrites;
+    lost |= looked == kMaxUnrelatedWrites || !budget_.Spend(kRecord);
     if (lost || MayWrite(at->inst, place)) return &*at;
   }
   return nullptr;
@@ -246,7 +263,8 @@ Definition Effects::Reaching(const Place& place, BlockId block, Position positio
   const auto is_after = [&](Position at) { return last && last->position > at; };
 
   uint32_t levels = 0;
-  for (; !lost && !is_after(outline_[block].begin); lost |= ++levels > kMaxLevels) {
+  const auto may_climb = [&] { return ++levels <= kMaxLevels && budget_.Spend(kLook); };
+  for (; !lost && !is_after(outline_[block].begin); lost |= !may_climb()) {
     const InstId control = module_[block].parent;
     if (!control) return {Kind::kCaller, {}, block};
     const LoopOutline& loop = outline_[outline_[block].loop];
@@ -267,7 +285,7 @@ Definition Effects::Reaching(const Place& place, BlockId block, Position positio
   // The write is in this block, or in a control instruction that has ended since.
   InstId outer = last->inst;
   for (; module_[outer].block != block; outer = module_.Parent(outer)) {
-    if (++levels > kMaxLevels) return {};
+    if (!may_climb()) return {};
   }
   if (outer == last->inst) return {Kind::kWrite, outer, {}};
   return {Kind::kJoin, {}, module_.blocks(outer)[0]};

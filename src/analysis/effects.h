@@ -7,6 +7,7 @@
 #include <span>
 
 #include "loopguard/analysis.h"
+#include "src/analysis/budget.h"
 #include "src/analysis/outline.h"
 #include "src/analysis/place.h"
 
@@ -35,7 +36,7 @@ struct Definition {
 
 class Effects {
  public:
-  Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena);
+  Effects(const Outline& outline, const AnalysisOptions& options, Arena& arena, Budget& budget);
 
   Storage StorageOf(ValueId pointer) const;
   // Whether we see every call of the function.
@@ -74,6 +75,7 @@ class Effects {
     const Write* sorted = nullptr;  // All its writes, once they are asked for.
   };
 
+  uint32_t CountPrivateBits() const;
   std::span<const FunctionId> CalleesFirst();
   void Summarize(std::span<const FunctionId> callees_first);
   void UntrackStrayParams(std::span<const FunctionId> callees_first);
@@ -94,6 +96,7 @@ class Effects {
   const Outline& outline_;
   const Module& module_;
   Arena& arena_;
+  Budget& budget_;
   bool open_module_;
   uint64_t all_privates_ = 0;
   uint64_t ever_written_ = 0;

@@ -156,7 +156,9 @@ class EntryValues::Writer {
     for (const auto& [other, node] : written_) {
       if (other == id) return As(type, node);
     }
-    if (depth > kMaxExpressionDepth || nodes.size() > kMaxNodes) return std::nullopt;
+    if (depth > kMaxExpressionDepth || nodes.size() > kMaxNodes ||
+        !values_.engine_.budget.Spend(2 * kRecord))
+      return std::nullopt;
     if (const auto bits = terms_.constant(id)) return Add({.type = type, .bits = *bits});
     const Source* const source = values_.sources_.Find({id.index});
     const std::optional<uint32_t> node = source != nullptr ? Add({.op = source->op,

@@ -48,6 +48,7 @@ Range BuiltinRange(const Module& module, const Function& entry, BuiltinValue bui
 // told the answer as it stands.
 template <typename Evaluate>
 Range Facts::Remember(const Question& question, uint32_t width, const Evaluate& compute) {
+  if (!budget_.Spend(2 * kLook)) return Range(width);
   std::optional<Range>& known = ranges_[question];
   if (known) return *known;
   const Effort effort(*this);
@@ -104,14 +105,17 @@ bool Facts::MayPassOnFirstTrip(const Test& test) {
 
 bool Facts::AreNeverPassed(TestId tests) {
   absl::InlinedVector<TestId, 16> unasked;
-  for (; tests && !never_passed_.Get(tests); tests = outline_[tests].parent)
+  for (; tests && !never_passed_.Get(tests); tests = outline_[tests].parent) {
+    if (!budget_.Spend(kLook)) return false;
     unasked.push_back(tests);
+  }
   bool never = never_passed_.Get(tests).value_or(false);
   for (; !unasked.empty(); unasked.pop_back()) {
     const TestId test = unasked.back();
     Refuel();
     never = never || (!MayPassOnFirstTrip(outline_[test]) &&
                       IsImpossible(Contexts::At(test), Contexts::At(outline_[test].parent)));
+    if (budget_.exhausted()) break;
     never_passed_[test] = never;
   }
   return never;
@@ -319,7 +323,7 @@ Range Facts::OfBuiltin(const Term& term) const {
   for (const FunctionId id :
        is_param ? IdRange<FunctionId>(owner, owner + 1) : module.functions()) {
     const Function& function = module[id];
-    if (function.exported) return Range(32);
+    if (function.exported || !budget_.Spend(kLook)) return Range(32);
     if (function.stage != Stage::kNone)
       all = all.Join(BuiltinRange(module, function, builtin, offset / 4));
   }

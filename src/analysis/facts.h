@@ -40,23 +40,26 @@ struct FloatFormat {
 
 class Facts {
  public:
-  Facts(const Outline& outline, Terms& terms, Lifter& lifter, Contexts& contexts, Arena& arena)
+  Facts(const Outline& outline, Terms& terms, Lifter& lifter, Contexts& contexts, Arena& arena,
+        Budget& budget)
       : outline_(outline),
         terms_(terms),
         lifter_(lifter),
         contexts_(contexts),
+        budget_(budget),
         ranges_(arena, 64),
         trends_(arena),
         never_passed_(arena) {}
 
   void Refuel() { fuel_ = kFuel; }
-  bool out_of_fuel() const { return fuel_ == 0; }
+  bool out_of_fuel() const { return fuel_ == 0 || budget_.exhausted(); }
 
   // One unit of fuel and one level of recursion, for as long as it lives. False if there is none.
   class Effort {
    public:
     explicit Effort(Facts& facts)
-        : facts_(facts), granted_(facts.fuel_ > 0 && facts.depth_ < kDepth) {
+        : facts_(facts),
+          granted_(facts.fuel_ > 0 && facts.depth_ < kDepth && facts.budget_.Spend(kStep)) {
       if (facts_.fuel_ > 0) --facts_.fuel_;
       ++facts_.depth_;
     }
@@ -186,6 +189,7 @@ class Facts {
   Terms& terms_;
   Lifter& lifter_;
   Contexts& contexts_;
+  Budget& budget_;
   uint32_t fuel_ = kFuel;
   uint32_t depth_ = 0;
   Memo<Question, std::optional<Range>> ranges_;

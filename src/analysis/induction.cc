@@ -17,7 +17,7 @@ std::vector<InductionVariable> FindInductionVariables(Trip& trip) {
   absl::flat_hash_set<TermId> seen(headers.begin(), headers.end());
   const auto consider = [&](TypeId type, const auto& lift) {
     if (!IsScalarOrVector(type) || module.types()[ScalarOf(type)].kind != TypeKind::kInt) return;
-    for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
+    for (uint32_t lane = 0; lane < LanesOf(type) && !engine.budget.exhausted(); ++lane) {
       const TermId term = lift(lane * module.types().layout(ScalarOf(type)).size);
       if (trip.IsHeader(term) && seen.insert(term).second) headers.push_back(term);
     }

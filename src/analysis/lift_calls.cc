@@ -21,7 +21,7 @@ InstId Lifter::SoleReturn(InstId call) const {
 
 // Nothing if the term has a part that is the callee's own.
 std::optional<TermId> Lifter::InCaller(TermId id, InstId call, int depth) {
-  if (!id) return id;
+  if (!id || !budget_.Spend(kLook)) return TermId();
   const Term& term = terms_[id];
   // Constants, overrides and what module-scope buffers hold are the same in every function.
   if (term.position < outline_[Module::root()].end) return id;
@@ -66,6 +66,7 @@ std::optional<TermId> Lifter::LeftBy(InstId call, ValueId root, uint32_t offset)
   }
   // The variable has to be the only one that the callee can reach through a pointer.
   const CallView site(module_, call);
+  if (!budget_.Spend(kLook * std::ssize(site.arguments()))) return TermId();
   ValueId param;
   for (const ValueId one : module_.params(module_[site.callee()].body)) {
     if (outline_.root(one) && std::exchange(param, one)) return std::nullopt;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "absl/container/inlined_vector.h"
-#include "src/analysis/undefined.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -13,9 +12,7 @@ namespace {
 using Kind = Term::Kind;
 
 constexpr uint32_t kMaxLiftDepth = 16;
-constexpr uint32_t kMaxEdges = 64;     // Of one join.
-constexpr size_t kEdgesPerRecord = 8;  // Followed in all, for each record of the module.
-constexpr uint32_t kMaxLaneOffset = 24;
+constexpr uint32_t kMaxEdges = 64;        // Of one join.
 constexpr size_t kMaxOrigins = 64;        // Call sites, or returns.
 constexpr size_t kMaxSteadyTerms = 1024;  // Searched for an undefined value.
 
@@ -25,27 +22,38 @@ bool IsVariable(const Module& module, ValueId value) {
 
 }  // namespace
 
-Lifter::Lifter(const Outline& outline, const Effects& effects, const AnalysisOptions& options,
-               Terms& terms, Arena& arena)
+Lifter::Lifter(const Outline& outline, const Effects& effects, Undefined& undefined,
+               const AnalysisOptions& options, Terms& terms, Arena& arena, Budget& budget)
     : module_(outline.module()),
       outline_(outline),
       effects_(effects),
       options_(options),
-      is_total_(!MayHaveUndefined(module_)),
+      undefined_(undefined),
+      budget_(budget),
       terms_(terms),
       at_offset_zero_(arena),
-      edges_left_(kEdgesPerRecord * size_t{module_.inst_bound()}),
       others_(arena, 32),
       header_inputs_(arena),
       steady_(arena) {}
 
+// Past the budget the answer is a leaf of which nothing is known. It is not remembered, so the next
+// loop that asks goes on from where this one stopped.
 TermId Lifter::Run(const Request& request) {
-  while (true) {
+  do {
     const TermId term = Get(pending_.empty() ? request : Request(pending_.back()));
     if (!term) continue;
     if (pending_.empty()) return term;
     pending_.pop_back();
-  }
+  } while (!budget_.exhausted());
+  pending_.clear();
+  const Position position = request.block ? request.position : outline_.position(request.value);
+  return terms_.Intern(Leaf(Kind::kClobbered, request.value, request.offset, position));
+}
+
+TermId Lifter::RunAndKeep(const Request& request, TermId& kept) {
+  const TermId term = Run(request);
+  if (!budget_.exhausted()) kept = term;
+  return term;
 }
 
 TermId Lifter::Recall(const Request& request) const {
@@ -55,7 +63,9 @@ TermId Lifter::Recall(const Request& request) const {
 }
 
 TermId Lifter::Get(const Request& request) {
+  budget_.Spend(kLook);
   if (const TermId known = Recall(request)) return known;
+  if (!budget_.Spend(kRecord)) return {};
   if (depth_ == kMaxLiftDepth) {
     pending_.push_back(request);
     return {};
@@ -136,6 +146,7 @@ TermId Lifter::Read(const Request& request) {
     case Definition::Kind::kCaller: return Initial(definition.block, root, offset);
     case Definition::Kind::kLost: break;
   }
+  if (budget_.exhausted()) return {};
   return terms_.Intern(Leaf(Kind::kClobbered, root, offset, position));
 }
 
@@ -195,12 +206,7 @@ TermId Lifter::Joined(BlockId block, ValueId value, uint32_t offset) {
 
   Term merge = Leaf(Kind::kClobbered, value, offset, position);
   const Join& join = outline_[block].join;
-  // Many parts of a variable, each read after many joins, would cost their product.
-  const uint32_t cost =
-      IsVariable(module_, value) || offset > kMaxLaneOffset ? join.edges.count : 0;
-  if (join.edges.count > kMaxEdges || cost > edges_left_)
-    return others_[key] = terms_.Intern(merge);
-  edges_left_ -= cost;
+  if (join.edges.count > kMaxEdges) return others_[key] = terms_.Intern(merge);
   absl::InlinedVector<MergeInput, 4> inputs;
   for (const Site& site : outline_[join.edges]) {
     const std::optional<Request> request = Carried(site.inst, value, offset);
@@ -233,7 +239,7 @@ TermId Lifter::Entry(TermId header) {
   if (entry) return entry;
   const Term& term = terms_[header];
   const BlockId initializer = LoopView(module_, module_[term.block].parent).initializer();
-  return entry = Run(*Carried(module_[initializer].last, term.value, term.offset));
+  return RunAndKeep(*Carried(module_[initializer].last, term.value, term.offset), entry);
 }
 
 TermId Lifter::Next(TermId header) {
@@ -243,7 +249,7 @@ TermId Lifter::Next(TermId header) {
   const InstId back_edge = outline_[outline_[term.block].loop].back_edge.inst;
   if (!back_edge) return next = header;
   const std::optional<Request> request = Carried(back_edge, term.value, term.offset);
-  if (request) return next = Run(*request);
+  if (request) return RunAndKeep(*request, next);
   const Position end = outline_.position(back_edge);
   return next = terms_.Intern(Leaf(Kind::kClobbered, term.value, term.offset, end));
 }
@@ -251,6 +257,7 @@ TermId Lifter::Next(TermId header) {
 std::optional<std::vector<Origin>> Lifter::Origins(TermId id) {
   const Term& term = terms_[id];
   if (term.kind != Kind::kValue && term.kind != Kind::kInitial) return std::nullopt;
+  if (!budget_.Spend(kRecord)) return std::nullopt;
   const Op op = module_.op(term.value);
   if (IsWeakened(module_, term.value)) return std::nullopt;
   std::vector<Origin> origins;
@@ -307,8 +314,7 @@ std::vector<TermId> Lifter::Dependencies(TermId id) {
 bool Lifter::MayBeUndefined(const Term& leaf) {
   if (leaf.kind == Kind::kUndefined) return true;
   if (leaf.kind == Kind::kConstant || leaf.kind == Kind::kMemory) return false;
-  if (!undefined_) undefined_ = FindUndefined(outline_, options_.open_module);
-  return (*undefined_)[leaf.value] != 0;
+  return undefined_.MayReach(leaf.value);
 }
 
 bool Lifter::NoUndefinedReaches(TermId term) {
@@ -319,7 +325,8 @@ bool Lifter::NoUndefinedReaches(TermId term) {
   bool steady = true;
   for (size_t n = 0; steady && n < reached.size(); ++n) {
     const std::vector<TermId> dependencies = Dependencies(reached[n]);
-    steady = n < kMaxSteadyTerms && !(dependencies.empty() && MayBeUndefined(terms_[reached[n]]));
+    steady = n < kMaxSteadyTerms && budget_.Spend(kLook * (2 + std::ssize(dependencies))) &&
+             !(dependencies.empty() && MayBeUndefined(terms_[reached[n]]));
     for (const TermId dependency : dependencies) {
       const std::optional<bool> known = steady_.Get(dependency);
       steady &= known.value_or(true);
@@ -330,7 +337,7 @@ bool Lifter::NoUndefinedReaches(TermId term) {
   }
   if (steady) return true;
   for (const TermId other : reached) steady_[other].reset();
-  steady_[term] = false;
+  if (!budget_.exhausted()) steady_[term] = false;
   return false;
 }
 

@@ -9,6 +9,7 @@
 #include "src/analysis/effects.h"
 #include "src/analysis/outline.h"
 #include "src/analysis/terms.h"
+#include "src/analysis/undefined.h"
 
 namespace loopguard::analysis {
 
@@ -20,8 +21,8 @@ struct Origin {
 
 class Lifter {
  public:
-  Lifter(const Outline& outline, const Effects& effects, const AnalysisOptions& options,
-         Terms& terms, Arena& arena);
+  Lifter(const Outline& outline, const Effects& effects, Undefined& undefined,
+         const AnalysisOptions& options, Terms& terms, Arena& arena, Budget& budget);
 
   // The scalar at a byte offset of a value.
   TermId Of(ValueId value, uint32_t offset = 0) { return Run({value, offset}); }
@@ -44,7 +45,7 @@ class Lifter {
   std::optional<std::vector<Origin>> Origins(TermId id);
 
   // Whether no undefined value flows into the term, so that its uses all see the same value.
-  bool IsSteady(TermId term) { return is_total_ || NoUndefinedReaches(term); }
+  bool IsSteady(TermId term) { return !undefined_.any() || NoUndefinedReaches(term); }
 
  private:
   // A scalar of a value; or, if `block` is set, of the variable `value` at a place in that block.
@@ -60,6 +61,7 @@ class Lifter {
 
   // lifter.cc: requests, memory and control flow.
   TermId Run(const Request& request);
+  TermId RunAndKeep(const Request& request, TermId& kept);
   TermId Recall(const Request& request) const;
   TermId Get(const Request& request);
   TermId Get(ValueId value, uint32_t offset) { return Get({value, offset}); }
@@ -100,14 +102,13 @@ class Lifter {
   const Outline& outline_;
   const Effects& effects_;
   const AnalysisOptions options_;
-  const bool is_total_;  // The module has no undefined values.
+  Undefined& undefined_;
+  Budget& budget_;
   Terms& terms_;
   SparseTable<ValueId, TermId> at_offset_zero_;
-  size_t edges_left_;
   Memo<Question, TermId> others_;
   SparseTable<TermId, std::array<TermId, 2>> header_inputs_;
   SparseTable<TermId, std::optional<bool>> steady_;
-  std::optional<IdMap<ValueId, uint8_t>> undefined_;
   // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
   uint32_t depth_ = 0;
   std::vector<Request> pending_;

@@ -1,6 +1,5 @@
 // The public face of the analysis: runs the engine over every loop, and keeps the answers.
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 #include "loopguard/analysis.h"
@@ -15,24 +14,26 @@ using analysis::LoopId;
 struct LoopAnalysis::State {
   LoopInfo& operator[](LoopId loop) { return loops[loop.index - 1]; }
   const LoopInfo& operator[](LoopId loop) const { return loops[loop.index - 1]; }
-  LoopId IdOf(const LoopInfo& info) const { return engine->outline.LoopOf(info.loop.id()); }
+  LoopId IdOf(const LoopInfo& info) const { return structure->outline.LoopOf(info.loop.id()); }
 
   void BuildForest();
   void Describe(analysis::Trip& trip);
+  std::vector<bool> Reprove(const AnalysisOptions& options) const;
   void FindAssumptions();
 
   const Module& module;
   const uint32_t revision;
-  std::optional<analysis::Engine> engine = {};  // None if the module never had a loop.
+  std::optional<analysis::Structure> structure = {};  // None if the module never had a loop.
+  std::optional<analysis::Motion> motion = {};        // With `describe`.
   std::vector<LoopInfo> loops = {};
 };
 
 void LoopAnalysis::State::BuildForest() {
-  const analysis::Outline& outline = engine->outline;
+  const analysis::Outline& outline = structure->outline;
   loops.reserve(outline.loops().size());
   for (const LoopId id : outline.loops()) {
     const analysis::LoopOutline& loop = outline[id];
-    const uint8_t behaviors = engine->effects.behaviors(id);
+    const uint8_t behaviors = structure->effects.behaviors(id);
     LoopInfo& info =
         loops.emplace_back(LoopInfo{.loop = LoopView(module, loop.inst),
                                     .function = outline.FunctionOf(loop.inst),
@@ -52,31 +53,45 @@ void LoopAnalysis::State::BuildForest() {
 
 void LoopAnalysis::State::Describe(analysis::Trip& trip) {
   LoopInfo& info = (*this)[trip.id()];
-  if (const analysis::Test& test = engine->outline[trip.SoleTest()]; test.branch && !test.equals) {
+  if (const analysis::Test& test = structure->outline[trip.SoleTest()];
+      test.branch && !test.equals) {
     info.exit_test = {test.branch, test.condition, !test.holds};
   }
   info.induction_variables = FindInductionVariables(trip);
 }
 
+std::vector<bool> LoopAnalysis::State::Reprove(const AnalysisOptions& options) const {
+  std::vector<bool> kept(loops.size());
+  analysis::Structure other(module, options);
+  DecideLoops(
+      other,
+      [&](analysis::Trip& trip, analysis::Finding& finding) {
+        kept[trip.id().index - 1] =
+            finding.proof || (finding.IsConditional() && !(*this)[trip.id()].IsFinite());
+      },
+      [&](LoopId loop) { return !std::holds_alternative<Unknown>((*this)[loop].verdict); });
+  return kept;
+}
+
 // An assumption is needed if the verdict changes without it. One that is not needed stays dropped
 // while the other is tried, so that the verdict holds on just those that are listed.
 void LoopAnalysis::State::FindAssumptions() {
-  std::optional<LoopAnalysis> trials[2][2];
-  const auto holds = [&](size_t loop, bool signed_wrap, bool call_sites) {
-    if (signed_wrap == engine->options.signed_wrap && call_sites != engine->options.open_module)
+  // For each choice of the two, whether each loop keeps its verdict or gets a better one.
+  std::vector<bool> trials[2][2];
+  const auto holds = [&](size_t loop, bool signed_wrap, bool call_sites) -> bool {
+    if (signed_wrap == structure->options.signed_wrap &&
+        call_sites != structure->options.open_module)
       return true;
-    std::optional<LoopAnalysis>& trial = trials[signed_wrap][call_sites];
-    if (!trial)
-      trial.emplace(module, AnalysisOptions{signed_wrap, !call_sites, /*describe=*/false});
-    const LoopInfo& other = trial->loops()[loop];
-    return other.IsFinite() || other.verdict.index() == loops[loop].verdict.index();
+    std::vector<bool>& kept = trials[signed_wrap][call_sites];
+    if (kept.empty()) kept = Reprove({signed_wrap, !call_sites});
+    return kept[loop];
   };
   for (size_t loop = 0; loop < loops.size(); ++loop) {
     if (std::holds_alternative<Unknown>(loops[loop].verdict) || holds(loop, false, false)) continue;
     Assumptions& needs = loops[loop].assumptions;
     needs.call_sites =
-        !engine->options.open_module && !holds(loop, engine->options.signed_wrap, false);
-    needs.signed_wrap = engine->options.signed_wrap && !holds(loop, false, needs.call_sites);
+        !structure->options.open_module && !holds(loop, structure->options.signed_wrap, false);
+    needs.signed_wrap = structure->options.signed_wrap && !holds(loop, false, needs.call_sites);
   }
 }
 
@@ -84,23 +99,27 @@ LoopAnalysis::LoopAnalysis(const Module& module, const AnalysisOptions& options)
     : state_(new State{module, module.loop_revision()}) {
   if (module.loop_revision() == 0) return;
   State& state = *state_;
-  analysis::Engine& engine = state.engine.emplace(module, options);
+  analysis::Structure& structure = state.structure.emplace(module, options);
   state.BuildForest();
-  struct Decided {
-    Decided(analysis::Engine& engine, LoopId loop) : trip(engine, loop), finding(Decide(trip)) {}
-    analysis::Trip trip;
-    analysis::Finding finding;
-  };
-  std::deque<Decided> decided;
-  for (const LoopId loop : engine.outline.inner_first()) decided.emplace_back(engine, loop);
-  for (auto& [trip, finding] : decided) {
-    const LoopId loop = trip.id();
-    state[loop].verdict = Judge(trip, std::move(finding));
-    const Finite* finite = std::get_if<Finite>(&state[loop].verdict);
-    if (finite != nullptr && finite->max_trips == 0) state[loop].can_repeat = false;
-    if (options.describe) state.Describe(trip);
+  // Describing has shares of its own, so that it changes no verdict.
+  analysis::Shares shares(structure.outline, structure.budget);
+  DecideLoops(structure, [&](analysis::Trip& trip, analysis::Finding& finding) {
+    shares.Grant(trip.id(), [&] {
+      LoopInfo& info = state[trip.id()];
+      info.verdict = Judge(trip, std::move(finding));
+      if (info.max_trip_count() == 0) info.can_repeat = false;
+      if (options.describe) state.Describe(trip);
+    });
+  });
+  if (options.describe) {
+    analysis::Motion& motion =
+        state.motion.emplace(structure.outline, structure.effects, structure.arena);
+    const analysis::Work all =
+        analysis::kWorkPerModule + (analysis::kWorkPerPosition * module.inst_bound());
+    analysis::Shares::Grant(structure.budget, all, [&] {
+      ForEachInst(module, [&](InstId inst) { motion.Consider(inst); });
+    });
   }
-  if (options.describe) ForEachInst(module, [&](InstId inst) { engine.motion.Consider(inst); });
   if (options.find_assumptions) state.FindAssumptions();
 }
 
@@ -125,20 +144,22 @@ std::vector<LoopInfo> LoopAnalysis::loops() && {
 std::vector<const LoopInfo*> LoopAnalysis::InnerFirst() const {
   std::vector<const LoopInfo*> order;
   if (loops().empty()) return order;
-  for (const LoopId loop : state().engine->outline.inner_first()) order.push_back(&state()[loop]);
+  for (const LoopId loop : state().structure->outline.inner_first())
+    order.push_back(&state()[loop]);
   return order;
 }
 
 const LoopInfo& LoopAnalysis::Find(InstId loop) const {
   LOOPGUARD_CHECK(state().module.op(loop) == Op::kLoop && !loops().empty());
-  LOOPGUARD_CHECK(state().engine->outline.Knows(loop) && state().engine->outline.LoopOf(loop));
-  return state()[state().engine->outline.LoopOf(loop)];
+  LOOPGUARD_CHECK(state().structure->outline.Knows(loop) &&
+                  state().structure->outline.LoopOf(loop));
+  return state()[state().structure->outline.LoopOf(loop)];
 }
 
 const LoopInfo* LoopAnalysis::InnermostLoop(InstId inst) const {
   if (loops().empty()) return nullptr;
   const Module& module = state().module;
-  const analysis::Outline& outline = state().engine->outline;
+  const analysis::Outline& outline = state().structure->outline;
   BlockId block = module.DefiningBlock(inst);
   // A pass may have added an `if` since, which lies in the same loops as its blocks.
   while (!outline.Knows(block)) block = module[module[block].parent].block;
@@ -148,7 +169,7 @@ const LoopInfo* LoopAnalysis::InnermostLoop(InstId inst) const {
 bool LoopAnalysis::IsInside(InstId inst, const LoopInfo& loop) const {
   const LoopInfo* innermost = InnermostLoop(inst);
   if (innermost == nullptr) return false;
-  const analysis::Outline& outline = state().engine->outline;
+  const analysis::Outline& outline = state().structure->outline;
   const analysis::LoopOutline& inner = outline[state().IdOf(*innermost)];
   const analysis::LoopOutline& outer = outline[state().IdOf(loop)];
   return outer.begin <= inner.begin && inner.end <= outer.end;
@@ -156,32 +177,29 @@ bool LoopAnalysis::IsInside(InstId inst, const LoopInfo& loop) const {
 
 bool LoopAnalysis::IsInvariant(ValueId value, const LoopInfo& loop) const {
   if (!IsInside(value, loop)) return true;
-  const analysis::Engine& engine = *state().engine;
-  LOOPGUARD_CHECK(engine.options.describe);
-  return engine.outline.Knows(value) && engine.motion.IsInvariant(value, state().IdOf(loop));
+  LOOPGUARD_CHECK(state().motion.has_value());
+  return state().structure->outline.Knows(value) &&
+         state().motion->IsInvariant(value, state().IdOf(loop));
 }
 
 bool LoopAnalysis::CanHoist(InstId inst, const LoopInfo& loop) const {
-  const analysis::Engine& engine = *state().engine;
-  LOOPGUARD_CHECK(engine.options.describe);
-  return engine.outline.Knows(inst) && engine.motion.CanHoist(inst, state().IdOf(loop));
+  LOOPGUARD_CHECK(state().motion.has_value());
+  return state().structure->outline.Knows(inst) &&
+         state().motion->CanHoist(inst, state().IdOf(loop));
 }
 
 std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module, const AnalysisOptions& options) {
   std::vector<UnprovenLoop> unproven;
   if (module.loop_revision() == 0) return unproven;
 
-  analysis::Engine engine(module, options);
-  for (const LoopId loop : engine.outline.inner_first()) {
-    analysis::Trip trip(engine, loop);
-    auto [proof, check] = Decide(trip);
-    if (proof) continue;
-    const bool is_conditional = check && check->CanPass();
-    unproven.push_back(
-        {{module, trip.loop().inst}, is_conditional ? std::move(check->test) : std::nullopt});
-  }
+  analysis::Structure structure(module, options);
+  DecideLoops(structure, [&](analysis::Trip& trip, analysis::Finding& finding) {
+    if (finding.proof) return;
+    unproven.push_back({{module, trip.loop().inst},
+                        finding.IsConditional() ? std::move(finding.check->test) : std::nullopt});
+  });
   std::sort(unproven.begin(), unproven.end(), [&](const UnprovenLoop& a, const UnprovenLoop& b) {
-    return engine.outline.LoopOf(a.loop.id()) < engine.outline.LoopOf(b.loop.id());
+    return structure.outline.LoopOf(a.loop.id()) < structure.outline.LoopOf(b.loop.id());
   });
   return unproven;
 }

@@ -108,6 +108,7 @@ std::optional<Proof> ProveBorrow(Trip& trip) {
   Engine& engine = trip.engine();
   Terms& terms = engine.terms;
   for (const TestId test : trip.tests()) {
+    if (engine.budget.exhausted()) break;
     const Fact fact = trip.FactOf(test);
     const Term& both = terms[fact.term];
     if (fact.holds || !both.Is(Op::kAnd)) continue;

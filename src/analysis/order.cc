@@ -335,6 +335,7 @@ void Facts::BoundHeader(TermId header, bool is_signed, Bounds& bounds) {
       trend = Trend::kDown;
     }
   }
+  if (budget_.exhausted()) return trend.reset();
   if (trend != Trend::kNone) {
     (trend == Trend::kUp ? bounds.lower : bounds.upper).push_back({lifter_.Entry(header), false});
   }

@@ -71,6 +71,8 @@ class Outline::Walker : public Visitor {
     return inst;
   }
 
+  Position position() const { return position_; }
+
   void Visit(InstId control) {
     ExitsOf(control).before = here_.tests;
     open_.push_back(here_);
@@ -90,6 +92,8 @@ class Outline::Walker : public Visitor {
       loop.end = position_;
       out_.inner_first_.push_back(loop_);
       loop_ = loop.parent;
+      loop.own_positions += loop.end - loop.begin;
+      out_.loops_[loop_].own_positions -= loop.end - loop.begin;
       out_.loops_[loop_].nested_return |= loop.nested_return || (loop.behaviors & kMayReturn) != 0;
     } else if (exits.edges.count != 0) {
       here_.tests = exits.common;
@@ -316,6 +320,7 @@ Outline::Outline(const Module& module, Arena& arena)
   Walker walker(*this, arena);
   Walk(module, Module::root(), walker);
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, walker);
+  loops_[LoopId()].own_positions += walker.position();
 }
 
 }  // namespace loopguard::analysis

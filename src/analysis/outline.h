@@ -100,6 +100,8 @@ struct LoopOutline {
   BlockId body = {};
   Position begin = 0;  // Of the body.
   Position end = 0;    // Of the continuing block.
+  // Those that are in no loop under it. The loop none has those that are in no loop at all.
+  uint32_t own_positions = 0;
   TestId entry_tests = {};
   Site back_edge = {};  // No instruction if nothing leads back to the body.
   SiteList exits = {};

@@ -71,6 +71,7 @@ bool Paths::DropAdvancing(TermId counter, absl::FunctionRef<Move(ContextId)> mov
   // Asking whether a case can happen is dear, so it waits until one has turned out not to.
   bool prunes = false;
   while (!open.empty()) {
+    if (!trip_.engine().budget.Spend(kRecord)) return false;
     const ContextId path = open.back();
     open.pop_back();
     if (prunes && IsImpossible(path)) continue;

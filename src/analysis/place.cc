@@ -6,7 +6,7 @@
 namespace loopguard::analysis {
 namespace {
 
-// A pointer that takes more steps from its root counts as stray.
+// A pointer that takes more steps, or more indices, from its root counts as stray.
 constexpr size_t kMaxPointerSteps = 32;
 
 uint32_t PartStride(const Types& types, TypeId composite) {
@@ -75,8 +75,9 @@ Place Locate(const Outline& outline, ValueId pointer, ValueId lane) {
       if (count == steps.size()) return stray;
       steps[count++] = pointer;
     }
-    while (count-- > 0) {  // A `let` is a step without indices.
+    for (size_t indices = 0; count-- > 0;) {  // A `let` is a step without indices.
       for (const ValueId index : AccessView(module, steps[count]).indices()) {
+        if (++indices > kMaxPointerSteps) return stray;
         Narrow(module, index, place);
       }
     }

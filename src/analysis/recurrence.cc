@@ -139,7 +139,7 @@ TermId Recurrences::StrideTest(const MovingComparison& moving) {
 TermId Recurrences::GrowthTest(const Comparison& comparison, const Term& next, TermId bound) {
   const std::optional<uint64_t> by = terms_.constant(next.b());
   const uint64_t factor = by ? *Evaluate(terms_.OperationOf(next), 1, *by) : 1;
-  if (factor % 2 != 0) return {};
+  if (factor % 2 != 0 || !engine_.budget.Spend(kRecord * next.width)) return {};
   std::vector<TermId> all;
   for (uint64_t power = 1; all.empty() || power != 0; power = Wrap(next.width, power * factor)) {
     all.push_back(

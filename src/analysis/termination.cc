@@ -1,5 +1,7 @@
 #include "src/analysis/termination.h"
 
+#include <deque>
+
 #include "src/analysis/entry_values.h"
 #include "src/analysis/recurrence.h"
 
@@ -36,7 +38,7 @@ std::optional<Proof> TryRules(Trip& trip) {
     for (const auto rule : rules) {
       trip.engine().facts.Refuel();
       proof = rule(trip);
-      if (proof) break;
+      if (proof || trip.engine().budget.exhausted()) break;
     }
     return proof;
   };
@@ -48,7 +50,7 @@ std::optional<Proof> TryRules(Trip& trip) {
 }
 
 std::optional<EntryCheck> CheckSoleTest(Trip& trip) {
-  if (!trip.EndsOnlyBySoleTest()) return std::nullopt;
+  if (trip.engine().budget.exhausted() || !trip.EndsOnlyBySoleTest()) return std::nullopt;
   const TestId sole = trip.SoleTest();
   const Fact fact = trip.FactOf(sole);
   // Either question lifts the values that may be moved.
@@ -56,16 +58,38 @@ std::optional<EntryCheck> CheckSoleTest(Trip& trip) {
   return FindEntryCheck(trip, fact, EntryValues(trip, trip.engine().outline[sole].condition));
 }
 
-}  // namespace
-
 Finding Decide(Trip& trip) {
   Finding finding = {TryRules(trip)};
   if (finding.proof) {
-    trip.engine().contexts.SetFinite(trip.id());
+    trip.engine().structure.finite[trip.id()] = true;
   } else {
     finding.check = CheckSoleTest(trip);
   }
+  finding.is_cut_short = trip.engine().budget.exhausted();
   return finding;
+}
+
+}  // namespace
+
+void DecideLoops(Structure& structure, absl::FunctionRef<void(Trip&, Finding&)> visit,
+                 absl::FunctionRef<bool(LoopId)> wanted) {
+  struct Decided {
+    Decided(Engine& engine, LoopId loop) : trip(engine, loop) {}
+    Trip trip;
+    Finding finding;
+  };
+  Shares shares(structure.outline, structure.budget);
+  const List<LoopId>& loops = structure.outline.inner_first();
+  for (const LoopId* next = loops.begin(); next != loops.end();) {
+    Engine engine(structure);
+    std::deque<Decided> round;
+    for (Work spent = 0; next != loops.end() && spent < kWorkPerRound; ++next) {
+      if (!wanted(*next)) continue;
+      Decided& one = round.emplace_back(engine, *next);
+      spent += shares.Grant(*next, [&] { one.finding = Decide(one.trip); }) + kWorkToHoldLoop;
+    }
+    for (auto& [trip, finding] : round) visit(trip, finding);
+  }
 }
 
 std::optional<EntryCheck> FindEntryCheck(Trip& trip, Fact comparison, const EntryValues& values) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "src/analysis/entry_values.h"
 #include "src/analysis/trip.h"
 
@@ -17,14 +18,22 @@ struct EntryCheck {
 
 // What a verdict rests on.
 struct Finding {
+  bool IsConditional() const { return check && check->CanPass(); }
+
   std::optional<Proof> proof;
   std::optional<EntryCheck> check = {};  // Of a loop with no proof and one exit.
+  bool is_cut_short = false;             // By its budget.
 };
 
-// Take loops in the outline's inner-first order, since the facts after a loop depend on its
-// verdict. At the edge of a budget an answer also depends on what was asked before. So decide all
-// loops before asking anything else, and a report and the hardened code will agree.
-Finding Decide(Trip& trip);
+// Decides each loop for which `wanted` holds, and hands it to `visit`. Inner loops come first,
+// since the facts after a loop depend on its verdict.
+//
+// Loops are taken in rounds, each with a new Engine, so that memory does not grow with the work.
+// Nearly all modules need one round. All its loops are decided before any is visited: at the edge
+// of a budget an answer depends on what was asked before, and a report has to agree with hardening.
+void DecideLoops(
+    Structure& structure, absl::FunctionRef<void(Trip&, Finding&)> visit,
+    absl::FunctionRef<bool(LoopId)> wanted = [](LoopId) { return true; });
 
 // If the comparison has an exact end test, once what can be moved is moved.
 std::optional<EntryCheck> FindEntryCheck(Trip& trip, Fact comparison, const EntryValues& values);

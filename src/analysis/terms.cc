@@ -104,7 +104,7 @@ TermId Terms::Merge(Term merge, std::span<const MergeInput> inputs) {
   merge.kind = Term::Kind::kMerge;
   merge.bits = (uint64_t{inputs_.size()} << 32) | inputs.size();
   for (const MergeInput& input : inputs) inputs_.push_back(input);
-  return terms_.Add(merge);
+  return Add(merge);
 }
 
 TermId Terms::Unchecked(TermId checked) {

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "src/analysis/budget.h"
 #include "src/analysis/memo.h"
 #include "src/analysis/outline.h"
 #include "src/analysis/range.h"
@@ -69,14 +70,14 @@ struct MergeInput {
 
 class Terms {
  public:
-  explicit Terms(Arena& arena)
-      : terms_(arena, 1, 128), interned_(arena, 128), inputs_(arena, 0, 32) {}
+  Terms(Arena& arena, Budget& budget)
+      : budget_(budget), terms_(arena, 1, 128), interned_(arena, 128), inputs_(arena, 0, 32) {}
 
   // The reference lasts, since terms never change.
   const Term& operator[](TermId term) const { return terms_[term]; }
 
   TermId Intern(const Term& term) {
-    return interned_.Intern(term, [&] { return terms_.Add(term); });
+    return interned_.Intern(term, [&] { return Add(term); });
   }
   TermId Constant(uint32_t width, uint64_t bits);
   TermId Bool(bool value) { return Constant(1, value ? 1 : 0); }
@@ -113,9 +114,14 @@ class Terms {
   bool Negates(TermId term, TermId of) const;
 
  private:
+  TermId Add(const Term& term) {
+    budget_.Spend(2 * kRecord);
+    return terms_.Add(term);
+  }
   TermId Finish(Term term);
   TermId Identity(Op op, TermId a, uint64_t b);
 
+  Budget& budget_;
   Table<TermId, Term> terms_;
   Memo<Term, TermId> interned_;
   List<MergeInput> inputs_;

@@ -95,13 +95,14 @@ void Trip::Survey() {
   absl::InlinedVector<TermId, kMaxSurveyed> seen;
   const auto reach = [&](TermId term) {
     if (term && !IsInvariant(term) && seen.size() < kMaxSurveyed &&
+        engine_.budget.Spend(kLook * (1 + (std::ssize(seen) / 16))) &&
         std::find(seen.begin(), seen.end(), term) == seen.end()) {
       seen.push_back(term);
     }
   };
   const auto reach_tests = [&](TestId test, TestId until) {
     for (size_t n = 0; n < kNearTests && test != until; ++n, test = outline[test].parent) {
-      reach(FactOf(test).term);
+      if (!engine_.budget.exhausted()) reach(FactOf(test).term);
     }
   };
   for (const Fact fact : comparisons()) reach(fact.term);
@@ -109,7 +110,7 @@ void Trip::Survey() {
     if (n++ == kMaxExits) break;
     reach_tests(exit.tests, loop_.entry_tests);
   }
-  for (size_t n = 0; n < seen.size(); ++n) {  // It grows.
+  for (size_t n = 0; n < seen.size() && !engine_.budget.exhausted(); ++n) {  // It grows.
     const TermId id = seen[n];
     const Term& term = engine_.terms[id];
     if (IsHeader(id)) {
@@ -134,6 +135,7 @@ std::optional<EndTest> Trip::EndTestOf(Fact comparison) {
   for (const auto& [other, end] : end_tests_) {
     if (other == comparison) return end;
   }
+  if (engine_.budget.exhausted()) return std::nullopt;
   engine_.facts.Refuel();
   return end_tests_.emplace_back(comparison, Recurrences(*this).EndTestOf(comparison)).second;
 }

@@ -128,8 +128,6 @@ class UndefinedFinder {
   std::vector<ValueId> pending_;  // Undefined, and not yet followed.
 };
 
-}  // namespace
-
 bool MayHaveUndefined(const Module& module) {
   if (module.dialect() == Dialect::kSpirv) return true;
   for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
@@ -138,8 +136,14 @@ bool MayHaveUndefined(const Module& module) {
   return false;
 }
 
-IdMap<ValueId, uint8_t> FindUndefined(const Outline& outline, bool open_module) {
-  return UndefinedFinder(outline, open_module).Spread();
+}  // namespace
+
+Undefined::Undefined(const Outline& outline, bool open_module)
+    : outline_(outline), open_module_(open_module), any_(MayHaveUndefined(outline.module())) {}
+
+bool Undefined::MayReach(ValueId value) {
+  if (!reached_) reached_ = UndefinedFinder(outline_, open_module_).Spread();
+  return outline_.module().op(value) == Op::kUndef || (*reached_)[value] != 0;
 }
 
 }  // namespace loopguard::analysis

@@ -3,17 +3,27 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "src/analysis/outline.h"
 
 namespace loopguard::analysis {
 
-// False for a WGSL module without an `undef`.
-bool MayHaveUndefined(const Module& module);
+class Undefined {
+ public:
+  Undefined(const Outline& outline, bool open_module);
 
-// Not 0 for each value that may be computed from an undefined one, and each variable that may hold
-// one. What comes from something that we do not model counts as undefined, unless it is known not
-// to be.
-IdMap<ValueId, uint8_t> FindUndefined(const Outline& outline, bool open_module);
+  // False for a WGSL module without an `undef`.
+  bool any() const { return any_; }
+  // Whether a value may be computed from an undefined one, or a variable may hold one. What comes
+  // from something that we do not model counts as undefined, unless it is known not to be.
+  bool MayReach(ValueId value);
+
+ private:
+  const Outline& outline_;
+  const bool open_module_;
+  const bool any_;
+  std::optional<IdMap<ValueId, uint8_t>> reached_;  // Found when first asked for.
+};
 
 }  // namespace loopguard::analysis

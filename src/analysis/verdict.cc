@@ -112,9 +112,13 @@ Verdict JudgeByCheck(Trip& trip, EntryCheck check) {
 
 Verdict Judge(Trip& trip, Finding finding) {
   if (finding.proof) return JudgeByProof(trip, *finding.proof);
+  if (finding.is_cut_short && !(finding.check && finding.check->test)) {
+    return Unknown{Obstacle::kBudget, trip.loop().inst};
+  }
   if (finding.check) return JudgeByCheck(trip, std::move(*finding.check));
   const std::optional<Unknown> blamed = BlameSecondExit(trip);
-  return blamed ? *blamed : Diagnose(trip);
+  const Unknown unknown = blamed ? *blamed : Diagnose(trip);
+  return trip.engine().budget.exhausted() ? Unknown{Obstacle::kBudget, trip.loop().inst} : unknown;
 }
 
 }  // namespace loopguard::analysis

@@ -66,6 +66,7 @@ std::optional<uint64_t> ValueWith(Trip& trip, TermId id, TermId counter, uint64_
                                   int depth = 5) {
   if (id == counter) return bits;
   Engine& engine = trip.engine();
+  if (!engine.budget.Spend(2 * kLook)) return std::nullopt;
   if (trip.IsInvariant(id)) {
     return engine.terms[id].is_float ? std::nullopt
                                      : engine.facts.RangeOf(id, trip.entry()).constant();

@@ -133,3 +133,22 @@ fn unsigned_laps(n: u32) { for (var i = 0u; i < n; i += 3u) { } }  // expect: fi
 // run: analyze --override STEP=4
 override STEP: u32;
 fn steps() { for (var i = 0u; i < 64u; i += STEP) { } }  // expect: finite trips=16
+
+// --- a variable without an initializer is zero once for each call, and not on each trip
+// run: analyze
+fn outside() {
+  var z: u32;
+  for (var i = 0u; i < 10u; i += 1u - z) {}  // expect: finite trips=10
+}
+
+fn inside() {
+  for (var t = 0u; t < 4u; t++) {  // expect: finite
+    var z: u32;
+    var set_to_zero = 0u;
+    for (var i = 0u; i < 10u; i += 1u - z) {}  // expect: can-hang
+    for (var i = 0u; i < 10u; i += 1u - set_to_zero) {}  // expect: finite trips=10
+    z = 1u;
+    set_to_zero = 1u;
+    outside();
+  }
+}

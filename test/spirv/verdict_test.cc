@@ -61,6 +61,45 @@ TEST(Verdicts, AnUndefinedBoundMayMove) {
   }
 }
 
+// `head` stands before the loop and defines %bound.
+bool IsFiniteUpTo(const std::string& head) { return IsFinite(head + UpTo("OpNop")); }
+
+TEST(Verdicts, AnUndefinedPartOfAConstantMayMove) {
+  const auto with = [](const std::string& part) {
+    return IsFiniteUpTo(
+        "@global %none = OpUndef %uint / @global %lanes = OpConstantComposite %uint3 " + part +
+        " %u1 %u1 / %bound = OpCompositeExtract %uint %lanes 0");
+  };
+  EXPECT_TRUE(with("%u2"));
+  EXPECT_FALSE(with("%none"));
+}
+
+TEST(Verdicts, AnUndefinedLaneOfAShuffleMayMove) {
+  const auto with = [](const std::string& lane) {
+    return IsFiniteUpTo("%lanes = OpVectorShuffle %uint3 %ps %ps " + lane +
+                        " 0 0 / %bound = OpCompositeExtract %uint %lanes 0");
+  };
+  EXPECT_TRUE(with("5"));
+  EXPECT_FALSE(with("0xFFFFFFFF"));
+}
+
+TEST(Verdicts, ACopyOfUndefinedMemoryMayMove) {
+  const auto with = [](const std::string& write) {
+    return IsFiniteUpTo(
+        "@local %v = OpVariable %local_uint Function %u1 / "
+        "@local %w = OpVariable %local_uint Function / " +
+        write + " / %bound = OpLoad %uint %v");
+  };
+  EXPECT_TRUE(with("OpStore %v %p0"));
+  EXPECT_FALSE(with("OpCopyMemory %v %w"));
+}
+
+TEST(Verdicts, ACarriedResultIsTrustedOnlyIfItIsKnownToBeDefined) {
+  EXPECT_TRUE(IsFiniteUpTo("%bound = OpBitReverse %uint %p0"));
+  EXPECT_FALSE(IsFiniteUpTo("%bound = OpVectorExtractDynamic %uint %ps %p2"));
+  EXPECT_FALSE(IsFiniteUpTo("%bound = OpBitFieldUExtract %uint %p0 %p1 %p2"));
+}
+
 // Counts to 10 in the variable %v, and runs `extra` on each trip.
 std::string InVariable(const std::string& extra) {
   return "@local %v = OpVariable %local_uint Function %u0 / "
