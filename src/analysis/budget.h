@@ -29,12 +29,14 @@ inline constexpr Work kWorkToHoldLoop = 100;  // Until the end of its round.
 // What is left for the loop in hand. Without it, each layer answers that it knows nothing.
 class Budget {
  public:
+  // Replaces what is left.
+  void Grant(Work work) { left_ = work; }
+  Work left() const { return std::max<Work>(left_, 0); }
   // False if that was more than was left.
   bool Spend(Work work) { return (left_ -= work) >= 0; }
   bool exhausted() const { return left_ < 0; }
 
  private:
-  friend class Shares;
   Work left_ = 0;
 };
 
@@ -54,17 +56,11 @@ class Shares {
   Work Grant(LoopId loop, const Function& work) {
     const Work share = even_part_ + (kWorkPerPosition * outline_[loop].own_positions);
     const Work granted = std::min(share + (pool_ / 4), kMaxWorkPerLoop);
-    const Work spent = Grant(budget_, granted, work);
+    budget_.Grant(granted);
+    work();
+    const Work spent = granted - budget_.left();
     pool_ += share - spent;
     return spent;
-  }
-
-  // The same on a budget that is nobody's share.
-  template <typename Function>
-  static Work Grant(Budget& budget, Work granted, const Function& work) {
-    budget.left_ = granted;
-    work();
-    return granted - std::max<Work>(budget.left_, 0);
   }
 
  private:

@@ -114,11 +114,9 @@ LoopAnalysis::LoopAnalysis(const Module& module, const AnalysisOptions& options)
   if (options.describe) {
     analysis::Motion& motion =
         state.motion.emplace(structure.outline, structure.effects, structure.arena);
-    const analysis::Work all =
-        analysis::kWorkPerModule + (analysis::kWorkPerPosition * module.inst_bound());
-    analysis::Shares::Grant(structure.budget, all, [&] {
-      ForEachInst(module, [&](InstId inst) { motion.Consider(inst); });
-    });
+    structure.budget.Grant(analysis::kWorkPerModule +
+                           (analysis::kWorkPerPosition * module.inst_bound()));
+    ForEachInst(module, [&](InstId inst) { motion.Consider(inst); });
   }
   if (options.find_assumptions) state.FindAssumptions();
 }

@@ -58,6 +58,8 @@ std::optional<EntryCheck> CheckSoleTest(Trip& trip) {
   return FindEntryCheck(trip, fact, EntryValues(trip, trip.engine().outline[sole].condition));
 }
 
+}  // namespace
+
 Finding Decide(Trip& trip) {
   Finding finding = {TryRules(trip)};
   if (finding.proof) {
@@ -68,8 +70,6 @@ Finding Decide(Trip& trip) {
   finding.is_cut_short = trip.engine().budget.exhausted();
   return finding;
 }
-
-}  // namespace
 
 void DecideLoops(Structure& structure, absl::FunctionRef<void(Trip&, Finding&)> visit,
                  absl::FunctionRef<bool(LoopId)> wanted) {

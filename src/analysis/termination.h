@@ -25,6 +25,9 @@ struct Finding {
   bool is_cut_short = false;             // By its budget.
 };
 
+// Decides one loop, on what is left of the budget.
+Finding Decide(Trip& trip);
+
 // Decides each loop for which `wanted` holds, and hands it to `visit`. Inner loops come first,
 // since the facts after a loop depend on its verdict.
 //

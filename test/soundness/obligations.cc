@@ -273,12 +273,14 @@ class LoopObligations {
 std::vector<Obligation> ObligationsOf(const Module& module, Tally& tally,
                                       const std::function<void(Proof&)>& tamper) {
   LOOPGUARD_CHECK(module.dialect() == Dialect::kWgsl);
-  analysis::Engine engine(module, {});
+  analysis::Structure structure(module, {});
+  structure.budget.Grant(INT64_MAX);
+  analysis::Engine engine(structure);
   std::vector<Obligation> obligations;
   std::set<TermId> assumed;
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
     Trip trip(engine, loop);
-    auto [proof, check] = analysis::Decide(trip);
+    auto [proof, check, is_cut_short] = analysis::Decide(trip);
     LoopObligations writer(trip, assumed, obligations);
     if (proof && tamper) tamper(*proof);
     if (proof) ++tally[writer.ForProof(*proof) ? "proofs" : "proofs about floats, left out"];

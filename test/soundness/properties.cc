@@ -261,7 +261,9 @@ std::string FactsHold(const Subject& subject) {
   const Module& module = subject.module;
   absl::StatusOr<Trial> trial = Trial::Create(module, {.observe = true});
   if (!trial.ok()) return Message(trial.status());
-  analysis::Engine engine(module, {});
+  analysis::Structure structure(module, {});
+  structure.budget.Grant(INT64_MAX);
+  analysis::Engine engine(structure);
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
     analysis::Trip trip(engine, loop);
     if (!analysis::Decide(trip).proof) trial->interpreter().Guard(trip.loop().inst);
