@@ -7,17 +7,22 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <optional>
+#include <system_error>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "loopguard/source.h"
 #include "src/support/source_error.h"
 
 namespace loopguard::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 // Each of these helpers returns 0 or an errno value.
 
@@ -36,8 +41,9 @@ int WriteAll(int file, std::string_view bytes) {
 // Keeps an earlier `error` over that of closing.
 int Close(int file, int error) { return close(file) != 0 && error == 0 ? errno : error; }
 
-int WriteInPlace(const std::string& path, std::string_view bytes) {
-  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+// For a device, a pipe, or a file that another process holds open.
+int Append(const std::string& path, std::string_view bytes) {
+  const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   return file < 0 ? errno : Close(file, WriteAll(file, bytes));
 }
 
@@ -62,26 +68,50 @@ int WriteByRenaming(const std::string& path, std::string_view bytes, const struc
   return error;
 }
 
-// The name that a chain of links ends in, whether or not there is such a file.
-std::string FollowLinks(std::string path) {
+// Where a chain of links ends: at a name, whether or not there is such a file, or at an open
+// descriptor, as `/dev/stdout` does.
+struct LinkEnd {
+  fs::path path;
+  std::optional<int> descriptor = {};
+};
+
+LinkEnd FollowLinks(fs::path path) {
   constexpr int kMaxLinks = 40;
-  char target[PATH_MAX];
+  std::error_code error;
   for (int links = 0; links < kMaxLinks; ++links) {
-    const ssize_t size = readlink(path.c_str(), target, sizeof target);
-    if (size <= 0) break;
-    path.erase(target[0] == '/' ? 0 : path.rfind('/') + 1).append(target, size);
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
+    int descriptor = 0;
+    if (folder.native().starts_with("/proc/") && folder.filename() == "fd" &&
+        absl::SimpleAtoi(path.filename().native(), &descriptor)) {
+      return {path, descriptor};
+    }
+    path = folder / target;
   }
-  return path;
+  return {path};
+}
+
+std::string KeyOf(const struct stat& file) {
+  return fmt::format("{}:{}", file.st_dev, file.st_ino);
+}
+
+// Whether `file` is what our own `descriptor` has open.
+bool IsOpenAs(const struct stat& file, int descriptor) {
+  struct stat open{};
+  return fstat(descriptor, &open) == 0 && KeyOf(open) == KeyOf(file);
 }
 
 int WriteFile(const std::string& path, std::string_view bytes) {
+  const LinkEnd end = FollowLinks(path);
   struct stat old{};
   if (stat(path.c_str(), &old) != 0) {
-    return errno == ENOENT ? WriteByRenaming(FollowLinks(path), bytes, nullptr) : errno;
+    return errno == ENOENT ? WriteByRenaming(end.path, bytes, nullptr) : errno;
   }
-  if (!S_ISREG(old.st_mode)) return WriteInPlace(path, bytes);
+  if (end.descriptor && IsOpenAs(old, *end.descriptor)) return WriteAll(*end.descriptor, bytes);
+  if (end.descriptor || !S_ISREG(old.st_mode)) return Append(path, bytes);
   if (access(path.c_str(), W_OK) != 0) return errno;
-  return WriteByRenaming(FollowLinks(path), bytes, &old);
+  return WriteByRenaming(end.path, bytes, &old);
 }
 
 absl::Status StatusOf(int error, std::string_view name, std::string_view action) {
@@ -142,17 +172,20 @@ absl::Status MakeDirectories(const std::string& path) {
   return absl::OkStatus();
 }
 
-std::string ResolvePath(const std::string& path) {
-  std::string file = FollowLinks(path);
-  // The folders that exist are resolved, and the rest of the path follows as it is.
-  char resolved[PATH_MAX];
-  size_t slash = file.rfind('/');
-  while (slash != std::string::npos &&
-         realpath(file.substr(0, slash + 1).c_str(), resolved) == nullptr) {
-    slash = slash == 0 ? std::string::npos : file.rfind('/', slash - 1);
+FileIdentity Identify(const std::string& path, Direction direction) {
+  struct stat file{};
+  if (path == kStandardStream) {
+    fstat(direction == Direction::kInput ? STDIN_FILENO : STDOUT_FILENO, &file);
+    return {KeyOf(file), /*is_replaced=*/false};
   }
-  if (slash == std::string::npos && realpath(".", resolved) == nullptr) return file;
-  return std::string(resolved).append("/").append(file, slash + 1);
+  LinkEnd end = FollowLinks(path);
+  if (stat(end.path.c_str(), &file) != 0) {
+    // `new/../a` leads to `a` once --out-dir has made `new`.
+    std::error_code error;
+    end = FollowLinks(fs::weakly_canonical(fs::absolute(end.path, error), error));
+    if (stat(end.path.c_str(), &file) != 0) return {error ? path : end.path.native(), true};
+  }
+  return {KeyOf(file), S_ISREG(file.st_mode) && !end.descriptor};
 }
 
 void PrintError(std::string_view text) { WriteAll(STDERR_FILENO, text); }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,14 +35,21 @@ class InputReader {
 };
 
 // Replaces a file as a whole, or leaves it as it was. Links are followed, permissions are kept, and
-// a device or pipe is written in place.
+// a device, a pipe or an open descriptor such as `/dev/stdout` is added to.
 absl::Status WriteOutput(const std::string& path, std::string_view bytes);
 
 // Creates a directory and its parents, where they are missing.
 absl::Status MakeDirectories(const std::string& path);
 
-// One spelling for all the paths that lead to a file, which need not exist yet.
-std::string ResolvePath(const std::string& path);
+struct FileIdentity {
+  std::string key;   // The same for all the paths that lead to a file, which need not exist yet.
+  bool is_replaced;  // Whether WriteOutput would discard what the file holds.
+};
+
+// Which standard stream "-" stands for.
+enum class Direction : uint8_t { kInput, kOutput };
+
+FileIdentity Identify(const std::string& path, Direction direction);
 
 // Writes to standard error, whose own failures have nowhere to go.
 void PrintError(std::string_view text);

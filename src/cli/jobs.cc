@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "src/api/languages.h"
 #include "src/cli/files.h"
+#include "src/support/status_macros.h"
 
 namespace loopguard::cli {
 namespace {
@@ -27,6 +28,54 @@ std::string OutputPath(std::string_view folder, const Job& job, std::optional<La
   return path;
 }
 
+// Which files the command reads and writes, to refuse an output that would destroy one of them.
+class FileUses {
+ public:
+  void AddInput(const std::string& path) {
+    uses_[Identify(path, Direction::kInput).key].inputs.push_back(path);
+  }
+
+  // Comes after all inputs. `own_input` is the one that it may replace, and is empty if there is
+  // none.
+  absl::Status AddOutput(const std::string& path, std::string_view writer,
+                         std::string_view own_input) {
+    const FileIdentity file = Identify(path, Direction::kOutput);
+    Use& use = uses_[file.key];
+    if (!use.writer.empty() && (use.is_replaced || file.is_replaced)) {
+      return absl::InvalidArgumentError(
+          fmt::format("'{}' and '{}' would both be written to '{}'", use.writer, writer, path));
+    }
+    use.writer = writer;
+    use.is_replaced = file.is_replaced;
+    for (const std::string_view input : use.inputs) {
+      if (!file.is_replaced || input == own_input) continue;
+      return absl::InvalidArgumentError(
+          fmt::format("writing '{}' would replace the input '{}'", path, InputName(input)));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Use {
+    std::vector<std::string_view> inputs;
+    std::string_view writer;  // An input or an option, for messages.
+    bool is_replaced = false;
+  };
+  absl::flat_hash_map<std::string, Use> uses_;
+};
+
+absl::Status CheckOutputs(const Arguments& arguments, std::span<const Job> jobs) {
+  FileUses uses;
+  for (const Job& job : jobs) uses.AddInput(job.input);
+  if (!arguments.binding_map.empty()) {
+    LOOPGUARD_RETURN_IF_ERROR(uses.AddOutput(arguments.binding_map, "--binding-map", ""));
+  }
+  for (const Job& job : jobs) {
+    LOOPGUARD_RETURN_IF_ERROR(uses.AddOutput(job.output, job.input, job.input));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::optional<Language> LanguageOfPath(std::string_view path) {
@@ -42,11 +91,6 @@ std::optional<Language> LanguageOfPath(std::string_view path) {
 absl::StatusOr<std::vector<Job>> PlanJobs(const Arguments& arguments) {
   std::vector<Job> jobs;
   jobs.reserve(arguments.inputs.size());
-  absl::flat_hash_map<std::string, std::string_view> input_by_output;
-  input_by_output.reserve(arguments.inputs.size() + 1);
-  if (!arguments.binding_map.empty()) {
-    input_by_output[ResolvePath(arguments.binding_map)] = "--binding-map";
-  }
   for (const std::string& input : arguments.inputs) {
     Job& job = jobs.emplace_back(Job{input, arguments.from, arguments.output});
     if (!job.from) job.from = input == kStandardStream ? Language::kWgsl : LanguageOfPath(input);
@@ -54,14 +98,9 @@ absl::StatusOr<std::vector<Job>> PlanJobs(const Arguments& arguments) {
       job.output = OutputPath(arguments.out_dir, job, arguments.options.to);
     } else if (job.output.empty()) {
       job.output = kStandardStream;
-      continue;
-    }
-    const auto [first, is_new] = input_by_output.try_emplace(ResolvePath(job.output), input);
-    if (!is_new) {
-      return absl::InvalidArgumentError(fmt::format("'{}' and '{}' would both be written to '{}'",
-                                                    first->second, input, job.output));
     }
   }
+  LOOPGUARD_RETURN_IF_ERROR(CheckOutputs(arguments, jobs));
   return jobs;
 }
 

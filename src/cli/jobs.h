@@ -21,7 +21,8 @@ struct Job {
 // The language that the extension of `path` stands for, in either case.
 std::optional<Language> LanguageOfPath(std::string_view path);
 
-// One job per input. It is an error if two would write the same file.
+// One job per input. It is an error if an output would replace another output, or an
+// input other than its own.
 absl::StatusOr<std::vector<Job>> PlanJobs(const Arguments& arguments);
 
 }  // namespace loopguard::cli

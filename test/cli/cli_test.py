@@ -320,6 +320,68 @@ class Outputs(CommandTest):
         self.assertIn("fn f", Path("real.wgsl").read_text())
         self.assertEqual(os.stat("real.wgsl").st_mode & 0o777, 0o640)
 
+    def test_an_open_descriptor_is_added_to(self) -> None:
+        self.write("a.wgsl", FINITE)
+        os.symlink("/dev/stdout", "link")
+        shader = self.expect(0, "harden", "a.wgsl").out
+        names = ("/dev/stdout", "/dev/stderr", "/dev/fd/{fd}", "/proc/self/fd/1", "link")
+        for mode in "aw":
+            for name in names:
+                with self.subTest(name=name, mode=mode), open(f"{mode}.log", mode) as log:
+                    log.truncate(0)
+                    print("before", file=log, flush=True)
+                    words = ["harden", "a.wgsl", "-o", name.format(fd=log.fileno())]
+                    subprocess.run(
+                        [COMMAND, *words], stdout=log, stderr=log, pass_fds=[log.fileno()]
+                    ).check_returncode()
+                    print("after", file=log, flush=True)
+                    self.assertEqual(Path(log.name).read_text(), f"before\n{shader}after\n")
+
+    def test_a_descriptor_of_another_process_is_added_to(self) -> None:
+        self.write("log", "before\n")
+        with open("log", "a") as log:
+            name = f"/proc/{os.getpid()}/fd/{log.fileno()}"
+            self.expect(0, "harden", "-", "-o", name, stdin=FINITE)
+        self.assertRegex(Path("log").read_text(), "^before\nfn f")
+
+    def test_no_output_replaces_an_input_but_its_own(self) -> None:
+        for name in ("a.wgsl", "b.wgsl"):
+            self.write(name, KERNEL)
+        os.mkdir("out")
+        os.symlink("../b.wgsl", "out/a.msl")
+        os.symlink("a.wgsl", "soft")
+        os.link("a.wgsl", "hard")
+        for line in (
+            "a.wgsl --binding-map a.wgsl",
+            "a.wgsl --binding-map ./a.wgsl -o m",
+            "a.wgsl --binding-map soft",
+            "a.wgsl --binding-map hard",
+            "soft --from wgsl --binding-map a.wgsl",
+            "a.wgsl --out-dir new --binding-map new/../a.wgsl",
+            "a.wgsl b.wgsl --out-dir new --binding-map b.wgsl",
+            "a.wgsl b.wgsl --out-dir out",
+        ):
+            with self.subTest(line):
+                run = self.expect(2, "harden", "--to", "msl", *line.split())
+                self.assertIn("would replace the input", run.err)
+        self.assertEqual({Path(name).read_text() for name in ("a.wgsl", "b.wgsl")}, {KERNEL})
+
+    def test_redirected_streams_count_as_their_files(self) -> None:
+        def redirect(stream: int) -> Callable[[], None]:
+            def setup() -> None:
+                os.dup2(os.open("a.wgsl", os.O_RDWR | os.O_APPEND), stream)
+
+            return setup
+
+        self.write("a.wgsl", KERNEL)
+        words = ("harden", "-", "--to", "msl", "--binding-map")
+        self.assertIn("the input", self.expect(2, *words, "a.wgsl", setup=redirect(0)).err)
+        self.assertIn("both be written", self.expect(2, *words, "a.wgsl", setup=redirect(1)).err)
+        self.assertEqual(Path("a.wgsl").read_text(), KERNEL)
+        self.assertRegex(
+            self.expect(0, *words, "/dev/stdout", stdin=KERNEL).out, '(?s)main0.*"resources"'
+        )
+
     def test_one_bad_file_does_not_stop_the_others(self) -> None:
         self.write("a.wgsl", FINITE)
         self.write("b.wgsl", INVALID)
