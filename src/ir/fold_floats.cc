@@ -215,8 +215,7 @@ class FloatMath {
   double Ldexp(double fraction, double exponent) {
     const int highest = type_ == kF16 ? 16 : type_ == kF32 ? 128 : 1024;
     if (exponent > highest) return Fail("has an exponent that is too large for its type");
-    constexpr double kFarBelowAnyDouble = -4096;
-    return Fit(std::ldexp(fraction, static_cast<int>(std::max(exponent, kFarBelowAnyDouble))));
+    return Fit(std::ldexp(fraction, static_cast<int32_t>(static_cast<int64_t>(exponent))));
   }
 
   static double Unary(Op op, double a) {
@@ -276,6 +275,19 @@ ValueId Split(const Call& call, const Grid& value) {
   return call.module.Composite(call.type, members);
 }
 
+// Dawn scales by the low 32 bits of `ldexp`'s abstract exponent, which a double could lose. It
+// tests those bits against the limit too, but for an abstract float it tests the whole.
+void NarrowExponents(const Call& call, TypeId scalar, Grid& exponents) {
+  for (uint32_t lane = 0; lane < exponents.rows; ++lane) {
+    const int64_t whole = call.module.int_value(call.Lane(1, lane));
+    if (scalar != kAbstractFloat) {
+      exponents.at[0][lane] = static_cast<int32_t>(whole);
+    } else if (whole < 0) {
+      exponents.at[0][lane] = static_cast<double>(whole % (int64_t{1} << 32));
+    }
+  }
+}
+
 std::array<Column, 4> Evaluate(const Call& call, const std::array<Grid, 3>& in, FloatMath& math) {
   const Column& a = in[0].at[0];
   const Column& b = in[1].at[0];
@@ -316,6 +328,7 @@ absl::StatusOr<ValueId> FoldFloats(const Call& call, TypeId scalar) {
     in[at] = ReadGrid(call.module, call.operands[at]);
   }
   if (call.op == Op::kFrexp || call.op == Op::kModf) return Split(call, in[0]);
+  if (call.op == Op::kLdexp) NarrowExponents(call, scalar, in[1]);
   FloatMath math(scalar);
   const std::array<Column, 4> result = Evaluate(call, in, math);
   if (!math.problem().empty()) return call.Error(math.problem());

@@ -44,6 +44,9 @@ const_assert abs(degrees(atan2(1.0, -1.0)) - 135) < 1e-12 && abs(radians(180.0) 
 const_assert step(1.0, 1.0) == 1 && step(2.0, 1.0) == 0 && smoothstep(0.0, 4.0, 1.0) == 0.15625;
 const_assert fma(2.0, 3.0, 4.0) == 10 && all(mix(vec2(0.0, 4), vec2(4.0, 8), 0.25) == vec2(1, 5));
 const_assert ldexp(3.0, 4) == 48 && ldexp(1.0, -5000000000) == 0 && quantizeToF16(1.0009f) == 1f;
+// As in Dawn, only the low 32 bits of an abstract exponent count.
+const_assert ldexp(-1h, abs(-2147483648)) == 0 && ldexp(1.0, -4294967295) == 2;
+const_assert all(ldexp(vec2(1f), vec2(4294967297, 2)) == vec2(2, 4)) && ldexp(0.0, -2147483649) == 0;
 const_assert frexp(12.0).fract == 0.75 && frexp(vec2(1f, 12f)).exp.y == 4i;
 const_assert modf(-2.25).fract == -0.25 && modf(vec2(1.5h, 3.5h)).whole.y == 3h;
 
