@@ -6,6 +6,7 @@
 
 #include "loopguard/ir/walker.h"
 #include "src/transform/join_jumps.h"
+#include "src/transform/open_ends.h"
 
 namespace loopguard::transform {
 namespace {
@@ -91,6 +92,7 @@ bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   module_budget_ -= size * copies;
   plan_ = &plan;
   module_.SetPosition(module_.position(loop.id()));
+  SpellOutOpenEnds(module_, loop);
   b_.MoveInitializerOut(loop);
   successor_ = module_[loop.id()].next;
   results_ = Copy(loop.results());

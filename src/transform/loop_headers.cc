@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "loopguard/ir/walker.h"
+#include "src/transform/callers.h"
 #include "src/transform/join_jumps.h"
 
 namespace loopguard::transform {
@@ -11,29 +12,19 @@ namespace {
 // Whether each function, or one that it calls, does more than write its own variables.
 IdMap<FunctionId, uint8_t> FindFunctionsWithEffects(const Module& module) {
   IdMap<FunctionId, uint8_t> effects(module.function_bound());
-  IdMap<FunctionId, std::vector<FunctionId>> callers(module.function_bound());
   IdMap<ValueId, uint8_t> local(module.inst_bound());
-  std::vector<FunctionId> pending;
-  const auto mark = [&](FunctionId function) {
-    if (!effects[function]) pending.push_back(function);
-    effects[function] = 1;
-  };
   for (const FunctionId function : module.functions()) {
     ForEachInst(module, module[function].body, [&](InstId inst) {
       const Op op = module.op(inst);
       if (op == Op::kVar) local[inst] = 1;
       if (op == Op::kAccess || op == Op::kLet) local[inst] = local[AccessView(module, inst).base()];
-      if (op == Op::kCall) return callers[CallView(module, inst).callee()].push_back(function);
+      if (op == Op::kCall) return;
       const bool stores = op == Op::kStore || op == Op::kStoreLane;
       if (stores && local[MemoryView(module, inst).pointer()]) return;
-      if (Has(op, kWrites) && op != Op::kPhony) mark(function);
+      if (Has(op, kWrites) && op != Op::kPhony) effects[function] = 1;
     });
   }
-  while (!pending.empty()) {
-    const FunctionId callee = pending.back();
-    pending.pop_back();
-    for (const FunctionId caller : callers[callee]) mark(caller);
-  }
+  MarkCallers(module, effects);
   return effects;
 }
 

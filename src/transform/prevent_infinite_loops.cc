@@ -9,6 +9,7 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "src/ir/hidden_builtins.h"
+#include "src/transform/open_ends.h"
 #include "src/transform/unreachables.h"
 
 namespace loopguard {
@@ -83,8 +84,7 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
         [&](const EntryExpression::Node& node) { return hidden[static_cast<size_t>(node.op)]; });
   };
 
-  std::vector<InstId> guarded;
-  guarded.reserve(unproven.size());
+  const std::vector<FunctionId> affected = PrepareUnreachables(module, unproven);
   for (const auto& [loop, test] : unproven) {
     module.SetPosition(module.position(loop.id()));
     if (test && options.entry_checks && filtered.Get(loop.id()) == 0 && can_be_written(*test)) {
@@ -92,10 +92,9 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
     } else {
       AddCounter(module, loop, options.counter_start);
     }
-    guarded.push_back(loop.id());
   }
   module.SetPosition({});
-  CloseUnreachables(module, guarded);
+  CloseUnreachables(module, affected);
 }
 
 }  // namespace loopguard

@@ -3,6 +3,7 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "src/transform/editor.h"
+#include "src/transform/open_ends.h"
 #include "src/transform/promotion_plan.h"
 
 namespace loopguard::transform {
@@ -163,6 +164,9 @@ class Promoter : public Visitor {
 namespace loopguard {
 
 void PromoteVariables(Module& module, const PassOptions& /*options*/) {
+  // A variable keeps its value when control falls out of a block, so a jump has to carry it.
+  for (const FunctionId function : module.functions())
+    SpellOutOpenEnds(module, module[function].body);
   transform::Promoter promoter(module);
   for (const FunctionId function : module.functions())
     Walk(module, module[function].body, promoter);

@@ -9,6 +9,7 @@
 #include "loopguard/passes.h"
 #include "src/transform/join_jumps.h"
 #include "src/transform/loop_headers.h"
+#include "src/transform/open_ends.h"
 
 namespace loopguard::transform {
 namespace {
@@ -50,9 +51,10 @@ std::string_view ObstacleTo(const Editor& b, const LoopHeader& header) {
 void Simplify(Editor& b, const LoopHeader& header) {
   Module& module = b.module();
   const LoopView& loop = header.loop;
+  module.SetPosition(module.position(loop.id()));
+  SpellOutOpenEnds(module, loop);
   const InstId last = module[loop.continuing()].last;
   const BreakIfView break_if(module, last);
-  module.SetPosition(module.position(loop.id()));
   MoveStepIntoBody(b, loop);
   if (!header.test) {
     if (break_if.op() == Op::kBreakIf)

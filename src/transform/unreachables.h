@@ -1,17 +1,20 @@
-// A guard is a new way past its loop, which may lead to code that was `unreachable`.
+// A guard is a new way past its loop, so an `unreachable` after the loop may stop being true.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "loopguard/analysis.h"
 #include "loopguard/ir/module.h"
 
 namespace loopguard {
 
-// The zeros that a new exit gives for these results or parameters.
-std::vector<ValueId> ZerosFor(Module& module, Values like);
+// Comes before the guards of `loops` are added. Returns the functions in which they may lead to an
+// `unreachable`.
+std::vector<FunctionId> PrepareUnreachables(Module& module, std::span<const UnprovenLoop> loops);
 
-// Makes each `unreachable` that the guards of these loops may lead to leave its function.
-void CloseUnreachables(Module& module, std::span<const InstId> guarded);
+// Comes after them. Makes each `unreachable` that can now be reached return, since the proofs of
+// the loops around it did not expect it to fall out. Where nothing may return, it does fall out.
+void CloseUnreachables(Module& module, std::span<const FunctionId> functions);
 
 }  // namespace loopguard

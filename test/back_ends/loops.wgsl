@@ -75,7 +75,7 @@
 //>                 else
 //>                 {
 //>                 }
-//>                 break; // unreachable workaround
+//>                 break;
 //>             }
 //>             default:
 //>             {

@@ -7,6 +7,7 @@
 #include "src/spirv/carried.h"
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"
+#include "src/transform/open_ends.h"
 
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
@@ -67,6 +68,14 @@ void ExchangeForAtomicStores(Module& module) {
     return b.Effect(SpvOpAtomicExchange, b.type_of(operands.back()),
                     {operands.begin(), operands.end()});
   });
+}
+
+// SPIRV-Cross prints a kill as a discard that goes on running, and OpUnreachable as nothing. In a
+// function that is written from its IR, what then runs is the block's own way out.
+void RewriteOpenEnds(Module& module) {
+  for (const FunctionId function : module.functions()) {
+    if (HasOpenEnd(module, module[function].body)) ++module.edit(function).revision;
+  }
 }
 
 class ContinueHoister : public Visitor {
@@ -157,6 +166,7 @@ absl::StatusOr<std::vector<uint32_t>> PrepareSpirv(Module& module, const LowerOp
   MakeArithmeticWrap(module);
   HoistContinuesFromSwitches(module);
   PinReads(module);
+  RewriteOpenEnds(module);
   if (const absl::Status valid = Validate(module); !valid.ok()) {
     return absl::InternalError(
         fmt::format("preparing for SPIRV-Cross broke the IR: {}", MessageOf(valid)));

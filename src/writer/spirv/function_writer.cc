@@ -100,6 +100,7 @@ class FunctionWriter : public Visitor {
       case Op::kBreakIf: return WriteBreakIf({module_, inst});
       case Op::kReturn: return WriteReturn({module_, inst});
       case Op::kUnreachable: return WriteUnreachable(inst);
+      case Op::kTerminate: return WriteKill(inst);
       default: return writer_.Write(inst);
     }
   }
@@ -370,6 +371,11 @@ class FunctionWriter : public Visitor {
     }
     if (!ret.value()) return EndBlock(SpvOpReturn);
     EndBlock(SpvOpReturnValue, {writer_.Use(ret.value())});
+  }
+
+  void WriteKill(InstId kill) {
+    if (!open_.back().in_continuing) return writer_.Write(kill);
+    writer_.Refuse("SPIR-V has no form for 'terminate_invocation' in a continuing block");
   }
 
   Words Undefs(Values like) {

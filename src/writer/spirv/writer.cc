@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "loopguard/ir/walker.h"
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"
+#include "src/transform/open_ends.h"
 #include "src/writer/spirv/fixed_overrides.h"
 #include "src/writer/spirv/function_writer.h"
 
@@ -107,8 +109,26 @@ void UnpackSections(SpirvContext& context) {
   }
 }
 
-absl::StatusOr<Words> WriteInHostOrder(const Module& module) {
-  if (IsUnchanged(module)) return module.spirv()->input;
+// A copy of `module` in which the functions to be written again have their open ends spelled out,
+// or null if they have none.
+std::unique_ptr<Module> WithoutOpenEnds(const Module& module) {
+  IdMap<FunctionId, uint8_t> current;
+  for (const Excerpt& excerpt : module.spirv()->excerpts) {
+    current.Set(excerpt.function, IsCurrent(module, excerpt) ? 1 : 0);
+  }
+  std::unique_ptr<Module> copy;
+  for (const FunctionId function : module.functions()) {
+    if (current.Get(function) != 0 || !HasOpenEnd(module, module[function].body)) continue;
+    if (!copy) copy = std::make_unique<Module>(module);
+    SpellOutOpenEnds(*copy, module[function].body);
+  }
+  return copy;
+}
+
+absl::StatusOr<Words> WriteInHostOrder(const Module& input) {
+  if (IsUnchanged(input)) return input.spirv()->input;
+  const std::unique_ptr<Module> copy = WithoutOpenEnds(input);
+  const Module& module = copy ? *copy : input;
   LOOPGUARD_RETURN_IF_ERROR(CheckDepth(module));
   SpirvContext context = *module.spirv();
   UnpackSections(context);
