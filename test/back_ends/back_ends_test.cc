@@ -160,6 +160,23 @@ TEST(SpirvInput, LeavesNoUndefinedArithmeticInMsl) {
   EXPECT_HAS(msl, " * 3u");
 }
 
+TEST(ForwardProgress, IsWrittenOrRefusedWhateverItHasBeenThrough) {
+  const std::string wgsl = Compute("fn spin() { while o[0] != 0 {} }", "spin();");
+  for (const Language via : {Language::kIr, Language::kSpirv}) {
+    const auto guarded = Transform({"shader", wgsl}, {{{"ensure-forward-progress"}}}, {.to = via});
+    ASSERT_TRUE(guarded.ok()) << guarded.status();
+    const auto as = [&](Language to) {
+      const auto text =
+          Transform({"guarded", *guarded}, {{{"promote-variables"}}}, {.from = via, .to = to});
+      return text.ok() ? *text : GetDiagnostic(text.status()).message;
+    };
+    EXPECT_HAS(as(Language::kMsl), "*(volatile thread uint*)&");
+    EXPECT_HAS(as(Language::kHlsl), "HLSL cannot express 'forward_progress'");
+    EXPECT_HAS(as(Language::kWgsl),
+               via == Language::kIr ? "WGSL cannot express 'forward_progress'" : "out of scope");
+  }
+}
+
 TEST(Limits, LoweringGivesUpOnExponentialCode) {
   const std::string structs =
       "struct S0 { a: u32 }" + Repeat(24, "struct S{0} {{ a: S{1}, b: S{1} }}");

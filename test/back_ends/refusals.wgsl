@@ -32,3 +32,10 @@ enable atomic_vec2u_min_max;
 // ---
 // run: harden --to msl --entry-point other
 @compute @workgroup_size(1) fn main() {} // error: the shader has no entry point 'other'
+
+// ---
+// run: opt --passes ensure-forward-progress --to hlsl
+@group(0) @binding(0) var<storage, read_write> next: array<u32>;
+@compute @workgroup_size(1) fn main() {
+  for (var i = next[0]; i != 0u; i = next[i]) {} // error: HLSL cannot express 'forward_progress'
+}

@@ -80,6 +80,30 @@ class Adapter : public Compiler {
     return {sc::ResourceBindingPushConstantDescriptorSet, sc::ResourceBindingPushConstantBinding};
   }
 
+ protected:
+  // Whether the entry point reaches an instruction for which `holds(opcode, operands)`.
+  template <typename Predicate>
+  bool Reaches(const Predicate& holds) const {
+    struct Finder : Compiler::OpcodeHandler {
+      explicit Finder(const Predicate& predicate) : holds(predicate) {}
+      bool handle(spv::Op opcode, const uint32_t* operands, uint32_t length) override {
+        return !holds(opcode, std::span(operands, length));
+      }
+      const Predicate& holds;
+    } finder(holds);
+    const auto& main = this->template get<sc::SPIRFunction>(this->ir.default_entry_point);
+    return !this->traverse_all_reachable_opcodes(main, finder);
+  }
+
+  // `forward_progress` arrives as a volatile store to a function variable, which SPIRV-Cross would
+  // print as a plain one.
+  bool IsForwardProgress(uint32_t opcode, std::span<const uint32_t> operands) const {
+    if (opcode != spv::OpStore || operands.size() < 3) return false;
+    const auto* var = this->template maybe_get<sc::SPIRVariable>(operands[0]);
+    return (operands[2] & spv::MemoryAccessVolatileMask) != 0 && var != nullptr &&
+           var->storage == spv::StorageClassFunction;
+  }
+
  private:
   absl::Status List(const sc::ShaderResources& found, std::vector<Resource>& resources) {
     if (!found.acceleration_structures.empty()) {
@@ -154,13 +178,15 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
   static constexpr SpirvConsumer kConsumer = SpirvConsumer::kMsl;
   static constexpr std::string_view kTitle = "MSL";
 
-  void Configure(std::vector<Resource>& resources) {
+  absl::Status Configure(std::vector<Resource>& resources) {
     msl_options.set_msl_version(2, 3);
     msl_options.check_discarded_frag_stores = true;
     msl_options.texture_buffer_native = true;
-    LengthFinder finder;
-    traverse_all_reachable_opcodes(get<sc::SPIRFunction>(ir.default_entry_point), finder);
-    if (finder.found) resources.push_back(AddedResource(kBufferSizes));
+    FillBareKills();
+    if (Reaches([](spv::Op opcode, auto /*operands*/) { return opcode == spv::OpArrayLength; })) {
+      resources.push_back(AddedResource(kBufferSizes));
+    }
+    return absl::OkStatus();
   }
 
   void Bind(std::span<const Resource> resources) {
@@ -186,31 +212,28 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
   }
 
  private:
-  struct LengthFinder : OpcodeHandler {
-    bool handle(spv::Op opcode, const uint32_t* /*args*/, uint32_t /*length*/) override {
-      found = found || opcode == spv::OpArrayLength;
-      return !found;
-    }
-    bool found = false;
-  };
+  // SPIRV-Cross passes a function the flag that its kill sets only if the kill's block holds an
+  // instruction. This one prints nothing.
+  void FillBareKills() {
+    ir.for_each_typed_id<sc::SPIRBlock>([](uint32_t /*id*/, sc::SPIRBlock& block) {
+      if (block.terminator == sc::SPIRBlock::Kill && block.ops.empty()) {
+        block.ops.push_back({.op = spv::OpNoLine});
+      }
+    });
+  }
 
-  // `forward_progress` arrives as a volatile store to a function variable, which SPIRV-Cross would
-  // print as a plain one.
   void emit_instruction(const sc::Instruction& instruction) override {
     const uint32_t* words = stream(instruction);
-    const bool is_volatile = instruction.op == spv::OpStore && instruction.length > 2 &&
-                             (words[2] & spv::MemoryAccessVolatileMask) != 0;
-    auto* var = is_volatile ? maybe_get<sc::SPIRVariable>(words[0]) : nullptr;
-    if (var == nullptr || var->storage != spv::StorageClassFunction) {
-      CompilerMSL::emit_instruction(instruction);
-      return;
+    if (!IsForwardProgress(instruction.op, {words, instruction.length})) {
+      return CompilerMSL::emit_instruction(instruction);
     }
-    flush_variable_declaration(var->self);
-    const std::string type = type_to_glsl(get_variable_data_type(*var));
-    const std::string name = to_expression(var->self);
+    const auto& var = get<sc::SPIRVariable>(words[0]);
+    flush_variable_declaration(var.self);
+    const std::string type = type_to_glsl(get_variable_data_type(var));
+    const std::string name = to_expression(var.self);
     statement("*(volatile thread ", type, "*)&", name, " = ", to_unpacked_expression(words[1]),
               ";");
-    register_write(var->self);
+    register_write(var.self);
   }
 };
 
@@ -221,7 +244,12 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
   static constexpr SpirvConsumer kConsumer = SpirvConsumer::kHlsl;
   static constexpr std::string_view kTitle = "HLSL";
 
-  void Configure(std::vector<Resource>& resources) {
+  absl::Status Configure(std::vector<Resource>& resources) {
+    if (Reaches(
+            [&](spv::Op opcode, auto operands) { return IsForwardProgress(opcode, operands); })) {
+      return absl::UnimplementedError(
+          "HLSL cannot express 'forward_progress', a volatile store to a function variable");
+    }
     Options hlsl;
     hlsl.shader_model = ShaderModel();
     hlsl.enable_16bit_types = Declares(spv::CapabilityFloat16) || Declares(spv::CapabilityInt16);
@@ -241,6 +269,7 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
       resources.push_back(AddedResource(kDrawOffsets));
       break;
     }
+    return absl::OkStatus();
   }
 
   void Bind(std::span<const Resource> resources) {
@@ -287,7 +316,7 @@ absl::StatusOr<std::string> Print(std::vector<uint32_t> words, Dialect source,
   try {
     Compiler compiler(std::move(words));
     LOOPGUARD_RETURN_IF_ERROR(compiler.Select(options.entry_point, resources));
-    compiler.Configure(resources);
+    LOOPGUARD_RETURN_IF_ERROR(compiler.Configure(resources));
     if (source == Dialect::kSpirv) compiler.ZeroUndefinedValues();
     LOOPGUARD_RETURN_IF_ERROR(
         cross::PlaceResources(Compiler::kLanguage, options.bindings, resources));
