@@ -1,6 +1,7 @@
 #include "test/spirv/assembly.h"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -77,6 +78,12 @@ std::string Faults(const Words& words) {
 
 std::string_view BytesOf(const Words& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+Words WordsOf(std::string_view bytes) {
+  Words words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return words;
 }
 
 absl::StatusOr<Module> TryRead(const Words& words) { return ReadSpirv({"a.spv", BytesOf(words)}); }

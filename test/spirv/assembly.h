@@ -20,6 +20,7 @@ std::string Disassemble(const Words& words);
 std::string Faults(const Words& words);
 
 std::string_view BytesOf(const Words& words);
+Words WordsOf(std::string_view bytes);
 absl::StatusOr<Module> TryRead(const Words& words);
 // These fail the test unless the step succeeds and the IR validates.
 Module Read(const Words& words);

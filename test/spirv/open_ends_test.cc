@@ -2,7 +2,6 @@
 // docs/ir.md.
 #include <fmt/format.h>
 
-#include <cstring>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -60,12 +59,6 @@ Module WithEnds(const Shape& shape, Op end) {
 void RunNamedPasses(Module& module, std::string_view passes) {
   const absl::Status status = RunPasses(module, ParsePasses(passes).value());
   ASSERT_TRUE(status.ok()) << status;
-}
-
-Words WordsOf(std::string_view bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  return words;
 }
 
 void ExpectFinite(const Module& module) {

@@ -2,7 +2,8 @@
 // those later in a loop, and in MSL those of a callee. It also prints a load once for each use, and
 // a race can make the copies differ. A proof needs each SSA value to be one value, so such a read
 // goes to a variable of its own. A read that is used once and at once stays, which keeps a loop's
-// test in its header.
+// test in its header. A subgroup operation or a derivative must also not be printed inside `?:` or
+// `&&`, where only some invocations would take part in it.
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ class ReadPinner : public Visitor {
   void LeaveControl(InstId /*control*/) { ++stretch_; }
 
   void Visit(InstId inst) {
+    if (ShortCircuits(inst) && made_in_.Get(effect_) == stretch_) Pin(effect_);
+    if (b_.op(inst) == Op::kSpirvEffect) effect_ = inst;
     bool floats = false;
     for (const ValueId value : b_.operands(inst)) {
       if (made_in_.Get(value) != stretch_) Pin(value);
@@ -37,6 +40,13 @@ class ReadPinner : public Visitor {
   }
 
  private:
+  // Whether it is printed as an operator that may skip an operand.
+  bool ShortCircuits(InstId inst) const {
+    const Op op = b_.op(inst);
+    return op == Op::kSelect ||
+           ((op == Op::kAnd || op == Op::kOr) && ScalarOf(b_.type_of(inst)) == kBool);
+  }
+
   // Whether it yields what memory holds that can change.
   bool IsRead(InstId inst) const {
     if (!Has(b_.op(inst), kReads) || !b_.types().layout(b_.type_of(inst)).constructible)
@@ -81,6 +91,7 @@ class ReadPinner : public Visitor {
   uint32_t stretch_ = 0;
   // For a value whose printed form holds a read, its stretch; else 0.
   IdMap<ValueId, uint32_t> made_in_;
+  InstId effect_;  // The latest, and so the only one that this stretch may have yet to print.
   std::vector<ValueId> pending_;
 };
 

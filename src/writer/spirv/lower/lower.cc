@@ -24,6 +24,7 @@ constexpr LoweringStep kSelectingSteps[] = {
 constexpr LoweringStep kLoweringSteps[] = {
     {"remove-lets", spirv::RemoveLets},
     {"clamp-indices", spirv::ClampIndices},
+    {"bound-lanes", spirv::BoundLanes},
     {"specialize-pointer-params", spirv::SpecializePointerParams},
     {"zero-variables", spirv::ZeroVariables},
     {"lower-stage-interface", spirv::LowerStageInterface},

@@ -18,6 +18,8 @@ absl::Status CheckFeatures(Module& module, const LowerOptions& options);
 absl::Status RemoveLets(Module& module, const LowerOptions& options);
 // Makes each index of an array, matrix or vector a u32 that is in bounds.
 absl::Status ClampIndices(Module& module, const LowerOptions& options);
+// Gives a defined result to each shuffle and broadcast whose lane is past the end of the subgroup.
+absl::Status BoundLanes(Module& module, const LowerOptions& options);
 // Leaves only pointers to whole function variables as arguments, and no textures or samplers.
 absl::Status SpecializePointerParams(Module& module, const LowerOptions& options);
 // Gives function and private variables an initializer, and clears workgroup memory on entry.
