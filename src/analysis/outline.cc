@@ -84,8 +84,8 @@ class Outline::Walker : public Visitor {
     const Join& exits = ExitsOf(control);
     here_ = open_.back();
     open_.pop_back();
-    // Hardening makes an `unreachable` after a loop return, which a continuing block cannot.
-    if (exits.edges.count == 0 && !here_.in_continuing) here_.reachable = false;
+    // Hardening makes an `unreachable` after a loop return, where a `ret` may stand.
+    if (exits.edges.count == 0 && here_.may_return) here_.reachable = false;
     if (module_.op(control) == Op::kLoop) {
       // A guard may add an exit that has passed no test, so the loop's own tell nothing.
       LoopOutline& loop = out_.loops_[loop_];
@@ -108,7 +108,7 @@ class Outline::Walker : public Visitor {
   struct State {
     TestId tests = {};
     bool reachable = true;
-    bool in_continuing = false;
+    bool may_return = true;  // False in an initializer or a continuing block, at any depth.
   };
 
   Join& ExitsOf(InstId control) { return out_.blocks_[module_.blocks(control)[0]].join; }
@@ -197,17 +197,20 @@ class Outline::Walker : public Visitor {
 
   void EnterLoopBlock(const LoopView& loop, BlockId block) {
     for (const ValueId param : module_.params(block)) out_.values_[param].position = position_;
-    if (block == loop.body()) {
+    if (block == loop.initializer()) {
+      here_.may_return = false;
+    } else if (block == loop.body()) {
+      here_.may_return = open_.back().may_return;
       loop_ = out_.loops_.Add({.inst = loop.id(),
                                .parent = loop_,
                                .body = block,
                                .begin = position_,
                                .entry_tests = here_.tests});
       ContinuesOf(loop.id()).before = here_.tests;
-    } else if (block == loop.continuing()) {
+    } else {
       const Join& continues = ContinuesOf(loop.id());
       const bool reachable = continues.edges.count != 0;
-      here_ = {reachable ? continues.common : continues.before, reachable, /*in_continuing=*/true};
+      here_ = {reachable ? continues.common : continues.before, reachable, /*may_return=*/false};
     }
   }
 
