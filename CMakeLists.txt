@@ -45,6 +45,7 @@ if(LOOPGUARD_SPIRV_READER OR LOOPGUARD_SPIRV_WRITER)
 endif()
 loopguard_library(api src/api loopguard_transform)
 add_library(loopguard::loopguard ALIAS loopguard_api)
+target_compile_options(loopguard_api PRIVATE -fexceptions)  # See src/api/out_of_memory.h.
 
 loopguard_format(TEXT_READER src/reader/text loopguard_ir)
 loopguard_format(WGSL_READER src/reader/wgsl loopguard_ir)
@@ -65,6 +66,7 @@ if(LOOPGUARD_SHARED)
   add_library(loopguard_c SHARED)
   add_library(loopguard::c ALIAS loopguard_c)
   loopguard_configure(loopguard_c src/api/c)
+  target_compile_options(loopguard_c PRIVATE -fexceptions)
   target_link_libraries(loopguard_c PRIVATE loopguard_api)
   target_link_options(loopguard_c PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/c/exports.map LINKER:--no-undefined)

@@ -7,12 +7,16 @@
 
 #include "loopguard/analysis.h"
 #include "src/ir/symbols.h"
+#include "src/support/labels.h"
 
 namespace loopguard {
 namespace {
 
 constexpr int kMaxQuotedDepth = 4;
 constexpr size_t kMaxQuotedNodes = 24;
+// Of one sentence. Its expressions may share their operands, and so be exponential as text.
+constexpr int kMaxQuotedParts = 96;
+constexpr int kMaxQuotedInputs = 8;
 
 // Some source text, and whether it needs parentheses to be an operand.
 struct Quote {
@@ -40,7 +44,7 @@ class Quoter {
   explicit Quoter(const Module& module) : module_(module), types_(module.types()) {}
 
   std::string Of(const Counter& counter) const {
-    std::string text(module_.name(counter.variable));
+    std::string text = Abridged(module_.name(counter.variable));
     if (text.empty()) return "the counter";
     TypeId type = Content(counter.variable);
     for (const uint32_t index : counter.path) text += Step(type, index);
@@ -71,9 +75,12 @@ class Quoter {
   // The values in a test that the author could bound.
   std::string Inputs(const EntryExpression& test) const {
     std::string all;
+    int count = 0;
     for (const Op leaf : {Op::kLet, Op::kLoad}) {
       for (uint32_t n = 0; n < test.nodes.size(); ++n) {
-        if (test.nodes[n].op == leaf) (all += all.empty() ? "" : " and ") += Of(test, n).text;
+        if (test.nodes[n].op != leaf) continue;
+        if (++count > kMaxQuotedInputs) return all + " and others";
+        (all += all.empty() ? "" : " and ") += Of(test, n).text;
       }
       if (!all.empty()) break;
     }
@@ -94,7 +101,7 @@ class Quoter {
   std::string Step(TypeId& type, uint32_t index) const {
     const TypeId whole = std::exchange(type, types_.Part(type, index));
     if (types_[whole].kind == TypeKind::kStruct)
-      return "." + types_.structure(whole).members[index].name;
+      return "." + Abridged(types_.structure(whole).members[index].name);
     return IsVector(whole) && index < 4 ? std::string{'.', "xyzw"[index]}
                                         : fmt::format("[{}]", index);
   }
@@ -111,6 +118,7 @@ class Quoter {
       TypeId type = module_.type_of(node.value);
       return node.lane ? Quote{whole.Operand() + Step(type, *node.lane)} : whole;
     }
+    if (--parts_left_ < 0) return {"..."};
     std::vector<Quote> operands;
     operands.reserve(node.operands.size());
     for (const uint32_t operand : node.operands) operands.push_back(Of(expression, operand));
@@ -118,7 +126,7 @@ class Quoter {
   }
 
   Quote Of(ValueId value, int depth) const {
-    if (!module_.name(value).empty()) return {std::string(module_.name(value))};
+    if (!module_.name(value).empty()) return {Abridged(module_.name(value))};
     const Op op = module_.op(value);
     const Values operands = module_.operands(value);
     if (op == Op::kConstant && IsScalar(module_.type_of(value))) {
@@ -126,9 +134,11 @@ class Quoter {
                   ? fmt::format("{}", module_.float_value(value))
                   : std::to_string(module_.int_value(value))};
     }
-    if (depth == 0 || operands.empty() || operands.size() > 4 || op == Op::kConstant)
+    if (depth == 0 || operands.empty() || operands.size() > 4 || op == Op::kConstant ||
+        --parts_left_ < 0)
       return {"..."};
-    if (op == Op::kCall) return {module_[CallView(module_, value).callee()].name + "(...)"};
+    if (op == Op::kCall)
+      return {Abridged(module_[CallView(module_, value).callee()].name) + "(...)"};
     if (op == Op::kAccess || op == Op::kLoad || op == Op::kLoadLane) {
       std::string text = Of(operands[0], depth - 1).Operand();
       TypeId type = Content(operands[0]);
@@ -147,6 +157,7 @@ class Quoter {
 
   const Module& module_;
   const Types& types_;
+  mutable int parts_left_ = kMaxQuotedParts;
 };
 
 std::string Why(const Quoter& quoter, const Ranking& ranking) {

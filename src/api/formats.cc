@@ -8,6 +8,7 @@
 
 #include "src/api/foreign_input.h"
 #include "src/api/languages.h"
+#include "src/api/out_of_memory.h"
 #include "src/ir/printer.h"
 #include "src/support/status_macros.h"
 
@@ -36,7 +37,7 @@ namespace {
 
 using Reader = absl::StatusOr<Module> (*)(const Source&);
 using Written = absl::StatusOr<std::string>;
-using Writer = Written (*)(Module&, const WriteOptions&, std::vector<Resource>&);
+using Writer = Written (*)(Module&, Allowance, const WriteOptions&, std::vector<Resource>&);
 
 Reader ReaderOf(Language language) {
   switch (language) {
@@ -54,24 +55,28 @@ Reader ReaderOf(Language language) {
 }
 
 #ifdef LOOPGUARD_SPIRV_WRITER
-Written WriteSpirvBytes(Module& module, const WriteOptions& /*options*/,
+Written WriteSpirvBytes(Module& module, Allowance allowance, const WriteOptions& /*options*/,
                         std::vector<Resource>& /*resources*/) {
-  if (module.spirv() == nullptr) LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module));
+  if (module.spirv() == nullptr)
+    LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module, {.allowance = allowance}));
   LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WriteSpirv(module));
-  return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+  const size_t bytes = words.size() * sizeof(uint32_t);
+  if (bytes > allowance.output()) return PastAllowance("the SPIR-V", allowance.output());
+  module = Module();  // Its memory makes room for the copy.
+  return std::string(reinterpret_cast<const char*>(words.data()), bytes);
 }
 #endif
 
 Writer WriterOf(Language language) {
   switch (language) {
     case Language::kIr:
-      return [](Module& module, const WriteOptions&, std::vector<Resource>&) -> Written {
-        return PrintModule(module);
+      return [](Module& module, Allowance allowance, const WriteOptions&, std::vector<Resource>&) {
+        return PrintModule(module, allowance);
       };
 #ifdef LOOPGUARD_WGSL_WRITER
     case Language::kWgsl:
-      return [](Module& module, const WriteOptions&, std::vector<Resource>&) {
-        return WriteWgsl(module);
+      return [](Module& module, Allowance allowance, const WriteOptions&, std::vector<Resource>&) {
+        return WriteWgsl(module, allowance);
       };
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
@@ -112,14 +117,23 @@ absl::Status CheckWriter(Language language) {
 }
 
 absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
-  LOOPGUARD_RETURN_IF_ERROR(CheckReader(language));
-  absl::StatusOr<Module> module = ReaderOf(language)(source);
-  if (!module.ok()) LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, language));
-  return module;
+  return EndIfOutOfMemory([&]() -> absl::StatusOr<Module> {
+    LOOPGUARD_RETURN_IF_ERROR(CheckReader(language));
+    absl::StatusOr<Module> module = ReaderOf(language)(source);
+    if (!module.ok()) LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, language));
+    return module;
+  });
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): a writer lowers the module in place.
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
+                                        const WriteOptions& options,
+                                        std::vector<Resource>* resources) {
+  const Allowance allowance(module);
+  return EndIfOutOfMemory(
+      [&] { return WriteWithin(allowance, std::move(module), language, options, resources); });
+}
+
+absl::StatusOr<std::string> WriteWithin(Allowance allowance, Module&& module, Language language,
                                         const WriteOptions& options,
                                         std::vector<Resource>* resources) {
   LOOPGUARD_RETURN_IF_ERROR(CheckWriter(language));
@@ -127,7 +141,8 @@ absl::StatusOr<std::string> WriteModule(Module module, Language language,
     return absl::UnimplementedError("SPIR-V is not translated to WGSL; that is out of scope");
   }
   std::vector<Resource> unwanted;
-  return WriterOf(language)(module, options, resources != nullptr ? *resources : unwanted);
+  return WriterOf(language)(module, allowance, options,
+                            resources != nullptr ? *resources : unwanted);
 }
 
 }  // namespace loopguard

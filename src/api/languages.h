@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "loopguard/formats.h"
+#include "src/ir/allowance.h"
 
 namespace loopguard {
 
@@ -28,5 +29,10 @@ inline const LanguageInfo& InfoOf(Language language) {
 // kFailedPrecondition, with the cause, unless CanRead or CanWrite.
 absl::Status CheckReader(Language language);
 absl::Status CheckWriter(Language language);
+
+// WriteModule, for a module whose input was of a known size.
+absl::StatusOr<std::string> WriteWithin(Allowance allowance, Module&& module, Language language,
+                                        const WriteOptions& options,
+                                        std::vector<Resource>* resources);
 
 }  // namespace loopguard

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "src/api/languages.h"
+#include "src/api/out_of_memory.h"
 #include "src/api/report.h"
 #include "src/api/version.h"
 #include "src/support/source_error.h"
@@ -36,19 +37,28 @@ std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const Pass
   return all;
 }
 
+absl::Status Run(const Source& source, Module& module, std::span<const PassSpec> passes,
+                 const Options& options) {
+  const size_t before = Footprint(module);
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(module, passes, options.passes)));
+  const size_t most = Allowance(source.text.size()).added();
+  if (Footprint(module) <= before + most) return absl::OkStatus();
+  return InFile(source, PastAllowance("the guards and other added code", most));
+}
+
 absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec> passes,
                                   const Options& options) {
   absl::StatusOr<Module> module = ReadModule(source, options.from);
   if (!module.ok()) return InFile(source, module.status());
   const std::vector<PassSpec> all = WithOverrides(passes, options.passes);
-  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(*module, all, options.passes)));
+  LOOPGUARD_RETURN_IF_ERROR(Run(source, *module, all, options));
   return module;
 }
 
 absl::StatusOr<std::string> Write(const Source& source, Module&& module, const Options& options,
                                   std::vector<Resource>* resources = nullptr) {
-  absl::StatusOr<std::string> output =
-      WriteModule(std::move(module), TargetOf(options), options.writer, resources);
+  absl::StatusOr<std::string> output = WriteWithin(Allowance(source.text.size()), std::move(module),
+                                                   TargetOf(options), options.writer, resources);
   if (!output.ok()) return InFile(source, output.status());
   return output;
 }
@@ -58,11 +68,7 @@ absl::Status CheckLanguages(const Source& source, const Options& options) {
   return InFile(source, CheckWriter(TargetOf(options)));
 }
 
-}  // namespace
-
-std::string_view Version() { return LOOPGUARD_VERSION; }
-
-absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
+absl::StatusOr<Hardened> HardenSource(const Source& source, const Options& options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, TargetOf(options))));
   const std::vector<PassSpec> passes = HardeningPasses(options.passes);
@@ -75,28 +81,45 @@ absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
   Hardened hardened;
   if (options.report) {
     hardened.loops = ReportLoops(module, options.passes.analysis);
-    LOOPGUARD_RETURN_IF_ERROR(
-        InFile(source, RunPasses(module, std::span(passes).last(1), options.passes)));
+    LOOPGUARD_RETURN_IF_ERROR(Run(source, module, std::span(passes).last(1), options));
   }
   LOOPGUARD_ASSIGN_OR_RETURN(hardened.output,
                              Write(source, std::move(module), options, &hardened.resources));
   return hardened;
 }
 
-absl::StatusOr<std::vector<LoopReport>> Analyze(const Source& source, const Options& options) {
+absl::StatusOr<std::vector<LoopReport>> AnalyzeSource(const Source& source,
+                                                      const Options& options) {
   LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadAndRun(source, {}, options));
   return ReportLoops(module, options.passes.analysis);
 }
 
-absl::StatusOr<std::string> Transform(const Source& source, std::span<const PassSpec> passes,
-                                      const Options& options) {
+absl::StatusOr<std::string> TransformSource(const Source& source, std::span<const PassSpec> passes,
+                                            const Options& options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
   LOOPGUARD_ASSIGN_OR_RETURN(Module module, ReadAndRun(source, passes, options));
   return Write(source, std::move(module), options);
 }
 
+}  // namespace
+
+std::string_view Version() { return LOOPGUARD_VERSION; }
+
+absl::StatusOr<Hardened> Harden(const Source& source, const Options& options) {
+  return EndIfOutOfMemory([&] { return HardenSource(source, options); });
+}
+
+absl::StatusOr<std::vector<LoopReport>> Analyze(const Source& source, const Options& options) {
+  return EndIfOutOfMemory([&] { return AnalyzeSource(source, options); });
+}
+
+absl::StatusOr<std::string> Transform(const Source& source, std::span<const PassSpec> passes,
+                                      const Options& options) {
+  return EndIfOutOfMemory([&] { return TransformSource(source, passes, options); });
+}
+
 absl::Status Check(const Source& source, const Options& options) {
-  return ReadAndRun(source, {}, options).status();
+  return EndIfOutOfMemory([&] { return ReadAndRun(source, {}, options).status(); });
 }
 
 }  // namespace loopguard

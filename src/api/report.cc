@@ -4,9 +4,14 @@
 #include <utility>
 
 #include "loopguard/analysis.h"
+#include "src/support/labels.h"
 
 namespace loopguard {
 namespace {
+
+// For the names of all loops' functions, and for all reasons. Each loop has an equal share.
+constexpr size_t kReportedNameBytes = size_t{4} << 20;
+constexpr size_t kReportedReasonBytes = size_t{16} << 20;
 
 LoopReport::Verdict VerdictOf(const LoopInfo& info) {
   if (info.IsFinite()) return LoopReport::Verdict::kFinite;
@@ -22,11 +27,12 @@ std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions option
   const LoopAnalysis analysis(module, options);
 
   std::vector<LoopReport> loops;
-  loops.reserve(analysis.loops().size());
+  const size_t count = analysis.loops().size();
+  loops.reserve(count);
   for (const LoopInfo& info : analysis.loops()) {
     const SourcePosition position = module.position(info.loop.id());
     loops.push_back({
-        .function = module[info.function].name,
+        .function = Abridged(module[info.function].name, kReportedNameBytes / count),
         .line = position.line,
         .column = position.column,
         .depth = info.depth,
@@ -35,14 +41,17 @@ std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions option
         .max_trip_count = info.max_trip_count(),
         .assumes_signed_wrap = info.assumptions.signed_wrap,
         .assumes_known_call_sites = info.assumptions.call_sites,
-        .reason = Explain(module, info),
+        .reason = Abridged(Explain(module, info), kReportedReasonBytes / count),
     });
   }
 
   // Program order is source order already, unless a compiler has moved the functions.
-  std::stable_sort(loops.begin(), loops.end(), [](const LoopReport& a, const LoopReport& b) {
+  const auto precedes = [](const LoopReport& a, const LoopReport& b) {
     return std::pair(a.line, a.column) < std::pair(b.line, b.column);
-  });
+  };
+  if (!std::is_sorted(loops.begin(), loops.end(), precedes)) {
+    std::stable_sort(loops.begin(), loops.end(), precedes);
+  }
   return loops;
 }
 

@@ -100,8 +100,11 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progre
   if (arguments.command == kAnalyze) {
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops, Analyze(source, options));
     progress.tally.Add(loops);
-    return Print(arguments.json ? ReportAsJson(job.input, loops)
-                                : ReportForPeople(source.name, loops));
+    const Allowance allowance(bytes.size());
+    const absl::StatusOr<std::string> report = arguments.json
+                                                   ? ReportAsJson(job.input, loops, allowance)
+                                                   : ReportForPeople(source.name, loops, allowance);
+    return report.ok() ? Print(*report) : InFile(source, report.status());
   }
   return Check(source, options);
 }

@@ -36,7 +36,9 @@ std::string JsonNumber(std::optional<uint64_t> number) {
 
 }  // namespace
 
-std::string ReportForPeople(std::string_view file, std::span<const LoopReport> loops) {
+absl::StatusOr<std::string> ReportForPeople(std::string_view file,
+                                            std::span<const LoopReport> loops,
+                                            Allowance allowance) {
   std::string text;
   for (const LoopReport& loop : loops) {
     const std::string place = loop.line == 0 ? "" : fmt::format(":{}:{}", loop.line, loop.column);
@@ -45,21 +47,26 @@ std::string ReportForPeople(std::string_view file, std::span<const LoopReport> l
                                           NameOf(loop.verdict), Trips(loop), loop.reason,
                                           assumed.empty() ? "" : " (assumes " + assumed + ")"));
     text += '\n';
+    if (text.size() > allowance.output()) return PastAllowance("the report", allowance.output());
   }
   return text;
 }
 
-std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loops) {
-  std::string list;
+absl::StatusOr<std::string> ReportAsJson(std::string_view file, std::span<const LoopReport> loops,
+                                         Allowance allowance) {
+  std::string text = fmt::format(R"({{"file": {}, "loops": [)", JsonString(file));
   for (const LoopReport& loop : loops) {
-    list += fmt::format(
+    text += fmt::format(
         R"({}{{"function": {}, "line": {}, "column": {}, "depth": {}, "verdict": "{}", )"
         R"("trip_count": {}, "max_trip_count": {}, "reason": {}, "assumptions": [{}]}})",
-        list.empty() ? "" : ", ", JsonString(loop.function), loop.line, loop.column, loop.depth,
-        NameOf(loop.verdict), JsonNumber(loop.trip_count), JsonNumber(loop.max_trip_count),
-        JsonString(loop.reason), Assumptions(loop, R"("signed-wrap")", R"("known-call-sites")"));
+        &loop == loops.data() ? "" : ", ", JsonString(loop.function), loop.line, loop.column,
+        loop.depth, NameOf(loop.verdict), JsonNumber(loop.trip_count),
+        JsonNumber(loop.max_trip_count), JsonString(loop.reason),
+        Assumptions(loop, R"("signed-wrap")", R"("known-call-sites")"));
+    if (text.size() > allowance.output()) return PastAllowance("the report", allowance.output());
   }
-  return fmt::format(R"({{"file": {}, "loops": [{}]}})", JsonString(file), list) + '\n';
+  text += "]}\n";
+  return text;
 }
 
 std::string ResourcesAsJson(std::string_view file, std::span<const Resource> resources) {

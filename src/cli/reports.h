@@ -9,14 +9,17 @@
 #include <string_view>
 
 #include "loopguard/loopguard.h"
+#include "src/ir/allowance.h"
 
 namespace loopguard::cli {
 
 // One line per loop, each starting with its position as an error does.
-std::string ReportForPeople(std::string_view file, std::span<const LoopReport> loops);
+absl::StatusOr<std::string> ReportForPeople(std::string_view file,
+                                            std::span<const LoopReport> loops, Allowance allowance);
 
 // One line for the file.
-std::string ReportAsJson(std::string_view file, std::span<const LoopReport> loops);
+absl::StatusOr<std::string> ReportAsJson(std::string_view file, std::span<const LoopReport> loops,
+                                         Allowance allowance);
 
 // What the command calls each AddedBinding.
 inline constexpr std::array<std::string_view, 4> kAddedBindingNames = {

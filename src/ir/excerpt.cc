@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "src/support/escape.h"
+#include "src/support/labels.h"
 #include "src/support/utf8.h"
 
 namespace loopguard::text {
@@ -17,13 +18,6 @@ constexpr size_t kMaxExcerptLineBytes = 240;
 // The start of the line that holds `offset`.
 size_t StartOfLine(std::string_view text, size_t offset) {
   return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
-}
-
-std::string ClipLine(std::string_view line) {
-  if (line.size() <= kMaxExcerptLineBytes) return std::string(line);
-  size_t end = kMaxExcerptLineBytes;
-  while (IsContinuationByte(line[end])) --end;
-  return std::string(line.substr(0, end)) + "...";
 }
 
 std::string Underline(std::string_view line, std::string_view message) {
@@ -43,7 +37,7 @@ std::string Excerpt(std::string_view printed, size_t offset, std::string_view me
   std::string excerpt;
   for (int after = 0; start < printed.size() && after < kLinesAfter;) {
     const size_t end = printed.find('\n', start);
-    const std::string line = ClipLine(printed.substr(start, end - start));
+    const std::string line = Abridged(printed.substr(start, end - start), kMaxExcerptLineBytes);
     excerpt += line + "\n";
     if (start == marked) excerpt += Underline(line, message);
     if (start > marked) ++after;

@@ -23,9 +23,10 @@ size_t IndentOf(size_t depth) { return 2 * std::min<size_t>(depth, kMaxIndentLev
 
 class Printer {
  public:
-  Printer(const Module& module, InstId marked)
+  Printer(const Module& module, InstId marked, size_t limit)
       : module_(module),
-        terms_(module),
+        terms_(module, limit),
+        limit_(limit),
         marked_(marked),
         printed_(module.inst_bound()),
         control_numbers_(module.inst_bound()),
@@ -33,7 +34,7 @@ class Printer {
         continued_(module.inst_bound()) {}
 
   std::string Print() {
-    out_.reserve(IndexModule());
+    out_.reserve(std::min(IndexModule(), 2 * limit_));
     PrintDirectives();
     for (const TypeId type : module_.types().all()) PrintStruct(type);
     const size_t code_start = out_.size();
@@ -42,12 +43,14 @@ class Printer {
       out_ += '\n';
     }
     for (const FunctionId function : module_.functions()) PrintFunction(function);
-    if (terms_.constants().empty()) return std::move(out_);
+    if (IsFull() || terms_.constants().empty()) return std::move(out_);
     out_.insert(code_start, terms_.constants() + "\n");
     if (mark_ != std::string::npos) mark_ += terms_.constants().size() + 1;
     return std::move(out_);
   }
 
+  // If so, the text stops short.
+  bool IsFull() { return terms_.IsFull(out_); }
   // An offset in the marked line, or npos.
   size_t mark() const { return mark_; }
 
@@ -153,6 +156,7 @@ class Printer {
   }
 
   void Declare(ValueId value) {
+    if (IsFull()) return;
     if (value == marked_) mark_ = out_.size();
     const std::string label = terms_.Label(value);
     ((out_ += '%') += label) += ':';
@@ -210,6 +214,7 @@ class Printer {
     EndLine();
     LabelSet labels;
     for (const Member& member : types.structure(type).members) {
+      if (IsFull()) break;
       const std::string label = labels.Add(member.name);
       out_ +=
           fmt::format("  {}:{} @offset({})", label, terms_.TypeName(member.type), member.offset);
@@ -223,6 +228,7 @@ class Printer {
   }
 
   void PrintFunction(FunctionId id) {
+    if (IsFull()) return;
     const Function& function = module_[id];
     out_ += fmt::format("%{} = ", terms_.Label(id));
     if (!function.name.empty()) NoteName("%", terms_.Label(id), function.name);
@@ -256,7 +262,7 @@ class Printer {
   void PrintTree(BlockId top) {
     const size_t base = top == Module::root() ? 0 : 1;
     std::vector<Frame> stack = {OpenBlock(top, top == Module::root() ? "root" : "", base)};
-    while (!stack.empty()) {
+    while (!stack.empty() && !IsFull()) {
       Frame& frame = stack.back();
       const size_t depth = base + stack.size();
       if (frame.control && frame.next_block < module_.blocks(frame.control).size()) {
@@ -455,6 +461,7 @@ class Printer {
 
   const Module& module_;
   TermPrinter terms_;
+  size_t limit_;
   InstId marked_;
   size_t mark_ = std::string::npos;
   std::string out_;
@@ -476,10 +483,21 @@ class Printer {
 
 namespace loopguard {
 
-std::string PrintModule(const Module& module) { return text::Printer(module, {}).Print(); }
+std::string PrintModule(const Module& module) {
+  return text::Printer(module, {}, SIZE_MAX / 2).Print();
+}
+
+absl::StatusOr<std::string> PrintModule(const Module& module, Allowance allowance) {
+  text::Printer printer(module, {}, allowance.output());
+  std::string text = printer.Print();
+  if (printer.IsFull() || text.size() > allowance.output()) {
+    return PastAllowance("the IR text", allowance.output());
+  }
+  return text;
+}
 
 std::string PrintError(const Module& module, InstId inst, std::string_view message) {
-  text::Printer printer(module, inst);
+  text::Printer printer(module, inst, Allowance(0).output());
   const std::string all = printer.Print();
   if (!inst || printer.mark() == std::string::npos) return "";
   return text::Excerpt(all, printer.mark(), message);

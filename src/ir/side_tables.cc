@@ -12,8 +12,12 @@ namespace loopguard {
 
 void NameTable::Set(ValueId value, std::string_view name) {
   if (name.empty() && Get(value).empty()) return;
-  const Name stored = {static_cast<uint32_t>(text_.size()), static_cast<uint32_t>(name.size())};
-  text_.append(name);
+  // A name that is taken from another value shares its text.
+  const size_t within =
+      reinterpret_cast<uintptr_t>(name.data()) - reinterpret_cast<uintptr_t>(text_.data());
+  const Name stored = {static_cast<uint32_t>(std::min(within, text_.size())),
+                       static_cast<uint32_t>(name.size())};
+  if (within >= text_.size()) text_.append(name);
   while (groups_.size() <= value.index / kGroupSize) groups_.emplace_back();
   Group& group = groups_[value.index / kGroupSize];
   if ((group.named & BitOf(value)) != 0) {

@@ -131,8 +131,9 @@ std::string SpellFilter(const DiagnosticFilter& filter) {
                      EscapeForTerminal(filter.rule));
 }
 
-TermPrinter::TermPrinter(const Module& module)
+TermPrinter::TermPrinter(const Module& module, size_t limit)
     : module_(module),
+      limit_(limit),
       values_(module.inst_bound()),
       functions_(module.function_bound()),
       types_(module.types().bound()),
@@ -234,6 +235,7 @@ std::string TermPrinter::SpellType(TypeId type) {
 }
 
 void TermPrinter::AppendValue(std::string& out, ValueId value) {
+  if (IsFull(out)) return;
   if (!value || !values_.contains(value)) {
     out += invalid_;
   } else if (module_.op(value) == Op::kUndef) {

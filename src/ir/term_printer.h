@@ -32,7 +32,10 @@ std::string SpellFilter(const DiagnosticFilter& filter);
 // takes any id, in range or not.
 class TermPrinter {
  public:
-  explicit TermPrinter(const Module& module);
+  TermPrinter(const Module& module, size_t limit);
+
+  // Whether `out` and the constants have ever passed the limit. Nothing is spelled from then on.
+  bool IsFull(const std::string& out) { return full_ |= out.size() + constants_.size() > limit_; }
 
   // Without the leading %.
   std::string Label(ValueId value);
@@ -63,6 +66,8 @@ class TermPrinter {
   std::string SpellLeaf(ValueId constant);
 
   const Module& module_;
+  const size_t limit_;
+  bool full_ = false;
   const std::string invalid_ = "<invalid>";
   LabelSet value_labels_;
   uint32_t label_count_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "loopguard/ir/walker.h"
+#include "src/support/labels.h"
 #include "src/transform/dead_values.h"
 
 namespace loopguard::transform {
@@ -13,6 +14,7 @@ namespace {
 constexpr uint32_t kMaxWgslNesting = 40;
 // Joining may make each jump carry them all.
 constexpr size_t kMaxJoinedValues = 256;
+constexpr size_t kBytesPerFilter = 128;  // In the module, and here.
 
 bool NestsTooDeeply(const Module& module, InstId control) {
   uint32_t above = 0;
@@ -51,8 +53,16 @@ void Decline(const Module& module, InstId loop, std::string_view pass, std::stri
 
 Editor::Editor(Module& module) : Builder(module), first_new_id_(module.inst_bound()) {
   for (const ScopedFilter& scoped : module.scoped_filters()) {
-    if (const InstId owner = OwnerOf(module, scoped)) filters_[owner].push_back(scoped);
+    const InstId owner = OwnerOf(module, scoped);
+    if (!owner) continue;
+    filters_[owner].push_back(scoped);
+    filter_bytes_[owner] += kBytesPerFilter + scoped.filter.rule.size();
   }
+}
+
+size_t Editor::FilterBytes(InstId control) const {
+  const auto found = filter_bytes_.find(control);
+  return found == filter_bytes_.end() ? 0 : found->second;
 }
 
 InstId Editor::Mapped(InstId original) const {
@@ -91,7 +101,7 @@ BlockId Editor::CopyOf(BlockId block) const {
 }
 
 ValueId Editor::Inherit(ValueId original, ValueId copy) {
-  module().SetName(copy, module().name(original));
+  module().SetName(copy, ShortName(module().name(original)));
   module().SetFlags(copy, module()[original].flags);
   if (const uint32_t origin = module().origin(original)) module().SetOrigin(copy, origin);
   return copy;
@@ -132,6 +142,7 @@ InstId Editor::CloneControl(InstId control) {
     m.scoped_filters().push_back(scoped);
   }
   filters_[copy] = std::move(filters);
+  filter_bytes_.emplace(copy, FilterBytes(control));
   return copy;
 }
 
@@ -155,7 +166,7 @@ void Editor::Replace(Values receivers, Values values) {
   const ValueVector to = Copy(values);
   for (size_t at = 0; at < from.size(); ++at) {
     // A new `let` is never replaced itself, so replacements form no chains.
-    replacements_.Set(from[at], Let(module().name(from[at]), to[at]));
+    replacements_.Set(from[at], Let(ShortName(module().name(from[at])), to[at]));
   }
 }
 
@@ -163,7 +174,7 @@ ValueVector Editor::AddParams(BlockId block, Values models) {
   ValueVector values = Copy(models);
   for (ValueId& value : values) {
     const ValueId param = module().AddParam(block, module().type_of(value));
-    value = Named(module().name(value), param);
+    value = Named(ShortName(module().name(value)), param);
   }
   return values;
 }
@@ -172,7 +183,7 @@ ValueVector Editor::AddResults(InstId control, Values models) {
   ValueVector values = Copy(models);
   for (ValueId& value : values) {
     const ValueId result = module().AddResult(control, module().type_of(value));
-    value = Named(module().name(value), result);
+    value = Named(ShortName(module().name(value)), result);
   }
   return values;
 }

@@ -46,6 +46,8 @@ class Editor : public Builder {
 
   // Whether a diagnostic filter stands on `control` or on one of its own blocks.
   bool HasFilter(InstId control) const { return filters_.contains(control); }
+  // The memory that a copy of those filters takes.
+  size_t FilterBytes(InstId control) const;
   // Why the loop's blocks may not be rearranged, or empty.
   std::string_view ObstacleToRearranging(const LoopView& loop) const;
 
@@ -62,6 +64,7 @@ class Editor : public Builder {
   IdMap<InstId, InstId> copies_;
   IdMap<ValueId, ValueId> replacements_;
   absl::flat_hash_map<InstId, std::vector<ScopedFilter>> filters_;
+  absl::flat_hash_map<InstId, size_t> filter_bytes_;
 };
 
 }  // namespace loopguard::transform

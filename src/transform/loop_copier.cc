@@ -15,12 +15,14 @@ namespace {
 constexpr uint64_t kLoopBudget = 4096;
 constexpr uint64_t kModuleBudget = 65536;
 constexpr uint64_t kModuleBudgetPerInst = 4;
+constexpr uint64_t kMaxModuleBudget = 262'144;
 constexpr uint64_t kOperandsPerInst = sizeof(Inst) / sizeof(ValueId);
 
-// The size of one trip, with long operand lists and names at their cost. It stops past the budget,
+// The size of one trip, with long lists, names and filters at their cost. It stops past the budget,
 // and does not measure again the nested loops whose sizes are `known`.
-uint64_t TripSize(const Module& module, const LoopView& loop,
+uint64_t TripSize(const Editor& editor, const LoopView& loop,
                   const IdMap<InstId, uint32_t>& known) {
+  const Module& module = editor.module();
   uint64_t size = 0;
   const auto add = [&](Values values) {
     for (size_t at = 0; at < values.size() && size <= kLoopBudget; ++at) {
@@ -36,7 +38,10 @@ uint64_t TripSize(const Module& module, const LoopView& loop,
     for (InstId inst = module[block].first; inst && size <= kLoopBudget; inst = module[inst].next) {
       add({&inst, 1});
       size += module.operands(inst).size() / kOperandsPerInst;
+      if (Has(module.op(inst), kForeign))
+        size += module.words(module[inst].aux).size() / kOperandsPerInst;
       if (!Has(module.op(inst), kControl)) continue;
+      size += editor.FilterBytes(inst) / sizeof(Inst);
       if (module.blocks(inst).size() > kLoopBudget) return kLoopBudget + 1;
       add(module.results(inst));
       if (const uint32_t trip = known.Get(inst); trip != 0) {
@@ -57,7 +62,8 @@ LoopCopier::LoopCopier(Module& module, std::string_view pass, const PassOptions&
       b_(module),
       pass_(pass),
       options_(options),
-      module_budget_(kModuleBudget + (kModuleBudgetPerInst * module.inst_bound())) {}
+      module_budget_(std::min(kModuleBudget + (kModuleBudgetPerInst * module.inst_bound()),
+                              kMaxModuleBudget)) {}
 
 void LoopCopier::Decline(const LoopPlan& plan, std::string_view reason) const {
   transform::Decline(module_, plan.loop.id(), pass_, plan.obstacle.empty() ? reason : plan.obstacle,
@@ -72,7 +78,7 @@ void LoopCopier::Flatten(const LoopPlan& plan) {
 
 bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   const LoopView& loop = plan.loop;
-  const uint64_t size = TripSize(module_, loop, declined_sizes_);
+  const uint64_t size = TripSize(b_, loop, declined_sizes_);
   std::string obstacle(plan.obstacle);
   if (size > kLoopBudget / copies) {
     obstacle =

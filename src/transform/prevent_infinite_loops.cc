@@ -84,6 +84,13 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
         [&](const EntryExpression::Node& node) { return hidden[static_cast<size_t>(node.op)]; });
   };
 
+  // A vector that grows is held twice for a moment. So it grows once, while it is still small.
+  constexpr size_t kManyLoops = 4096;
+  constexpr size_t kRecordsPerGuard = 40;  // With room for lowering it.
+  if (unproven.size() > kManyLoops) {
+    module.Reserve(module.inst_bound() + (kRecordsPerGuard * unproven.size()));
+  }
+
   const std::vector<FunctionId> affected = PrepareUnreachables(module, unproven);
   for (const auto& [loop, test] : unproven) {
     module.SetPosition(module.position(loop.id()));

@@ -2,6 +2,7 @@
 // its place, data flow is explicit: they meet in block parameters and in results.
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
+#include "src/support/labels.h"
 #include "src/transform/editor.h"
 #include "src/transform/open_ends.h"
 #include "src/transform/promotion_plan.h"
@@ -85,7 +86,7 @@ class Promoter : public Visitor {
   void Receive(Values variables, const Add& add) {
     for (const ValueId variable : variables) {
       current_[variable] = add(TypeIn(variable));
-      module_.SetName(current_[variable], module_.name(variable));
+      module_.SetName(current_[variable], ShortName(module_.name(variable)));
     }
   }
 
@@ -108,7 +109,8 @@ class Promoter : public Visitor {
   void Assign(ValueId variable, ValueId value) {
     current_[variable] = value;
     const bool local = module_[module_.DefiningBlock(value)].function != FunctionId();
-    if (local && module_.name(value).empty()) module_.SetName(value, module_.name(variable));
+    if (local && module_.name(value).empty())
+      module_.SetName(value, ShortName(module_.name(variable)));
   }
 
   void Declare(const VarView& var) {

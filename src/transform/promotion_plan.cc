@@ -11,9 +11,11 @@ namespace {
 // Writing a part rebuilds each composite around it, so they have to be small.
 constexpr uint32_t kMaxParts = 16;
 constexpr uint32_t kMaxPathLength = 8;
-// In jump operands. Every jump may carry every variable, which alone would be quadratic.
+// In operands of jumps, and of rebuilt composites. Every jump may carry every variable, which alone
+// would be quadratic.
 constexpr uint64_t kOperandBudget = 4096;
 constexpr uint64_t kOperandBudgetPerInst = 16;
+constexpr uint64_t kMaxOperandBudget = 262'144;
 
 class PromotionPlanner : public Visitor {
  public:
@@ -21,7 +23,8 @@ class PromotionPlanner : public Visitor {
       : module_(module),
         variable_of_(module.inst_bound()),
         facts_(module.inst_bound()),
-        budget_(kOperandBudget + (kOperandBudgetPerInst * module.inst_bound())) {}
+        budget_(std::min(kOperandBudget + (kOperandBudgetPerInst * module.inst_bound()),
+                         kMaxOperandBudget)) {}
 
   PromotionPlan Plan() {
     for (const FunctionId function : module_.functions()) {
@@ -56,6 +59,7 @@ class PromotionPlanner : public Visitor {
     bool stays = false;
     bool written = false;
     uint8_t path_length = 0;
+    uint8_t parts_around = 0;  // Of all the composites on its path.
     // Of a control instruction.
     bool exited = false;
     bool exits_early = false;
@@ -112,16 +116,20 @@ class PromotionPlanner : public Visitor {
     const size_t length = facts_[pointer].path_length + std::max<size_t>(indices.size(), narrows);
     if (length > kMaxPathLength) return false;
     TypeId type = module_.type_info(pointer).element;
+    uint32_t rebuilt = facts_[pointer].parts_around;
     for (const ValueId index : indices) {
       const uint32_t parts = module_.types()[type].count;
       if (parts > kMaxParts || !module_.IsConstant(index) || module_.bits(index) >= parts)
         return false;
+      rebuilt += parts;
       type = module_.types().Part(type, module_.bits(index));
     }
+    if (stores && !Spend(variable_of_[pointer], rebuilt)) return false;
     facts_[variable_of_[pointer]].written |= stores;
     if (narrows) {
       variable_of_[inst] = variable_of_[pointer];
       facts_[inst].path_length = length;
+      facts_[inst].parts_around = rebuilt;
     }
     return true;
   }
@@ -162,7 +170,10 @@ class PromotionPlanner : public Visitor {
   }
 
   bool Charge(ValueId variable, InstId control) {
-    const uint64_t cost = facts_[control].jumps + module_.blocks(control).size();
+    return Spend(variable, facts_[control].jumps + module_.blocks(control).size());
+  }
+
+  bool Spend(ValueId variable, uint64_t cost) {
     facts_[variable].stays |= cost > budget_;
     if (facts_[variable].stays) return false;
     budget_ -= cost;

@@ -46,6 +46,17 @@ TEST(Harden, TheReportFollowsOverridesAndDoesNotChangeTheOutput) {
   EXPECT_EQ(unreported.output, reported.output);
 }
 
+TEST(Analyze, TheLoopsShareTheRoomForTheirFunctionsNames) {
+  const std::string name(8192, 'f');
+  const auto reported_with = [&](int loops) {
+    std::string text = "fn " + name + "() {";
+    for (int n = 0; n < loops; ++n) text += "loop { break; }";
+    return Analyze({"a.wgsl", text + "}"}).value().at(0).function;
+  };
+  EXPECT_EQ(reported_with(512), name);
+  EXPECT_EQ(reported_with(1024), name.substr(0, 4096) + "...");
+}
+
 TEST(Harden, TheCodeSaysWhoseFaultItIs) {
   EXPECT_TRUE(absl::IsInvalidArgument(Harden({"a", "fn"}).status()));
   EXPECT_TRUE(absl::IsFailedPrecondition(Harden(kSource, {.from = Language::kMsl}).status()));

@@ -195,6 +195,30 @@ TEST(Limits, LoweringGivesUpOnExponentialCode) {
              "copying functions for their pointer arguments takes too much code");
 }
 
+TEST(Limits, SpirvIsWrittenUpToEachUniversalLimitAndNoFurther) {
+  const auto check = [](int most, std::string_view of, const auto& shader_with) {
+    EXPECT_EQ(HardenTo(Language::kSpirv, shader_with(most)).status(), absl::OkStatus()) << of;
+    EXPECT_EQ(Outcome(HardenTo(Language::kSpirv, shader_with(most + 1))),
+              fmt::format("the output would pass SPIR-V's limit of {} {}", most, of));
+  };
+  check(255, "parameters of a function", [](int n) {
+    return Compute("fn f(" + Repeat(n, "a{0}: u32,") + ") {}", "f(" + Repeat(n, "{0},") + ");");
+  });
+  check(16'383, "selectors in a switch", [](int n) {
+    return Compute("", "switch o[0] { case " + Repeat(n, "{0},") + " { o[0]++; } default {} }");
+  });
+  check(16'383, "members of a struct", [](int n) {
+    return Compute("struct S {" + Repeat(n, "m{0}: u32,") + "}", "var s: S; o[0] = s.m1;");
+  });
+  check(65'535, "global variables", [](int n) {  // One is `o`.
+    return Compute(Repeat(n - 1, "var<private> p{0}: u32;"), Repeat(n - 1, "o[0] = p{0};"));
+  });
+  check(65'535, "bytes in an entry point's name",
+        [](int n) { return "@compute @workgroup_size(1) fn " + std::string(n, 'e') + "() {}"; });
+  check(1'023, "levels of control flow",
+        [](int n) { return Compute("", Repeat(n, "if o[0] == {0} {{}} else ") + "{ o[0]++; }"); });
+}
+
 TEST(Limits, AHugeZeroIsOneInstructionOfSpirvAndTooMuchForMsl) {
   const std::string wgsl = Compute("", "var a: array<u32, 100000000>; o[0] = a[o[1]];");
   const auto binary = HardenTo(Language::kSpirv, wgsl);
@@ -216,6 +240,16 @@ TEST(Limits, SpirvCrossIsKeptFromWhatItCannotWalk) {
   EXPECT_HAS(
       refusal("struct S0 { a: u32 }" + Repeat(20, "struct S{0} {{ a: S{1} }}"), "var s: S20;"),
       "levels of structs");
+  EXPECT_HAS(refusal(Repeat(4096, "fn f{0}() {{ o[0]++; }}"), Repeat(4096, "f{0}();")),
+             "the limit is 4096 functions");
+  const std::string wide = "struct S {" + Repeat(1000, "m{0}: u32,") + "}";
+  EXPECT_HAS(
+      refusal(wide + "@group(0) @binding(1) var<storage, read_write> s: S;", Repeat(100, "s = s;")),
+      "the SPIR-V for MSL and HLSL would exceed");
+  const std::string name(64, 'S');
+  EXPECT_HAS(refusal("struct " + name + " { m: u32 } var<private> a: array<" + name + ", 500000>;",
+                     "o[0] = a[o[1]].m;"),
+             "the MSL would exceed");
 }
 
 TEST(Limits, ALongFunctionTakesMoreStackThanTheCallerHas) {

@@ -22,6 +22,15 @@ NESTING = 255
 CPU_SECONDS = 60
 # Each `else if` is one more of the 1,023 levels that SPIR-V allows.
 PAST_THE_TARGETS_LIMIT = {(shapes.else_ifs, "spirv")}
+# At full size, these are past the limit on output. They are written at a tenth of it.
+TOO_LONG = {
+    (shapes.finite_loops, "ir"),
+    (shapes.conditional_loops, "ir"),
+    (shapes.unknown_loops_on_one_line, "ir"),
+    (shapes.unknown_loops_on_one_line, "spirv"),
+    (shapes.loops_in_a_loop, "ir"),
+    (shapes.else_ifs, "ir"),
+}
 
 
 def confine() -> None:
@@ -66,6 +75,7 @@ def check_limits(args: argparse.Namespace, scratch: Path) -> Iterator[tuple[str,
         yield f"{name} analysed", fault_of([args.command, "analyze", source])
         for to in args.to.split(","):
             output = scratch / "output"
+            source.write_text(shape(size // 10 if (shape, to) in TOO_LONG else size))
             too_deep = (shape, to) in PAST_THE_TARGETS_LIMIT
             fault = fault_of([args.command, "harden", source, "--to", to, "-o", output], too_deep)
             yield f"{name} to {to}", fault
@@ -98,6 +108,19 @@ def check_growth(args: argparse.Namespace) -> Iterator[tuple[str, str | None]]:
             yield f"{shape.__name__} to {to}", "grows too fast" if ratio > 1.5 else None
 
 
+def summarize(outcomes: Iterator[tuple[str, str | None]]) -> int:
+    """Prints each run's fault, and returns the exit status."""
+    passed = failed = 0
+    for name, fault in outcomes:
+        if fault:
+            print(f"{name}: {fault}", flush=True)
+            failed += 1
+        else:
+            passed += 1
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed or not passed else 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", type=Path)
@@ -105,16 +128,8 @@ def main() -> int:
     parser.add_argument("--to", default="wgsl,ir,spirv", help="the languages to write")
     parser.add_argument("--growth", action="store_true", help="needs valgrind")
     args = parser.parse_args()
-    passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for name, fault in check_growth(args) if args.growth else check_limits(args, Path(scratch)):
-            if fault:
-                print(f"{name}: {fault}", flush=True)
-                failed += 1
-            else:
-                passed += 1
-    print(f"{passed} passed, {failed} failed")
-    return 1 if failed or not passed else 0
+        return summarize(check_growth(args) if args.growth else check_limits(args, Path(scratch)))
 
 
 if __name__ == "__main__":

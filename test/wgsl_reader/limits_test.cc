@@ -168,7 +168,15 @@ TEST(WgslLimits, TheNumberOfBlocksHasALimit) {
   std::string chain = "_ = b";
   for (size_t n = 0; n <= wgsl::kMaxBlocks / 2; ++n) chain += "&&b";
   EXPECT_EQ(OnSmallStack(InBody(chain + ";")),
-            "the shader has more blocks of IR than the limit of 4000000");
+            "the shader has more blocks of IR than the limit of 1000000");
+}
+
+TEST(WgslLimits, TheNumberOfLoopsHasALimit) {
+  std::string loops;
+  for (size_t n = 0; n < wgsl::kMaxLoops; ++n) loops += "loop { break; }";
+  EXPECT_EQ(OnSmallStack(InBody(loops)), "ok");
+  EXPECT_EQ(OnSmallStack(InBody(loops + "loop { break; }")),
+            "the shader has more loops than the limit of 131072");
 }
 
 TEST(WgslLimits, TheSourceHasALimit) {

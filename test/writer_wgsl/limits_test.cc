@@ -10,6 +10,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
+#include "src/ir/printer.h"
 #include "src/reader/wgsl/reader.h"
 #include "src/support/wgsl_words.h"
 #include "src/writer/wgsl/writer.h"
@@ -119,6 +120,24 @@ TEST(WgslWriterLimits, WritesADiamondOfConstantsInLinearSpace) {
 TEST(WgslWriterLimits, WritesAHugeZeroInAFewBytes) {
   EXPECT_EQ(Rewrite("fn f() { let z = array<u32, 1000000000>(); }"),
             "fn f() {\n  let z = array<u32, 1000000000>();\n}\n");
+}
+
+TEST(WgslWriterLimits, TextThatWouldBeHugeIsTerseAndMeansTheSame) {
+  const std::string name(20'000, 'S');
+  const std::string source = "struct " + name + " { v: vec3f, m: array<mat2x2f, 2> }" +
+                             "alias A = " + name + R"(;
+    const m = mat2x2f(1, 2, 3, 4);
+    fn f(x: f32) -> f32 {
+      var a = A(vec3f(5, 6, 7), array(m, m));
+      let r = frexp(x);
+      a.v += vec3f(5, 6, 7);
+      a.m[0] *= m;)" + Repeat("a = A();", 1000) +
+                             "return a.v.x + r.fract; }";
+  const std::string text = Rewrite(source);
+  EXPECT_EQ(Count(text, name), 2);
+  EXPECT_EQ(Count(text, "5.0, 6.0, 7.0"), 1);
+  EXPECT_TRUE(PrintModule(ReadWgsl({"output", text}).value()) ==
+              PrintModule(ReadWgsl({"input", source}).value()));
 }
 
 TEST(WgslWriterLimits, FloatsReadBackExactly) {

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "loopguard/loopguard.h"
+#include "src/api/out_of_memory.h"
 #include "src/api/outcome.h"
 #include "src/api/version.h"
 #include "src/support/status_macros.h"
 
+using loopguard::EndIfOutOfMemory;
 using loopguard::Language;
 using loopguard::ResourceKind;
 using Verdict = loopguard::LoopReport::Verdict;
@@ -71,7 +73,9 @@ absl::StatusOr<loopguard::Hardened> AnalyzeOnly(const loopguard::Source& source,
   return result;
 }
 
-loopguard_result* Run(Call call, const void* bytes, size_t size, const loopguard_options* options) {
+// It is `noexcept` for the reason that EndIfOutOfMemory is.
+loopguard_result* Run(Call call, const void* bytes, size_t size,
+                      const loopguard_options* options) noexcept {
   const loopguard_options defaults;
   if (options == nullptr) options = &defaults;
   auto hardened = call({options->name, {static_cast<const char*>(bytes), size}}, *options);
@@ -103,12 +107,14 @@ bool StoreIfKnown(std::optional<uint64_t> value, uint64_t* out) {
 
 const char* loopguard_version() { return LOOPGUARD_VERSION; }
 
-loopguard_options* loopguard_options_create() { return new loopguard_options; }
+loopguard_options* loopguard_options_create() {
+  return EndIfOutOfMemory([] { return new loopguard_options; });
+}
 
 void loopguard_options_destroy(loopguard_options* options) { delete options; }
 
 void loopguard_options_set_name(loopguard_options* options, const char* name) {
-  options->name = name;
+  EndIfOutOfMemory([&] { options->name = name; });
 }
 
 void loopguard_options_set_from(loopguard_options* options, loopguard_language language) {
@@ -141,7 +147,7 @@ void loopguard_options_set_open_module(loopguard_options* options, bool enabled)
 }
 
 void loopguard_options_set_entry_point(loopguard_options* options, const char* name) {
-  options->writer.entry_point = name;
+  EndIfOutOfMemory([&] { options->writer.entry_point = name; });
 }
 
 void loopguard_options_set_report(loopguard_options* options, bool enabled) {
@@ -150,12 +156,12 @@ void loopguard_options_set_report(loopguard_options* options, bool enabled) {
 
 void loopguard_options_add_override(loopguard_options* options, const char* name,
                                     const char* value) {
-  options->passes.overrides.push_back({name, value});
+  EndIfOutOfMemory([&] { options->passes.overrides.push_back({name, value}); });
 }
 
 void loopguard_options_add_binding(loopguard_options* options, uint32_t group, uint32_t binding,
                                    uint32_t slot, uint32_t space) {
-  options->writer.bindings.push_back({group, binding, slot, space});
+  EndIfOutOfMemory([&] { options->writer.bindings.push_back({group, binding, slot, space}); });
 }
 
 loopguard_result* loopguard_harden(const void* bytes, size_t size,

@@ -10,6 +10,7 @@
 #include "src/reader/spirv/lifter.h"
 #include "src/reader/spirv/state.h"
 #include "src/spirv/carried.h"
+#include "src/support/labels.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -253,7 +254,7 @@ class GlobalReader {
     // GLSL's blocks need no instance name, and then go by their type's in reports.
     const TypeId stored = module_.type_info(value).element;
     if (types_[stored].kind == TypeKind::kStruct && module_.name(value).empty()) {
-      module_.SetName(value, types_.structure(stored).name);
+      module_.SetName(value, ShortName(types_.structure(stored).name));
     }
   }
 

@@ -75,6 +75,11 @@ struct Context {
            Fail(offset, "the shader has more blocks of IR than the limit of {}", kMaxBlocks);
   }
 
+  bool CountLoop(uint32_t offset) {
+    return ++loops <= kMaxLoops ||
+           Fail(offset, "the shader has more loops than the limit of {}", kMaxLoops);
+  }
+
   // Module::Int for an i32 or a u32. Most are small, and those are interned once.
   ValueId Int32(TypeId type, uint64_t value) {
     if (value >= kSmallIntegers) return module.Int(type, value);
@@ -116,6 +121,7 @@ struct Context {
   FlatArray<CallSite, 32> calls;  // The reachable calls of declared functions.
   Extensions extensions;
 
+  uint32_t loops = 0;
   bool in_function = false;
   // Set to the right of a constant that settles && or ||. Such code has types but no values.
   bool unevaluated = false;

@@ -10,6 +10,7 @@
 #include "src/reader/wgsl/directives.h"
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/lexer.h"
+#include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/parser.h"
 #include "src/support/source_error.h"
 #include "src/support/status_macros.h"
@@ -20,6 +21,11 @@ absl::StatusOr<Module> ReadWgsl(const Source& source) {
   LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
   wgsl::Errors errors;
   wgsl::Tokens tokens = wgsl::Lex(source.text, errors);
+  if (tokens.tokens.size() > wgsl::kMaxTokens) {
+    errors.Fail(tokens.tokens[wgsl::kMaxTokens].offset,
+                "the shader has more tokens than the limit of {}", wgsl::kMaxTokens);
+    return SourceError(source, errors.offset(), errors.message());
+  }
   LineMap lines(std::move(tokens.lines));
   const wgsl::Syntax syntax = wgsl::Parse(std::move(tokens), errors);
   if (!errors.ok()) return SourceError(source, errors.offset(), errors.message());

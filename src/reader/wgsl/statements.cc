@@ -284,7 +284,7 @@ class BodyReader {
   }
 
   Behavior Loop(uint32_t index) {
-    if (!c_.CheckRoom(At(index).offset)) return kNext;
+    if (!c_.CheckRoom(At(index).offset) || !c_.CountLoop(At(index).offset)) return kNext;
     const InstId loop = code_.Control(Op::kLoop, {}, 3);
     Filter(At(index).attributes, {.control = loop});
     const Targets outer = targets_;

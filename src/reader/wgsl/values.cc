@@ -7,6 +7,7 @@
 
 #include "src/ir/fold.h"
 #include "src/ir/type_rules.h"
+#include "src/support/labels.h"
 #include "src/support/status_macros.h"
 
 namespace loopguard::wgsl {
@@ -62,7 +63,10 @@ ValueId ConvertArray(Context& c, ValueId from, TypeId type, uint32_t offset) {
 
 }  // namespace
 
-std::string TypeText(const Context& c, TypeId type) { return c.types.Name(type); }
+std::string TypeText(const Context& c, TypeId type) {
+  constexpr size_t kMostShownBytes = 1024;
+  return Abridged(c.types.Name(type), kMostShownBytes);
+}
 
 std::string TypesText(const Context& c, std::span<const Operand> values) {
   constexpr size_t kMostShown = 16;

@@ -27,6 +27,7 @@ struct Limit {
 
 constexpr Limit kBlocks = {16'384, "basic blocks in a function"};
 constexpr Limit kCallDepth = {1'024, "nested calls"};
+constexpr Limit kFunctions = {4'096, "functions"};
 constexpr Limit kInlined = {4'194'304, "instructions, with all calls inlined"};
 constexpr Limit kTypeDepth = {64, "levels of arrays and structs"};
 constexpr Limit kStructDepth = {16, "levels of structs"};
@@ -45,6 +46,7 @@ class Survey {
       LOOPGUARD_RETURN_IF_ERROR(Note(inst));
     }
     LOOPGUARD_RETURN_IF_ERROR(FollowCalls());
+    LOOPGUARD_RETURN_IF_ERROR(kFunctions.Check(order_.size()));
     return kBaseStack + (most_blocks_ * kStackPerBlock) + (deepest_call_ * kStackPerCall);
   }
 

@@ -11,6 +11,7 @@
 
 #include "spirv_hlsl.hpp"
 #include "spirv_msl.hpp"
+#include "src/support/labels.h"
 #include "src/support/status_macros.h"
 #include "src/writer/cross/binding_map.h"
 #include "src/writer/cross/prepare.h"
@@ -158,7 +159,7 @@ class Adapter : public Compiler {
   // Letters and digits of ASCII, joined by single underscores.
   static std::string SafeName(std::string_view name, uint32_t number) {
     std::string safe;
-    for (const char c : name.substr(0, name.find('('))) {
+    for (const char c : ShortName(name.substr(0, name.find('(')))) {
       const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
       if (is_letter || (c >= '0' && c <= '9' && !safe.empty())) {
         safe += c;
@@ -322,37 +323,50 @@ absl::StatusOr<std::string> Print(std::vector<uint32_t> words, Dialect source,
         cross::PlaceResources(Compiler::kLanguage, options.bindings, resources));
     compiler.Bind(resources);
     return compiler.compile();
+  } catch (const std::bad_alloc&) {
+    std::terminate();  // See src/api/out_of_memory.h.
   } catch (const std::exception& error) {
+    // This is how SPIRV-Cross says that malloc failed.
+    if (std::string_view(error.what()) == "Out of memory.") std::terminate();
     return absl::UnimplementedError(
         fmt::format("the shader cannot be written as {}: {}", Compiler::kTitle, error.what()));
   }
 }
 
 template <typename Compiler>
-absl::StatusOr<std::string> CrossCompile(Module& module, const WriteOptions& options,
+absl::StatusOr<std::string> CrossCompile(Module& module, Allowance allowance,
+                                         const WriteOptions& options,
                                          std::vector<Resource>& resources) {
   const Dialect source = module.dialect();
-  const LowerOptions lowering = {.consumer = Compiler::kConsumer,
-                                 .entry_point = options.entry_point};
+  const LowerOptions lowering = {
+      .consumer = Compiler::kConsumer, .entry_point = options.entry_point, .allowance = allowance};
   LOOPGUARD_ASSIGN_OR_RETURN(std::vector<uint32_t> words, cross::PrepareSpirv(module, lowering));
   LOOPGUARD_ASSIGN_OR_RETURN(const size_t stack, cross::StackNeeded(words));
+  if (words.size() * sizeof(uint32_t) > allowance.cross_compiled()) {
+    return PastAllowance("the SPIR-V for MSL and HLSL", allowance.cross_compiled());
+  }
   resources.clear();
   absl::StatusOr<std::string> text;
   LOOPGUARD_RETURN_IF_ERROR(cross::RunOnStack(
       stack, [&] { text = Print<Compiler>(std::move(words), source, options, resources); }));
+  if (text.ok() && text->size() > allowance.output()) {
+    return PastAllowance(fmt::format("the {}", Compiler::kTitle), allowance.output());
+  }
   return text;
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> WriteMsl(Module& module, const WriteOptions& options,
+absl::StatusOr<std::string> WriteMsl(Module& module, Allowance allowance,
+                                     const WriteOptions& options,
                                      std::vector<Resource>& resources) {
-  return CrossCompile<MslCompiler>(module, options, resources);
+  return CrossCompile<MslCompiler>(module, allowance, options, resources);
 }
 
-absl::StatusOr<std::string> WriteHlsl(Module& module, const WriteOptions& options,
+absl::StatusOr<std::string> WriteHlsl(Module& module, Allowance allowance,
+                                      const WriteOptions& options,
                                       std::vector<Resource>& resources) {
-  return CrossCompile<HlslCompiler>(module, options, resources);
+  return CrossCompile<HlslCompiler>(module, allowance, options, resources);
 }
 
 }  // namespace loopguard

@@ -7,14 +7,16 @@
 #include "absl/status/statusor.h"
 #include "loopguard/formats.h"
 #include "loopguard/ir/module.h"
+#include "src/ir/allowance.h"
 
 namespace loopguard {
 
 // Each takes a valid module of either dialect, lowers it in place, and fills `resources`. No
 // exception leaves them.
-absl::StatusOr<std::string> WriteMsl(Module& module, const WriteOptions& options,
-                                     std::vector<Resource>& resources);
-absl::StatusOr<std::string> WriteHlsl(Module& module, const WriteOptions& options,
+absl::StatusOr<std::string> WriteMsl(Module& module, Allowance allowance,
+                                     const WriteOptions& options, std::vector<Resource>& resources);
+absl::StatusOr<std::string> WriteHlsl(Module& module, Allowance allowance,
+                                      const WriteOptions& options,
                                       std::vector<Resource>& resources);
 
 }  // namespace loopguard

@@ -66,9 +66,9 @@ class FunctionWriter : public Visitor {
     Append(out, SpvOpLabel, {label_});
     open_.push_back({});
     Walk(module_, module_[function_].body, *this);
+    Append(code_, SpvOpFunctionEnd);
     out.insert(out.end(), writer_.variables().begin(), writer_.variables().end());
     out.insert(out.end(), code_.begin(), code_.end());
-    Append(out, SpvOpFunctionEnd);
   }
 
   void EnterBlock(BlockId block) {

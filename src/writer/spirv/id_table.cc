@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "src/spirv/opcodes.h"
+#include "src/support/labels.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -10,8 +11,12 @@ namespace {
 // A longer name is cut, so that it fits in an instruction.
 constexpr size_t kMaxNameBytes = 1024;
 
-// Many copies of a value with many decorations make a product, and this bounds it.
-constexpr size_t kMaxAnnotationWords = size_t{1} << 24;
+// Names are only labels, so values get no more of them past this.
+constexpr size_t kMaxLabelWords = size_t{1} << 18;
+
+// Many copies of a value with many decorations make a product, and this bounds it. It is as much as
+// an input can hold.
+constexpr size_t kMaxAnnotationWords = size_t{1} << 22;
 
 bool AnnotatesOneId(uint32_t opcode) {
   return opcode == SpvOpName || opcode == SpvOpDecorate || opcode == SpvOpDecorateId ||
@@ -68,10 +73,8 @@ uint32_t IdTable::VariableFor(uint32_t origin) const {
 }
 
 void IdTable::Name(uint32_t id, std::string_view name) {
-  if (name.empty()) return;
-  size_t size = std::min(name.size(), kMaxNameBytes);
-  while (size < name.size() && size > 0 && (name[size] & 0xc0) == 0x80) --size;  // Stays UTF-8.
-  Append(names_, SpvOpName, {id}, EncodeString(name.substr(0, size)));
+  if (name.empty() || names_.size() > kMaxLabelWords) return;
+  Append(names_, SpvOpName, {id}, EncodeString(ShortName(name, kMaxNameBytes)));
 }
 
 void IdTable::MoveGroupDecoration(Instruction inst, Words& out) const {

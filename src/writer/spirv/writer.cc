@@ -1,16 +1,13 @@
 #include "src/writer/spirv/writer.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <memory>
 
-#include "loopguard/ir/walker.h"
 #include "src/spirv/context.h"
 #include "src/support/status_macros.h"
 #include "src/transform/open_ends.h"
 #include "src/writer/spirv/fixed_overrides.h"
 #include "src/writer/spirv/function_writer.h"
+#include "src/writer/spirv/universal_limits.h"
 
 namespace loopguard {
 namespace spirv {
@@ -18,25 +15,6 @@ namespace {
 
 bool IsCurrent(const Module& module, const Excerpt& excerpt) {
   return !excerpt.function || module[excerpt.function].revision == excerpt.revision;
-}
-
-// Each `else if` is one level more.
-absl::Status CheckDepth(const Module& module) {
-  struct Depth : Visitor {
-    void EnterBlock(BlockId /*block*/) { deepest = std::max(deepest, now++); }
-    void LeaveBlock(BlockId /*block*/) { --now; }
-    uint32_t now = 0;
-    uint32_t deepest = 0;
-  };
-  for (const FunctionId function : module.functions()) {
-    Depth depth;
-    Walk(module, module[function].body, depth);
-    if (depth.deepest <= kMaxConstructDepth) continue;
-    return absl::ResourceExhaustedError(
-        fmt::format("control flow nests {} deep, past SPIR-V's limit of {}", depth.deepest,
-                    kMaxConstructDepth));
-  }
-  return absl::OkStatus();
 }
 
 bool IsUnchanged(const Module& module) {
@@ -47,16 +25,6 @@ bool IsUnchanged(const Module& module) {
     if (excerpt.function) ++copied;
   }
   return copied == module.functions().size() && !module.spirv()->input.empty();
-}
-
-// Append leaves the size 0 in an instruction that is too long.
-absl::Status CheckSizes(WordSpan words) {
-  size_t at = 0;
-  for (const Instruction inst : Instructions(words)) at += inst.size();
-  if (at == words.size()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      fmt::format("an instruction with opcode {} would pass SPIR-V's limit of {} words",
-                  words[at] & SpvOpCodeMask, kMaxInstructionWords));
 }
 
 absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context) {
@@ -79,13 +47,7 @@ absl::StatusOr<Words> WriteFunctions(const Module& module, SpirvContext& context
   for (const FunctionId function : module.functions()) {
     if (!done.Get(function)) LOOPGUARD_RETURN_IF_ERROR(WriteFunction(state, function, {}, code));
   }
-  LOOPGUARD_RETURN_IF_ERROR(CheckSizes(code));
-  for (const Words& section : context.sections) LOOPGUARD_RETURN_IF_ERROR(CheckSizes(section));
   LOOPGUARD_RETURN_IF_ERROR(state.ids.MoveAnnotations());
-  if (context.bound > kMaxIdBound) {
-    return absl::ResourceExhaustedError(
-        fmt::format("the output would pass SPIR-V's limit of {} ids", kMaxIdBound));
-  }
   return code;
 }
 
@@ -125,15 +87,19 @@ std::unique_ptr<Module> WithoutOpenEnds(const Module& module) {
   return copy;
 }
 
+absl::StatusOr<Words> WithinLimits(const Module& module, Words binary) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckUniversalLimits(module, binary));
+  return binary;
+}
+
 absl::StatusOr<Words> WriteInHostOrder(const Module& input) {
-  if (IsUnchanged(input)) return input.spirv()->input;
+  if (IsUnchanged(input)) return WithinLimits(input, input.spirv()->input);
   const std::unique_ptr<Module> copy = WithoutOpenEnds(input);
   const Module& module = copy ? *copy : input;
-  LOOPGUARD_RETURN_IF_ERROR(CheckDepth(module));
   SpirvContext context = *module.spirv();
   UnpackSections(context);
   LOOPGUARD_ASSIGN_OR_RETURN(const Words code, WriteFunctions(module, context));
-  return Assemble(context, code);
+  return WithinLimits(module, Assemble(context, code));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr uint32_t kMaxInlineDepth = 8;
 
 bool ExpressionWriter::IsZero(ValueId constant) const {
   if (IsScalar(module_.type_of(constant))) return module_.bits(constant) == 0;
-  if (IsAggregate(module_.type_info(constant))) return constants_.at(constant).is_zero;
+  if (MayDeclare(module_.type_of(constant))) return constants_.at(constant).is_zero;
   const Values parts = module_.operands(constant);
   return parts.size() == 1 && IsZero(parts[0]);
 }
@@ -25,19 +25,24 @@ bool ExpressionWriter::IsZero(ValueId constant) const {
 // The parts of an array or struct, unless it is plain from its type that none is such itself.
 Values ExpressionWriter::AggregateParts(ValueId constant) const {
   const Type& type = module_.type_info(constant);
-  const bool is_flat = type.kind == TypeKind::kArray && !IsAggregate(types_[type.element]);
+  const bool is_flat = type.kind == TypeKind::kArray && !MayDeclare(type.element);
   return is_flat ? Values() : module_.operands(constant);
 }
 
 // The arrays and structs in use, with those among their parts, in the order of their ids.
 std::vector<ValueId> ExpressionWriter::FindAggregates() {
   std::vector<ValueId> found(plan_.aggregates().begin(), plan_.aggregates().end());
+  for (const ValueId value : IdRange<ValueId>(0, out_.terse() ? module_.inst_bound() : 0)) {
+    if (!module_.IsConstant(value) || plan_.uses(value) == 0) continue;
+    if (!IsScalar(module_.type_of(value)) && !IsAggregate(module_.type_info(value)))
+      found.push_back(value);
+  }
   constants_.reserve(found.size());
   for (const ValueId constant : found)
     constants_[constant].uses = std::min(plan_.uses(constant), 2U);
   for (size_t at = 0; at < found.size(); ++at) {
     for (const ValueId part : AggregateParts(found[at])) {
-      if (IsAggregate(module_.type_info(part)) && constants_.try_emplace(part).second) {
+      if (MayDeclare(module_.type_of(part)) && constants_.try_emplace(part).second) {
         found.push_back(part);
       }
     }
@@ -66,7 +71,7 @@ void ExpressionWriter::CountUsesOfParts(ValueId constant) {
   const Values parts = AggregateParts(constant);
   const uint32_t uses = parts.size() < module_.type_info(constant).count ? 2 : 1;
   for (const ValueId part : parts) {
-    if (!IsAggregate(module_.type_info(part))) continue;
+    if (!MayDeclare(module_.type_of(part))) continue;
     ConstantFacts& facts = constants_.at(part);
     facts.uses = std::min(facts.uses + uses, 2U);
   }
@@ -81,7 +86,7 @@ void ExpressionWriter::Measure(ValueId constant) {
   facts.depth = AggregateParts(constant).empty() ? 1 : 0;
   for (const ValueId part : AggregateParts(constant)) {
     const ConstantFacts inner =
-        IsAggregate(module_.type_info(part)) ? constants_.at(part) : ConstantFacts();
+        MayDeclare(module_.type_of(part)) ? constants_.at(part) : ConstantFacts();
     if (inner.is_declared) continue;
     size += std::max<uint32_t>(inner.size, 1) - 1;
     facts.depth = std::max<uint8_t>(facts.depth, inner.depth + 1);
@@ -89,7 +94,8 @@ void ExpressionWriter::Measure(ValueId constant) {
   if (parts.size() == 1) size *= module_.type_info(constant).count;
   facts.size = std::min<uint64_t>(size, UINT8_MAX);
   facts.is_declared = size > (facts.uses > 1 ? kMaxRepeatedSize : kMaxInlineSize) ||
-                      facts.depth > kMaxInlineDepth || !module_.name(constant).empty();
+                      facts.depth > kMaxInlineDepth || !module_.name(constant).empty() ||
+                      (out_.terse() && facts.uses > 1);
 }
 
 void ExpressionWriter::Constant(ValueId constant, Suffix suffix) {
@@ -99,7 +105,7 @@ void ExpressionWriter::Constant(ValueId constant, Suffix suffix) {
 
 [[gnu::noinline]] void ExpressionWriter::NonScalar(ValueId constant) {
   if (IsZero(constant)) return Zero(module_.type_of(constant));
-  if (IsAggregate(module_.type_info(constant)) && constants_.at(constant).is_declared) {
+  if (MayDeclare(module_.type_of(constant)) && constants_.at(constant).is_declared) {
     out_ << names_.Use(constant);
   } else {
     Composite(constant);

@@ -93,6 +93,10 @@ class ExpressionWriter {
   void Path(TypeId type, Values indices);
   void Swizzle(ValueId value);
 
+  // Whether a constant of this type may be declared. Below, such a one is an aggregate.
+  bool MayDeclare(TypeId type) const {
+    return out_.terse() ? !IsScalar(type) : IsAggregate(types_[type]);
+  }
   std::vector<ValueId> FindAggregates();
   Values AggregateParts(ValueId constant) const;
   void CountUsesOfParts(ValueId constant);
@@ -107,6 +111,7 @@ class ExpressionWriter {
 
   // Writes what stands before a constructor's arguments, and returns what they need.
   Suffix Constructor(TypeId type);
+  bool IsWorthAnAlias(TypeId id) const;
   void SpellType(TypeId id);
   void Numeric(TypeId type);
   void Texture(TypeId type);

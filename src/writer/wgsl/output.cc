@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "src/ir/allowance.h"
+
 namespace loopguard::wgsl_writer {
 
 void Output::Flush() {
@@ -11,10 +13,8 @@ void Output::Flush() {
 
 void Output::Keep(std::string_view text) {
   if (!ok()) return;
-  if (text_.size() + text.size() > limit_) {
-    return Fail(absl::ResourceExhaustedError(fmt::format(
-        "the WGSL would exceed the limit of {} bytes for a module of this size", limit_)));
-  }
+  if (text_.size() + text.size() > style_.limit)
+    return Fail(PastAllowance("the WGSL", style_.limit));
   text_ += text;
 }
 

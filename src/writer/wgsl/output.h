@@ -34,11 +34,18 @@ inline constexpr std::string_view kExtensionNames[] = {"f16",
                                                        "primitive_index",
                                                        "atomic_vec2u_min_max"};
 
+// How to write. Text that would be huge is written again tersely: it is not indented, and it names
+// each constant and type once where it would spell it at each use.
+struct Style {
+  bool terse = false;
+  size_t limit = 0;  // Text beyond this many bytes is a failure.
+};
+
 class Output {
  public:
-  // Text beyond `limit` bytes is a failure.
-  Output(Names& names, size_t expected, size_t limit) : names_(names), limit_(limit) {
-    text_.reserve(expected);
+  Output(Names& names, size_t expected, Style style)
+      : names_(names), style_(style), max_indent_(style.terse ? 0 : kMaxIndent) {
+    text_.reserve(style.terse ? style.limit : std::min(expected, style.limit));
   }
 
   Output(const Output&) = delete;
@@ -78,7 +85,7 @@ class Output {
   }
   // Indentation stops growing, so that the size of the text stays linear.
   Output& Indent(size_t level) {
-    const size_t width = 2 * std::min(level, kMaxIndent);
+    const size_t width = 2 * std::min(level, max_indent_);
     std::memset(Claim(width), ' ', 2 * kMaxIndent);  // A fixed size needs no call.
     return *this;
   }
@@ -94,6 +101,7 @@ class Output {
   }
 
   void Fail(absl::Status status) { status_.Update(std::move(status)); }
+  bool terse() const { return style_.terse; }
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
 
@@ -130,7 +138,8 @@ class Output {
   std::array<char, kChunk + kSlack> chunk_;  // Gathers small pieces, with one check for each.
   char* next_ = chunk_.data();
   const char* full_ = chunk_.data() + kChunk;
-  size_t limit_;
+  Style style_;
+  size_t max_indent_;
   uint32_t extensions_ = 0;
   absl::Status status_;
 };

@@ -71,13 +71,25 @@ bool IsNumericComposite(const Type& type) {
 
 }  // namespace
 
+bool ExpressionWriter::IsWorthAnAlias(TypeId id) const {
+  const Type& type = types_[id];
+  const Layout& layout = types_.layout(id);
+  if (type.kind == TypeKind::kStruct) {
+    return out_.terse() && !types_.structure(id).name.starts_with("__");
+  }
+  if (type.kind != TypeKind::kArray && type.kind != TypeKind::kBuffer) return false;
+  if (plan_.IsNested(type.sized_by)) return true;
+  if (layout.abstract || layout.depth == 0) return false;
+  if (layout.depth % kAliasDepth == 0) return true;
+  // The text may not declare a builtin's result, so an array of those stays as it is.
+  const Type& element = types_[type.element];
+  const bool is_declared = !IsAggregate(element) || aliases_.Get(type.element);
+  return out_.terse() && is_declared && CanSpell(id);
+}
+
 void ExpressionWriter::NameAliases() {
   for (const TypeId id : AddedTypes(types_)) {
-    const Type& type = types_[id];
-    if (type.kind != TypeKind::kArray && type.kind != TypeKind::kBuffer) continue;
-    const Layout& layout = types_.layout(id);
-    const bool is_deep = layout.depth != 0 && layout.depth % kAliasDepth == 0 && !layout.abstract;
-    if (is_deep || plan_.IsNested(type.sized_by)) aliases_.Set(id, names_.NameAlias());
+    if (IsWorthAnAlias(id)) aliases_.Set(id, names_.NameAlias());
   }
 }
 

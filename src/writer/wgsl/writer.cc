@@ -17,17 +17,13 @@ namespace loopguard {
 namespace wgsl_writer {
 namespace {
 
-// Shared override expressions, splat arrays and long names are written out at each use, so a small
-// module can ask for any amount of text.
-size_t TextLimit(const Module& module) { return (size_t{32} << 20) + (8 * module.bytes()); }
-
 class ModuleWriter {
  public:
-  ModuleWriter(const Module& module, const Plan& plan, Names& names)
+  ModuleWriter(const Module& module, const Plan& plan, Names& names, Style style)
       : module_(module),
         types_(module.types()),
         names_(names),
-        out_(names, (size_t{12} * module.inst_bound()) + 256, TextLimit(module)),
+        out_(names, (size_t{12} * module.inst_bound()) + 256, style),
         expressions_(module, plan, names, out_),
         statements_(module, plan, names, expressions_, out_) {}
 
@@ -235,7 +231,7 @@ class ModuleWriter {
   StatementWriter statements_;
 };
 
-absl::StatusOr<std::string> Write(const Module& input) {
+absl::StatusOr<std::string> Write(const Module& input, Allowance allowance) {
   if (input.dialect() != Dialect::kWgsl) {
     return absl::UnimplementedError(
         "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
@@ -246,17 +242,25 @@ absl::StatusOr<std::string> Write(const Module& input) {
   const Module& module = legal->rewritten ? *legal->rewritten : input;
   if (legal->rewritten) survey = SurveyModule(module);
   const Plan plan(module, std::move(survey));
-  Names names(module, {});
-  absl::StatusOr<std::string> text =
-      ModuleWriter(module, plan, names).Write(legal->builtin_structs);
-  if (!text.ok() || names.clashes().empty()) return text;
-  Names unique(module, names.clashes());
-  return ModuleWriter(module, plan, unique).Write(legal->builtin_structs);
+  const auto write = [&](Style style) {
+    Names names(module, {});
+    absl::StatusOr<std::string> text =
+        ModuleWriter(module, plan, names, style).Write(legal->builtin_structs);
+    if (!text.ok() || names.clashes().empty()) return text;
+    std::string().swap(*text);
+    Names unique(module, names.clashes());
+    return ModuleWriter(module, plan, unique, style).Write(legal->builtin_structs);
+  };
+  absl::StatusOr<std::string> text = write({.limit = allowance.output() / 2});
+  if (!absl::IsResourceExhausted(text.status())) return text;
+  return write({.terse = true, .limit = allowance.output()});
 }
 
 }  // namespace
 }  // namespace wgsl_writer
 
-absl::StatusOr<std::string> WriteWgsl(const Module& module) { return wgsl_writer::Write(module); }
+absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance) {
+  return wgsl_writer::Write(module, allowance);
+}
 
 }  // namespace loopguard

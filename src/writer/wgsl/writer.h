@@ -5,11 +5,15 @@
 
 #include "absl/status/statusor.h"
 #include "loopguard/ir/module.h"
+#include "src/ir/allowance.h"
 
 namespace loopguard {
 
 // `module` has passed the validator. What WGSL cannot express, such as the SPIR-V dialect or
 // `forward_progress`, is refused.
-absl::StatusOr<std::string> WriteWgsl(const Module& module);
+absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance);
+inline absl::StatusOr<std::string> WriteWgsl(const Module& module) {
+  return WriteWgsl(module, Allowance(module));
+}
 
 }  // namespace loopguard

@@ -76,23 +76,27 @@ class CopySplitter {
 // struct.
 class BufferWrapper {
  public:
-  explicit BufferWrapper(Module& module)
-      : b_(module), module_(module), wrapped_(module.inst_bound()) {}
+  BufferWrapper(Module& module, Growth* growth)
+      : b_(module, growth), module_(module), wrapped_(module.inst_bound()) {}
 
   void Run() {
     for (const InstId var : InstsOf(module_, Module::root())) {
-      if (IsBufferSpace(VarView(module_, var).space())) Retype(var);
+      if (IsBufferSpace(VarView(module_, var).space()) && !b_.exhausted()) Retype(var);
     }
     b_.Rewrite([&](InstId inst) { return Lower(inst); });
   }
 
  private:
+  static constexpr size_t kBytesPerMember = 128;  // Its record, and then its decorations.
+
   void Retype(ValueId var) {
     const Type pointer = module_.type_info(var);
     wrapped_[var] = b_.info(pointer.element).kind == TypeKind::kStruct ? 0 : 1;
     Struct block = {.name = std::string(module_.name(var)) + "_block",
                     .members = {{.name = "value", .type = pointer.element}}};
     if (wrapped_[var] == 0) block.members = module_.types().structure(pointer.element).members;
+    for (const Member& member : block.members)
+      b_.Charge(kBytesPerMember + (2 * member.name.size()));
     const TypeId type = module_.types().AddStruct(std::move(block));
     module_.SetType(var, module_.types().Pointer(pointer.space, type, pointer.access));
   }
@@ -133,8 +137,8 @@ class BufferWrapper {
 
 }  // namespace
 
-absl::Status SplitBufferCopies(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status SplitBufferCopies(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   CopySplitter splitter(b);
   b.Rewrite([&](InstId inst) {
     const MemoryView memory(module, inst);
@@ -144,11 +148,11 @@ absl::Status SplitBufferCopies(Module& module, const LowerOptions& /*options*/) 
     return memory.op() == Op::kLoad ? splitter.Read(memory.pointer())
                                     : splitter.Write(memory.pointer(), memory.stored());
   });
-  return b.Finish("copying structs to and from buffers");
+  return absl::OkStatus();
 }
 
-absl::Status WrapBuffers(Module& module, const LowerOptions& /*options*/) {
-  BufferWrapper(module).Run();
+absl::Status WrapBuffers(Module& module, const LowerOptions& options) {
+  BufferWrapper(module, options.growth).Run();
   return absl::OkStatus();
 }
 

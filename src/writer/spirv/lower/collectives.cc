@@ -149,8 +149,8 @@ ValueId LowerFragment(Rewriter& b, Op op, TypeId type, const ValueVector& args) 
 
 }  // namespace
 
-absl::Status LowerCollectives(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status LowerCollectives(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     const Op op = module.op(inst);
     if (!Has(op, kBuiltin) && op != Op::kDiscard) return ValueId();

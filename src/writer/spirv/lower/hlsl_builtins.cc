@@ -79,7 +79,7 @@ ValueId LowerForHlsl(Rewriter& b, InstId inst) {
 }  // namespace
 
 absl::Status LowerHlslBuiltins(Module& module, const LowerOptions& options) {
-  Rewriter b(module);
+  Rewriter b(module, options.growth);
   if (options.consumer == SpirvConsumer::kHlsl) {
     b.Rewrite([&](InstId inst) { return LowerForHlsl(b, inst); });
   }

@@ -42,7 +42,7 @@ void ClampAccess(Rewriter& b, InstId access) {
 // array does not copy it on every trip.
 class Spiller {
  public:
-  explicit Spiller(Module& module) : b_(module), module_(module) {}
+  Spiller(Module& module, Growth* growth) : b_(module, growth), module_(module) {}
 
   void Run() {
     b_.Rewrite([&](InstId inst) { return b_.op(inst) == Op::kAccess ? Lower(inst) : ValueId(); });
@@ -109,8 +109,8 @@ class Spiller {
 
 }  // namespace
 
-absl::Status ClampIndices(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status ClampIndices(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     if (module.op(inst) == Op::kAccess) ClampAccess(b, inst);
     if (module.op(inst) == Op::kLoadLane || module.op(inst) == Op::kStoreLane) {
@@ -123,8 +123,8 @@ absl::Status ClampIndices(Module& module, const LowerOptions& /*options*/) {
   return absl::OkStatus();
 }
 
-absl::Status SpillIndexedValues(Module& module, const LowerOptions& /*options*/) {
-  Spiller(module).Run();
+absl::Status SpillIndexedValues(Module& module, const LowerOptions& options) {
+  Spiller(module, options.growth).Run();
   return absl::OkStatus();
 }
 

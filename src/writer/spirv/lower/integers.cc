@@ -66,8 +66,8 @@ bool IsModulo(const Rewriter& b, InstId inst) {
 
 }  // namespace
 
-absl::Status DefineIntegers(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status DefineIntegers(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     const BinaryView binary(module, inst);
     const Op op = binary.op();

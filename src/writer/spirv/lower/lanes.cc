@@ -14,8 +14,8 @@ constexpr uint32_t kLastLaneOfQuad = 3;
 
 class LaneBounder {
  public:
-  explicit LaneBounder(Module& module)
-      : module_(module), b_(module), uses_lanes_(module.function_bound()) {}
+  LaneBounder(Module& module, Growth* growth)
+      : module_(module), b_(module, growth), uses_lanes_(module.function_bound()) {}
 
   void Run() {
     b_.Rewrite([&](InstId inst) { return Bound(inst); });
@@ -83,8 +83,8 @@ class LaneBounder {
 
 }  // namespace
 
-absl::Status BoundLanes(Module& module, const LowerOptions& /*options*/) {
-  LaneBounder(module).Run();
+absl::Status BoundLanes(Module& module, const LowerOptions& options) {
+  LaneBounder(module, options.growth).Run();
   return absl::OkStatus();
 }
 

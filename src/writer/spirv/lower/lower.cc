@@ -12,6 +12,7 @@ namespace {
 struct LoweringStep {
   std::string_view name;
   absl::Status (*run)(Module&, const LowerOptions&);
+  std::string_view work = "lowering the shader";  // For a refusal.
 };
 
 // After each of these the module is still WGSL.
@@ -25,12 +26,14 @@ constexpr LoweringStep kLoweringSteps[] = {
     {"remove-lets", spirv::RemoveLets},
     {"clamp-indices", spirv::ClampIndices},
     {"bound-lanes", spirv::BoundLanes},
-    {"specialize-pointer-params", spirv::SpecializePointerParams},
-    {"zero-variables", spirv::ZeroVariables},
-    {"lower-stage-interface", spirv::LowerStageInterface},
-    {"split-buffer-copies", spirv::SplitBufferCopies},
+    {"specialize-pointer-params", spirv::SpecializePointerParams,
+     "copying functions for their pointer arguments"},
+    {"zero-variables", spirv::ZeroVariables, "clearing workgroup memory"},
+    {"lower-stage-interface", spirv::LowerStageInterface,
+     "passing the inputs and outputs of entry points"},
+    {"split-buffer-copies", spirv::SplitBufferCopies, "copying structs to and from buffers"},
     {"flatten-uniforms", spirv::FlattenUniforms},
-    {"wrap-buffers", spirv::WrapBuffers},
+    {"wrap-buffers", spirv::WrapBuffers, "giving each buffer a struct of its own"},
     {"spill-indexed-values", spirv::SpillIndexedValues},
     {"lower-hlsl-builtins", spirv::LowerHlslBuiltins},
     {"lower-textures", spirv::LowerTextures},
@@ -45,6 +48,11 @@ absl::Status RunSteps(std::span<const LoweringStep> steps, Module& module,
                       const LowerOptions& options) {
   for (const LoweringStep& step : steps) {
     LOOPGUARD_RETURN_IF_ERROR(step.run(module, options));
+    if (options.growth->exhausted()) {
+      return absl::ResourceExhaustedError(fmt::format(
+          "{} takes too much code: the limit is {} bytes of IR for a shader of this size",
+          step.work, options.growth->limit()));
+    }
     if (const absl::Status valid = Validate(module); !valid.ok()) {
       return absl::InternalError(fmt::format("{} broke the IR: {}", step.name, MessageOf(valid)));
     }
@@ -65,9 +73,12 @@ absl::Status LowerToSpirv(Module& module, const LowerOptions& options) {
     return absl::UnimplementedError(
         "IR of the SPIR-V dialect can be written only when it was read from a binary");
   }
-  LOOPGUARD_RETURN_IF_ERROR(RunSteps(kSelectingSteps, module, options));
+  spirv::Growth growth(module, options.allowance.value_or(Allowance(module)).lowered());
+  LowerOptions budgeted = options;
+  budgeted.growth = &growth;
+  LOOPGUARD_RETURN_IF_ERROR(RunSteps(kSelectingSteps, module, budgeted));
   module.set_dialect(Dialect::kSpirv);
-  return RunSteps(kLoweringSteps, module, options);
+  return RunSteps(kLoweringSteps, module, budgeted);
 }
 
 }  // namespace loopguard

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "loopguard/ir/module.h"
+#include "src/ir/allowance.h"
+#include "src/writer/spirv/lower/growth.h"
 
 namespace loopguard {
 
@@ -16,6 +19,8 @@ struct LowerOptions {
   SpirvConsumer consumer = SpirvConsumer::kVulkan;
   // The one entry point to keep. If empty, Vulkan gets all of them, and the others the first.
   std::string_view entry_point = {};
+  std::optional<Allowance> allowance = {};  // By default, the module's own.
+  spirv::Growth* growth = nullptr;          // LowerToSpirv sets this for its steps.
 };
 
 // Makes a valid module of the WGSL dialect into one that WriteSpirv takes. Overrides that are still

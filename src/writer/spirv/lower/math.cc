@@ -196,8 +196,8 @@ ValueId LowerNumericBuiltin(Rewriter& b, Op op, TypeId type, const ValueVector& 
 
 }  // namespace
 
-absl::Status LowerMath(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status LowerMath(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     const Op op = module.op(inst);
     if (!Has(op, kBuiltin) || !Has(op, kConst)) return ValueId();

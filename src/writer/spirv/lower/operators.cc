@@ -107,8 +107,8 @@ ValueId LowerArithmetic(Rewriter& b, InstId inst) {
 
 }  // namespace
 
-absl::Status LowerOperators(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status LowerOperators(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) { return LowerArithmetic(b, inst); });
   return absl::OkStatus();
 }

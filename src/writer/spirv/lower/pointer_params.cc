@@ -2,9 +2,11 @@
 // So a callee is copied for each way in which its arguments are derived: the copy names
 // module-scope variables itself, and takes the indices that lead from there. Textures and samplers
 // go the same way, since SPIRV-Cross has to know the variable behind each.
+#include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "src/support/labels.h"
 #include "src/transform/editor.h"
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
@@ -14,9 +16,10 @@ namespace {
 
 class Specializer {
  public:
-  explicit Specializer(Module& module) : b_(module), editor_(module), module_(module) {}
+  Specializer(Module& module, Growth* growth)
+      : b_(module, growth), editor_(module), module_(module) {}
 
-  absl::Status Run() {
+  void Run() {
     for (const FunctionId function : module_.functions()) {
       if (module_[function].stage != Stage::kNone) Reach(function);
     }
@@ -27,7 +30,6 @@ class Specializer {
         if (module_.op(inst) == Op::kCall && !b_.exhausted()) LowerCall(inst);
       });
     }
-    return b_.Finish("copying functions for their pointer arguments");
   }
 
  private:
@@ -85,6 +87,7 @@ class Specializer {
     ValueVector arguments;
     bool plain = true;
     for (const ValueId value : b_.operands(call)) {
+      if (b_.exhausted()) return;
       const Source& source = signature.second.emplace_back(Describe(value, arguments));
       plain = plain && !source.global && source.members.empty();
     }
@@ -98,7 +101,7 @@ class Specializer {
 
   ValueId Rebuild(ValueId param, const Source& source) {
     AccessPath path = {.root = source.global, .indices = source.members};
-    if (!path.root) path.root = b_.Param(std::string(module_.name(param)), source.passed);
+    if (!path.root) path.root = b_.Param(ShortName(module_.name(param)), source.passed);
     for (ValueId& index : path.indices) {
       if (!index) index = b_.Param("index", kU32);
     }
@@ -106,14 +109,16 @@ class Specializer {
   }
 
   FunctionId Copy(const Signature& signature) {
-    const Function original = module_[signature.first];
-    const FunctionId copy = b_.StartFunction(original.name, original.return_type);
+    const BlockId body = module_[signature.first].body;
+    const std::string name(ShortName(module_[signature.first].name));
+    const FunctionId copy = b_.StartFunction(name, module_[signature.first].return_type);
+    b_.Charge(signature.second.size() * sizeof(Source));
     for (size_t at = 0; at < signature.second.size(); ++at) {
-      const ValueId param = module_.params(original.body)[at];
+      const ValueId param = module_.params(body)[at];
       editor_.Map(param, Rebuild(param, signature.second[at]));
     }
     editor_.AtEnd(b_.block());
-    for (const InstId inst : InstsOf(module_, original.body)) editor_.Clone(inst);
+    for (const InstId inst : InstsOf(module_, body)) editor_.Clone(inst);
     return copy;
   }
 
@@ -127,10 +132,10 @@ class Specializer {
 
 }  // namespace
 
-absl::Status SpecializePointerParams(Module& module, const LowerOptions& /*options*/) {
-  absl::Status status = Specializer(module).Run();
-  if (status.ok()) RemoveDeadCode(module);
-  return status;
+absl::Status SpecializePointerParams(Module& module, const LowerOptions& options) {
+  Specializer(module, options.growth).Run();
+  if (!options.growth->exhausted()) RemoveDeadCode(module);
+  return absl::OkStatus();
 }
 
 }  // namespace loopguard::spirv

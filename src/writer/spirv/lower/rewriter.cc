@@ -1,9 +1,6 @@
 #include "src/writer/spirv/lower/rewriter.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <string>
 
 #include "src/spirv/carried.h"
 
@@ -13,7 +10,7 @@ void Rewriter::Substitute(ValueId old, ValueId value) {
   substitutes_.Set(old, value);
   const bool can_be_named = !module().IsConstant(value) && op(value) != Op::kUndef;
   if (can_be_named && module().name(value).empty() && !module().name(old).empty()) {
-    module().SetName(value, std::string(module().name(old)));
+    module().SetName(value, module().name(old));
   }
 }
 
@@ -46,6 +43,7 @@ AccessPath Rewriter::PathOf(ValueId pointer) const {
     path.indices.insert(path.indices.end(), access.indices().rbegin(), access.indices().rend());
     path.root = access.base();
   }
+  Charge(path.indices.size());  // A long path may have many uses.
   std::reverse(path.indices.begin(), path.indices.end());
   return path;
 }
@@ -119,13 +117,6 @@ ValueId Rewriter::Glsl(GLSLstd450 number, TypeId type, ValueList arguments) {
   WordVector words = {kGlslImportId, static_cast<uint32_t>(number)};
   words.insert(words.end(), arguments.span().begin(), arguments.span().end());
   return Pure(SpvOpExtInst, type, words);
-}
-
-absl::Status Rewriter::Finish(std::string_view what) const {
-  if (!exhausted()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      fmt::format("{} takes too much code: the limit is {} instructions, and {} times the shader",
-                  what, kSpareInstructions, kGrowthFactor));
 }
 
 std::vector<FunctionId> LiveFunctions(const Module& module) {

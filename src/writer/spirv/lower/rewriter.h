@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "absl/status/status.h"
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "spirv/unified1/GLSL.std.450.h"
 #include "spirv/unified1/spirv.h"
+#include "src/writer/spirv/lower/growth.h"
 
 namespace loopguard::spirv {
 
@@ -38,7 +38,7 @@ struct AccessPath {
 
 class Rewriter : public Builder {
  public:
-  using Builder::Builder;
+  explicit Rewriter(Module& module, Growth* growth = nullptr) : Builder(module), growth_(growth) {}
 
   // Calls `lower` on each instruction of each function, with the builder standing before it. If it
   // returns a value, that takes the instruction's place and its uses.
@@ -49,6 +49,7 @@ class Rewriter : public Builder {
   template <typename Lower>
   void Rewrite(FunctionId function, const Lower& lower) {
     ForEachInst(module(), module()[function].body, [&](InstId inst) {
+      if (exhausted()) return;
       UpdateOperands(inst);
       Before(inst);
       if (const ValueId value = lower(inst)) {
@@ -106,23 +107,20 @@ class Rewriter : public Builder {
   ValueId Effect(SpvOp opcode, TypeId type, const WordVector& words);
   ValueId Glsl(GLSLstd450 number, TypeId type, ValueList arguments);
 
-  // --- The bound on passes whose output can grow exponentially.
+  // --- The budget, if there is one: see Growth.
 
-  // Whether the pass should give up. It may then leave the module broken.
-  bool exhausted() const { return module().inst_bound() > limit_; }
-  // The error for such a pass to return, where `what` is the work that it gave up.
-  absl::Status Finish(std::string_view what) const;
+  bool exhausted() const { return growth_ != nullptr && growth_->exhausted(); }
+  void Charge(size_t bytes) const {
+    if (growth_ != nullptr) growth_->Charge(bytes);
+  }
 
  private:
-  static constexpr uint64_t kSpareInstructions = 1'000'000;
-  static constexpr uint64_t kGrowthFactor = 4;
-
   ValueId Carry(Op op, SpvOp opcode, TypeId type, const WordVector& words);
   void UpdateOperands(InstId inst);
   void Increase(ValueId counter, uint32_t step);
 
   IdMap<ValueId, ValueId> substitutes_;
-  uint64_t limit_ = kSpareInstructions + (kGrowthFactor * module().inst_bound());
+  Growth* growth_;
 };
 
 // The entry points and all that they call, in the module's order.

@@ -2,9 +2,11 @@
 // overrides. The rest of the module may use anything, since it is never lowered.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "src/ir/overrides.h"
+#include "src/spirv/words.h"
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"
 
@@ -61,6 +63,16 @@ absl::Status CheckValue(const Module& module, ValueId value, SpirvConsumer consu
   return absl::OkStatus();
 }
 
+// The IR keeps equal elements once, and SPIR-V spells out all but zeros.
+void ChargeForSplats(Module& module, Growth& growth) {
+  for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
+    if (!module.IsConstant(value) || module.operands(value).size() != 1) continue;
+    if (value == module.Zero(module.type_of(value))) continue;
+    growth.Charge(2 * sizeof(uint32_t) *
+                  std::min(module.type_info(value).count, kMaxInstructionWords));
+  }
+}
+
 }  // namespace
 
 void RemoveDeadCode(Module& module) {
@@ -109,6 +121,7 @@ absl::Status CheckFeatures(Module& module, const LowerOptions& options) {
       return Refuse("@subgroup_size", options.consumer);
     }
   }
+  ChargeForSplats(module, *options.growth);
   absl::Status status;
   ForEachInst(module, [&](InstId inst) {
     status.Update(CheckValue(module, inst, options.consumer));
@@ -119,8 +132,8 @@ absl::Status CheckFeatures(Module& module, const LowerOptions& options) {
   return status;
 }
 
-absl::Status RemoveLets(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status RemoveLets(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     const bool is_alias = module.op(inst) == Op::kLet || module.op(inst) == Op::kPhony;
     return is_alias ? UnaryView(module, inst).operand() : ValueId();

@@ -19,6 +19,7 @@ class StageInterface {
     b_.AtStart(body);
     const Values params = module_.params(body);
     for (const ValueId param : std::vector(params.begin(), params.end())) {
+      if (b_.exhausted()) return;
       ValueVector parts;
       const TypeId type = b_.type_of(param);
       for (const Member& part : PartsOf(module_.name(param), type, module_.attributes(param))) {
@@ -41,6 +42,8 @@ class StageInterface {
   }
 
  private:
+  static constexpr size_t kBytesPerVariable = 128;  // Its attributes, and then its decorations.
+
   bool IsStruct(TypeId type) const { return b_.info(type).kind == TypeKind::kStruct; }
 
   std::vector<Member> PartsOf(std::string_view name, TypeId type, const Attributes& attributes) {
@@ -67,6 +70,7 @@ class StageInterface {
     const bool is_mask = part.attributes.builtin == BuiltinValue::kSampleMask;
     const TypeId type = is_mask ? b_.types().Array(part.type, 1) : part.type;
     const std::string name = (space == AddressSpace::kIn ? "in_" : "out_") + part.name;
+    b_.Charge(kBytesPerVariable + (2 * name.size()));
     const Access access = space == AddressSpace::kIn ? Access::kRead : Access::kReadWrite;
     return b_.Global(name, space, type, access, Qualify(part, space));
   }
@@ -139,12 +143,12 @@ class StageInterface {
 
 }  // namespace
 
-absl::Status LowerStageInterface(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status LowerStageInterface(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   for (const FunctionId function : module.functions()) {
     if (module[function].stage != Stage::kNone && !b.exhausted()) StageInterface(b, function).Run();
   }
-  return b.Finish("writing the outputs of entry points");
+  return absl::OkStatus();
 }
 
 }  // namespace loopguard::spirv

@@ -192,8 +192,8 @@ class TextureCall {
 
 }  // namespace
 
-absl::Status LowerTextures(Module& module, const LowerOptions& /*options*/) {
-  Rewriter b(module);
+absl::Status LowerTextures(Module& module, const LowerOptions& options) {
+  Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
     const Op op = module.op(inst);
     const bool takes_texture = op >= Op::kTextureDimensions && op <= Op::kTextureStore;

@@ -68,8 +68,8 @@ class UniformRules {
 
 class UniformFlattener {
  public:
-  explicit UniformFlattener(Module& module)
-      : b_(module), module_(module), originals_(module.inst_bound()) {}
+  UniformFlattener(Module& module, Growth* growth)
+      : b_(module, growth), module_(module), originals_(module.inst_bound()) {}
 
   void Flatten(ValueId var) {
     const Type pointer = module_.type_info(var);
@@ -186,7 +186,7 @@ absl::Status FlattenUniforms(Module& module, const LowerOptions& options) {
     return absl::OkStatus();  // It has one layout for all.
   const bool for_hlsl = options.consumer == SpirvConsumer::kHlsl;
   const UniformRules rules(module.types(), for_hlsl);
-  UniformFlattener flattener(module);
+  UniformFlattener flattener(module, options.growth);
   for (const InstId inst : InstsOf(module, Module::root())) {
     const VarView var(module, inst);
     const bool in_rows = var.space() == AddressSpace::kUniform ||

@@ -108,12 +108,13 @@ class WorkgroupUses {
     }
   }
 
-  std::vector<ValueId> ReachedFrom(FunctionId entry_point) {
+  std::vector<ValueId> ReachedFrom(FunctionId entry_point, Growth& growth) {
     std::vector<ValueId> vars;
     std::vector<FunctionId> pending = {entry_point};
     while (!pending.empty()) {
       const Uses& uses = uses_[pending.back()];
       pending.pop_back();
+      growth.Charge(uses.vars.size() + uses.callees.size());  // Entry points may share callees.
       vars.insert(vars.end(), uses.vars.begin(), uses.vars.end());
       for (const FunctionId callee : uses.callees) {
         if (visitor_[callee] != entry_point) pending.push_back(callee);
@@ -142,7 +143,7 @@ class WorkgroupUses {
 
 }  // namespace
 
-absl::Status ZeroVariables(Module& module, const LowerOptions& /*options*/) {
+absl::Status ZeroVariables(Module& module, const LowerOptions& options) {
   ForEachInst(module, [&](InstId inst) {
     const VarView var(module, inst);
     if (var.op() != Op::kVar || var.initializer()) return;
@@ -150,14 +151,14 @@ absl::Status ZeroVariables(Module& module, const LowerOptions& /*options*/) {
       module.AddOperand(inst, module.Zero(var.stored_type()));
     }
   });
-  Rewriter b(module);
+  Rewriter b(module, options.growth);
   WorkgroupUses uses(module);
   for (const FunctionId function : module.functions()) {
     if (module[function].stage != Stage::kCompute || b.exhausted()) continue;
-    const std::vector<ValueId> vars = uses.ReachedFrom(function);
+    const std::vector<ValueId> vars = uses.ReachedFrom(function, *options.growth);
     if (!vars.empty()) WorkgroupCleaner(b, function).Run(vars);
   }
-  return b.Finish("clearing workgroup memory");
+  return absl::OkStatus();
 }
 
 }  // namespace loopguard::spirv
