@@ -1,7 +1,10 @@
 // A libFuzzer target: the reader of LOOPGUARD_FUZZED_LANGUAGE, then the passes and every writer.
-// Besides what the sanitisers see, it is a finding if a pass breaks the IR, or if our own reader
-// refuses what we wrote.
+// Besides what the sanitisers see, it is a finding if a pass breaks the IR, if our own reader
+// refuses what we wrote, or if a step takes more memory than docs/embedding.md#limits allows.
 
+#include <sanitizer/allocator_interface.h>
+
+#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -27,6 +30,28 @@ bool Accepted(const absl::Status& status) {
   return status.ok();
 }
 
+// Bytes on the heap. The process's size would mostly measure the sanitiser and the corpus.
+std::atomic<int64_t> allocated = 0;
+std::atomic<int64_t> ceiling = INT64_MAX;
+
+void NoteAllocation(const volatile void* /*block*/, size_t size) {
+  if ((allocated += static_cast<int64_t>(size)) <= ceiling) return;
+  ceiling = INT64_MAX;  // The report allocates too.
+  Require(false, absl::ResourceExhaustedError("a step passed its budget of memory"));
+}
+
+void NoteRelease(const volatile void* block) {
+  allocated -= static_cast<int64_t>(__sanitizer_get_allocated_size(block));
+}
+
+template <typename Step>
+auto WithinBudget(std::string_view input, const Step& step) {
+  ceiling = allocated + (int64_t{128} << 20) + (64 * std::ssize(input));
+  auto result = step();
+  ceiling = INT64_MAX;
+  return result;
+}
+
 // The input chooses the passes through a hash, so that any shader is a seed as it stands.
 std::vector<PassSpec> ChoosePasses(std::string_view bytes) {
   uint64_t hash = 0;
@@ -42,10 +67,12 @@ std::vector<PassSpec> ChoosePasses(std::string_view bytes) {
   return passes;
 }
 
-void WriteAndReadBack(const Module& module, Language to) {
-  const absl::StatusOr<std::string> output = WriteModule(module, to);
-  if (!Accepted(output.status())) return;
-  const absl::Status status = Check({"output", *output}, {.from = to});
+void WriteAndReadBack(std::string_view input, const Module& module, Language to) {
+  const absl::StatusOr<std::string> output =
+      WithinBudget(input, [&] { return WriteModule(module, to); });
+  if (!Accepted(output.status()) || output->size() > kMaxSourceBytes) return;
+  const absl::Status status =
+      WithinBudget(*output, [&] { return Check({"output", *output}, {.from = to}); });
   // IR text may name an extension or an interface that only the WebGPU implementation can judge.
   const bool may_be_refused = kFuzzed == Language::kIr && to == Language::kWgsl;
   Require(Accepted(status) || may_be_refused, status);
@@ -53,18 +80,26 @@ void WriteAndReadBack(const Module& module, Language to) {
 
 void Fuzz(std::string_view bytes) {
   const Source source = {"input", bytes};
-  if (!Accepted(Analyze(source, {.from = kFuzzed}).status())) return;
+  if (!Accepted(WithinBudget(bytes, [&] { return Analyze(source, {.from = kFuzzed}).status(); })))
+    return;
   Module module = ReadModule(source, kFuzzed).value();
   std::vector<PassSpec> passes = ChoosePasses(bytes);
   passes.push_back(HardeningPasses({}).back());
-  if (!Accepted(RunPasses(module, passes))) return;
+  if (!Accepted(WithinBudget(bytes, [&] { return RunPasses(module, passes); }))) return;
   for (const Language to : {Language::kIr, Language::kWgsl, Language::kSpirv}) {
-    WriteAndReadBack(module, to);
+    WriteAndReadBack(bytes, module, to);
   }
 }
 
 }  // namespace
 }  // namespace loopguard
+
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  const int installed =
+      __sanitizer_install_malloc_and_free_hooks(loopguard::NoteAllocation, loopguard::NoteRelease);
+  loopguard::Require(installed != 0, absl::InternalError("the heap cannot be watched"));
+  return 0;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   loopguard::Fuzz({reinterpret_cast<const char*>(data), size});
