@@ -22,7 +22,8 @@ std::optional<Proof> ProveNeverRepeats(Trip& trip) {
 }
 
 // Whether the loop has one test, of a stride against a fixed bound, and a step that is constant or
-// may be zero. Its end test is exact, and the other rules would hardly prove what that did not.
+// may be zero. Its end test is exact, and the other rules would hardly prove what that did not,
+// unless the loop is never entered.
 bool IsPlainStride(Trip& trip) {
   const TestId sole = trip.SoleTest();
   const std::optional<EndTest> end = sole ? trip.EndTestOf(trip.FactOf(sole)) : std::nullopt;
@@ -44,7 +45,8 @@ std::optional<Proof> TryRules(Trip& trip) {
   };
   std::optional<Proof> proof =
       first_of({ProvePlainCount, ProveUnitStep, ProveBorrow, ProveByEndTest});
-  if (proof || IsPlainStride(trip)) return proof;
+  if (proof) return proof;
+  if (IsPlainStride(trip)) return first_of({ProveNeverRepeats});
   return first_of(
       {ProveFloat, ProveMonotone, ProveDecay, ProveNeverRepeats, ProveWitness, ProveByRunning});
 }

@@ -205,3 +205,14 @@ fn never_entered(m: u32) {
   var b = m;
   while false { b++; if b != 127u && m < b { break; } }  // expect: finite trips=0
 }
+
+fn stride_never_entered(n: u32, step: u32) {
+  switch 1u {
+    case 1u: {
+      for (var i = 0u; i < n; i += step) {}  // expect: conditional
+    }
+    default: {
+      for (var i = 0u; i < n; i += step) {}  // expect: finite
+    }
+  }
+}
