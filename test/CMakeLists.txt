@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 add_library(test_support STATIC)
 loopguard_configure(test_support test/support)
-target_link_libraries(test_support PUBLIC loopguard_api GTest::gtest)
+target_link_libraries(test_support PUBLIC loopguard_api test_reference GTest::gtest)
 # Only this file depends on where the checkout is, so that compiler caches can share the others.
 target_sources(test_support PRIVATE support/paths.cc)
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS

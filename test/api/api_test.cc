@@ -5,6 +5,7 @@
 
 #include "loopguard/loopguard.h"
 #include "loopguard/loopguard_c.h"
+#include "test/support/read_back.h"
 
 namespace loopguard {
 namespace {
@@ -34,6 +35,8 @@ TEST(Harden, ReportsOnTheInputAndLeavesOnlyFiniteLoops) {
             (std::vector{Verdict::kFinite, Verdict::kConditional, Verdict::kUnknown}));
   EXPECT_EQ(VerdictsOf(Analyze({"b.wgsl", hardened.output}).value()),
             std::vector(3, Verdict::kFinite));
+  EXPECT_EQ(test::ReadHardened(hardened.output, Language::kWgsl, Dialect::kWgsl).value().ran,
+            absl::OkStatus());
 }
 
 TEST(Harden, TheReportFollowsOverridesAndDoesNotChangeTheOutput) {

@@ -8,13 +8,20 @@
 
 #include "loopguard/loopguard.h"
 #include "src/spirv/words.h"
+#include "test/support/read_back.h"
 
 namespace loopguard {
 namespace {
 
 absl::StatusOr<Hardened> HardenTo(Language to, std::string_view text, WriteOptions writer = {},
                                   Language from = Language::kWgsl) {
-  return Harden({"shader", text}, {.from = from, .to = to, .writer = std::move(writer)});
+  absl::StatusOr<Hardened> hardened =
+      Harden({"shader", text}, {.from = from, .to = to, .writer = std::move(writer)});
+  if (hardened.ok() && to == Language::kSpirv) {
+    const Dialect source = from == Language::kSpirv ? Dialect::kSpirv : Dialect::kWgsl;
+    EXPECT_EQ(test::ReadHardened(hardened->output, to, source).status(), absl::OkStatus());
+  }
+  return hardened;
 }
 
 // The output, or else the error.

@@ -1,6 +1,7 @@
 // A libFuzzer target: the reader of LOOPGUARD_FUZZED_LANGUAGE, then the passes and every writer.
 // Besides what the sanitisers see, it is a finding if a pass breaks the IR, if our own reader
-// refuses what we wrote, or if a step takes more memory than docs/embedding.md#limits allows.
+// refuses what we wrote, if that is not hardened when it is read again and run, or if a step takes
+// more memory than docs/embedding.md#limits allows.
 
 #include <sanitizer/allocator_interface.h>
 
@@ -12,6 +13,8 @@
 #include <vector>
 
 #include "loopguard/loopguard.h"
+#include "src/analysis/undefined.h"
+#include "test/support/read_back.h"
 
 namespace loopguard {
 namespace {
@@ -76,6 +79,10 @@ void WriteAndReadBack(std::string_view input, const Module& module, Language to)
   // IR text may name an extension or an interface that only the WebGPU implementation can judge.
   const bool may_be_refused = kFuzzed == Language::kIr && to == Language::kWgsl;
   Require(Accepted(status) || may_be_refused, status);
+  if (!status.ok() || to == Language::kIr) return;
+  const test::ReadBackOptions options = {.may_lose_proofs = true,
+                                         .source_has_undef = analysis::MayHaveUndefined(module)};
+  Accepted(test::ReadHardened(*output, to, module.dialect(), options).status());
 }
 
 void Fuzz(std::string_view bytes) {

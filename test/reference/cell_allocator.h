@@ -5,13 +5,14 @@
 #include <bit>
 #include <cstdint>
 
+#include "loopguard/ir/walker.h"
 #include "test/reference/bytecode.h"
 
 namespace loopguard::reference {
 
 class CellAllocator {
  protected:
-  static constexpr uint32_t kMaxCells = 1 << 22;
+  static constexpr uint32_t kMaxCells = 1 << 18;
 
   CellAllocator(const Module& module, const BytecodeOptions& options)
       : module_(module), types_(module.types()), options_(options), sizes_(types_.bound()) {}
@@ -34,13 +35,28 @@ class CellAllocator {
     for (uint32_t at = 0; at < index; ++at) offset += sizes_[PartType(type, at)];
     return offset;
   }
+  // Whether the module fits.
   bool MeasureTypes() {
     for (const TypeId type : types_.all()) {
       const uint64_t size = IsComposite(type) ? Offset(type, PartCount(type)) : type != kVoid;
       if (size > kMaxCells) return false;
       sizes_[type] = size;
     }
-    return true;
+    uint64_t total = 0;
+    for (const ValueId value : IdRange<ValueId>(1, module_.inst_bound())) {
+      total += SizeOf(value);
+      if (module_.op(value) == Op::kVar) total += sizes_[module_.type_info(value).element];
+    }
+    ForEachInst(module_, [&](InstId inst) {
+      for (const ValueId operand : module_.operands(inst)) total += SizeOf(operand);
+    });
+    return total <= kMaxCells;
+  }
+  // The cells of one element of the runtime-sized array that `type` ends in, or else 0.
+  uint32_t TailStride(TypeId type) const {
+    if (!types_.layout(type).runtime_sized) return 0;
+    while (types_[type].kind == TypeKind::kStruct) type = PartType(type, PartCount(type) - 1);
+    return sizes_[types_[type].element];
   }
   uint32_t SizeOf(ValueId value) const { return sizes_[module_.type_of(value)]; }
   uint32_t NextCell() const { return code_.initial_cells.size(); }

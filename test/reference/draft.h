@@ -1,5 +1,4 @@
-// A program while it is being generated. draft_values.cc, draft_statements.cc and draft_loops.cc
-// each implement one group of methods.
+// A program while it is being generated. Each draft_*.cc implements one group of methods.
 //
 // Calls that draw or emit are never arguments of one call, so a seed means the same program under
 // every compiler. Braced lists are evaluated in order.
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "loopguard/ir/builder.h"
+#include "src/spirv/carried.h"
 #include "test/reference/generator.h"
 #include "test/reference/random.h"
 
@@ -44,6 +44,7 @@ class Draft {
     std::vector<ValueId> values;
     std::vector<Place> places;  // Integers that any statement may read or write.
     std::vector<Table> tables;
+    std::vector<ValueId> buffers;  // Pointers to runtime-sized arrays, or structs that end in one.
   };
   // Where a jump may go from here.
   struct Jumps {
@@ -123,6 +124,24 @@ class Draft {
   Recipe Lanewise(TypeId type);
   Recipe Wild(TypeId type);
 
+  // --- Hazards.
+  void DeclareHazards();
+  bool HasHazardousValues() const;
+  ValueId HazardousValue();
+  ValueId RuntimeArray(ValueId pointer);
+  ValueId Length();
+  ValueId Carry(spirv::Carried& carried, Op op, TypeId type);
+  ValueId Doubtful();
+  ValueId DoubtfulVariable();
+  ValueId Unset();
+  ValueId Unmodelled();
+  ValueId Shuffled();
+  bool Stops(uint32_t chance);
+  void Kill();
+  void Interrupt();
+  Recipe Trapping(TypeId type);
+  void Trap();
+
   Module& module_;
   Builder b_;
   Random random_;
@@ -134,6 +153,10 @@ class Draft {
   ValueId uniform_;
   ValueId override_;
   std::vector<FunctionId> helpers_;
+  // Functions that are small enough for the analysis to see through.
+  FunctionId length_;  // Of its argument.
+  FunctionId peek_;    // Returns what its argument points to.
+  FunctionId poke_;    // Stores its second argument through its first.
   Scope scope_;
   Jumps jumps_;
   uint32_t depth_ = 0;

@@ -63,6 +63,7 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
       visit(kMiddle);
       Statements(2);
       visit(kBottom);
+      if (Stops(10)) return;
       random_.Percent(98) || test_at == kContinuing || only_returns
           ? b_.Continue(loop, jumps_.carried)
           : b_.Exit(loop, jumps_.carried);
@@ -71,10 +72,11 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
   jumps_ = {.carried = jumps_.carried, .may_return = false};
   b_.In(loop.continuing(), [&] {
     take_params(loop.continuing());
-    if (random_.Percent(8)) Statement();
+    if (random_.Percent(flavor_.hazards.stops() ? 25 : 8)) Statement();
     ValueId stay = test_at == kContinuing && test_first ? recipe.stay() : ValueId();
     if (step_at == kContinuing) recipe.step();
     if (test_at == kContinuing && !test_first) stay = recipe.stay();
+    if (Stops(12)) return;
     stay ? b_.BreakIf(loop, Apply(Op::kNot, {stay}), jumps_.carried, jumps_.carried)
          : b_.NextIteration(loop, jumps_.carried);
   });
@@ -188,7 +190,8 @@ Draft::Action Draft::Update(const Place& counter, Op op, const Maker& amount) {
 Draft::Recipe Draft::AnyRecipe() {
   const TypeId type = random_.Percent(90) ? type_ : OtherType(type_);
   Recipe recipe;
-  switch (random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6})) {
+  switch (
+      random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6, flavor_.hazards.traps ? 150U : 0U})) {
     case 0: recipe = Counting(type); break;
     case 1: recipe = Geometric(type); break;
     case 2: recipe = Closing(type); break;
@@ -199,7 +202,8 @@ Draft::Recipe Draft::AnyRecipe() {
     case 7: recipe = Borrowing(); break;
     case 8: recipe = Floating(); break;
     case 9: recipe = Lanewise(type); break;
-    default: recipe = Wild(type);
+    case 10: recipe = Wild(type); break;
+    default: recipe = Trapping(type);
   }
   return {Disguise(recipe.stay), recipe.step};
 }

@@ -7,7 +7,6 @@ namespace loopguard::reference {
 namespace {
 
 constexpr uint32_t kMaxDepth = 5;
-constexpr uint32_t kOpKill = 1 << 16 | 252;
 
 }  // namespace
 
@@ -21,6 +20,7 @@ Draft::Draft(Module& module, uint64_t seed, const Flavor& flavor)
 
 void Draft::WriteProgram() {
   DeclareGlobals();
+  DeclareHazards();
   for (uint32_t count = random_.Weighted({5, 3, 2}); count > 0; --count)
     Scoped([&] { WriteHelper(); });
   WriteMain();
@@ -59,21 +59,26 @@ void Draft::WriteHelper() {
     const AddressSpace space = global ? AddressSpace::kPrivate : AddressSpace::kFunction;
     AddPlaces(b_.Param("q" + std::to_string(count), module_.types().Pointer(space, pointee)));
   }
+  for (uint32_t count = length_ ? random_.Below(3) : 0; count > 0; --count) {
+    const TypeId type = module_.type_of(random_.Of(scope_.buffers));
+    scope_.buffers.push_back(b_.Param("buffer" + std::to_string(count), type));
+  }
   loops_left_ = random_.Weighted({3, 4, 1});
   if (random_.Percent(50)) Assign();
   Statements(2);
   while (loops_left_ > 1) Loop();
   if (loops_left_ > 0) Loop(/*only_returns=*/random_.Percent(20));
-  if (!b_.terminated()) Return();
+  if (!b_.terminated() && !Stops(8)) Return();
   helpers_.push_back(helper);
 }
 
 void Draft::WriteMain() {
   const FunctionId main = b_.StartFunction("main", kVoid);
   const uint32_t size = flavor_.portable ? 1 : random_.Of({1, 4, 64, 128, 255, 256});
-  module_.edit(main).stage = Stage::kCompute;
-  module_.edit(main).workgroup_size = {b_.U32(size), b_.U32(1), b_.U32(1)};
-  if (!spirv_ && random_.Percent(12)) {
+  const bool computes = !flavor_.hazards.discards && !flavor_.hazards.kills;
+  module_.edit(main).stage = computes ? Stage::kCompute : Stage::kFragment;
+  if (computes) module_.edit(main).workgroup_size = {b_.U32(size), b_.U32(1), b_.U32(1)};
+  if (computes && !spirv_ && random_.Percent(12)) {
     scope_.values.push_back(
         b_.Param("lane", kU32, {.builtin = BuiltinValue::kLocalInvocationIndex}));
     const BuiltinValue builtin =
@@ -99,12 +104,14 @@ void Draft::Scoped(const Action& action) {
   const size_t values = scope_.values.size();
   const size_t places = scope_.places.size();
   const size_t tables = scope_.tables.size();
+  const size_t buffers = scope_.buffers.size();
   ++depth_;
   action();
   --depth_;
   scope_.values.resize(values);
   scope_.places.resize(places);
   scope_.tables.resize(tables);
+  scope_.buffers.resize(buffers);
 }
 
 void Draft::Statements(uint32_t most) {
@@ -114,12 +121,14 @@ void Draft::Statements(uint32_t most) {
 void Draft::Statement() {
   const uint32_t nest = depth_ < kMaxDepth ? 1 : 0;
   const uint32_t jumps = jumps_.loop || jumps_.may_return ? 14 : 0;
+  const bool interrupts = flavor_.hazards.discards || flavor_.hazards.stops();
   const auto block = [&] {
     Statements(2);
     if (random_.Percent(15)) Jump();
   };
-  switch (random_.Weighted({14, 12, 7, 10, jumps, 9 * nest, 3 * nest,
-                            loops_left_ > 0 ? 22 * nest : 0, helpers_.empty() ? 0U : 8U})) {
+  switch (
+      random_.Weighted({14, 12, 7, 10, jumps, 9 * nest, 3 * nest, loops_left_ > 0 ? 22 * nest : 0,
+                        helpers_.empty() ? 0U : 8U, interrupts ? 25U : 0U})) {
     case 0: return Trace(Leaf(type_));
     case 1: return scope_.values.push_back(b_.Let("", Int(type_)));
     case 2: NewVariable(type_, Int(type_)); return;
@@ -132,7 +141,8 @@ void Draft::Statement() {
                  ? Fork(
                        Condition(), [&] { Loop(/*only_returns=*/true); }, [] {})
                  : Loop();
-    default: return scope_.values.push_back(Call(random_.Of(helpers_)));
+    case 8: return scope_.values.push_back(Call(random_.Of(helpers_)));
+    default: return Interrupt();
   }
 }
 
@@ -203,6 +213,9 @@ ValueId Draft::Call(FunctionId helper) {
       continue;
     }
     argument = {};
+    for (const ValueId buffer : scope_.buffers) {
+      if (module_.type_of(buffer) == type && (!argument || random_.Percent(50))) argument = buffer;
+    }
     for (const Place& place : scope_.places) {
       if (module_.type_of(place.root) == type && (!argument || random_.Percent(70)))
         argument = place.root;
@@ -273,10 +286,11 @@ void Draft::Return() {
 
 // Leaves the innermost loop if anything can.
 void Draft::Leave() {
+  if (Stops(15)) return;
   if (jumps_.may_exit && (!jumps_.may_return || random_.Percent(85))) {
     b_.Exit(*jumps_.loop, jumps_.carried);
   } else if (jumps_.may_return && spirv_ && random_.Percent(20)) {
-    b_.Emit(Op::kTerminate, kVoid, {}, module_.AddWords({&kOpKill, 1}));
+    Kill();
   } else if (jumps_.may_return) {
     Return();
   }

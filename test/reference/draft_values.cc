@@ -118,7 +118,8 @@ void Draft::Store(const Place& place, ValueId value) {
 
 ValueId Draft::Leaf(TypeId type) {
   const uint32_t values = scope_.values.empty() ? 0 : 26;
-  switch (random_.Weighted({14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U})) {
+  switch (random_.Weighted(
+      {14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U, HasHazardousValues() ? 30U : 0U})) {
     case 0: return Edge(type);
     case 1: return As(type, b_.LoadLane(uniform_, b_.U32(random_.Weighted({4, 3, 2, 1}))));
     // The latest are the likeliest, so that tests, counters and bounds concern the same values.
@@ -135,7 +136,8 @@ ValueId Draft::Leaf(TypeId type) {
       return As(type, Load(ElementOf(table, fixed ? b_.U32(random_.Below(2)) : Index(table))));
     }
     case 5: return As(type, override_);
-    default: return module_.Undef(type);
+    case 6: return module_.Undef(type);
+    default: return As(type, HazardousValue());
   }
 }
 

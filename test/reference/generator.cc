@@ -4,11 +4,39 @@
 
 namespace loopguard::reference {
 
+namespace {
+
+Hazards AnyHazards(Random& random, Dialect dialect) {
+  const bool spirv = dialect == Dialect::kSpirv;
+  return {.lengths = random.Percent(spirv ? 0 : 12),
+          .discards = random.Percent(8),
+          .kills = random.Percent(8),
+          .unreachables = random.Percent(8),
+          .undefined = random.Percent(spirv ? 45 : 0),
+          .unset = random.Percent(10),
+          .traps = random.Percent(8),
+          .unmodelled = random.Percent(8),
+          .shuffles = random.Percent(spirv ? 0 : 5)};
+}
+
+}  // namespace
+
 Flavor Flavor::For(uint64_t seed) {
   Random random(~seed);
   constexpr uint32_t kWidths[] = {8, 32, 16, 64};
   const uint32_t bits = kWidths[random.Weighted({58, 34, 3, 5})];
-  return {.bits = bits, .dialect = random.Percent(28) ? Dialect::kSpirv : Dialect::kWgsl};
+  const Dialect dialect = random.Percent(28) ? Dialect::kSpirv : Dialect::kWgsl;
+  return {.bits = bits, .dialect = dialect, .hazards = AnyHazards(random, dialect)};
+}
+
+Flavor Flavor::WritableFor(uint64_t seed) {
+  Random random(~seed);
+  Flavor flavor = {.hazards = AnyHazards(random, Dialect::kWgsl)};
+  // The writers have the most to do with these.
+  flavor.hazards.kills |= random.Percent(15);
+  flavor.hazards.unreachables |= random.Percent(20);
+  flavor.hazards.shuffles |= random.Percent(10);
+  return flavor;
 }
 
 Module Generate(uint64_t seed, const Flavor& flavor) {

@@ -15,7 +15,7 @@ uint64_t Builtin(BuiltinValue builtin, uint32_t at, const std::array<uint64_t, 3
   const auto below = [&](uint64_t bound) { return random.Percent(50) ? bound - 1 : any % bound; };
   switch (builtin) {
     case BuiltinValue::kLocalInvocationIndex: return below(size[0] * size[1] * size[2]);
-    case BuiltinValue::kLocalInvocationId: return below(size[at]);
+    case BuiltinValue::kLocalInvocationId: return below(size[at % size.size()]);
     case BuiltinValue::kNumWorkgroups: return std::max<uint64_t>(any, 1);
     case BuiltinValue::kSubgroupSize: return 4 << random.Below(6);
     case BuiltinValue::kSubgroupInvocationId: return below(4);
@@ -33,6 +33,24 @@ std::vector<uint64_t> ConstantsOf(const Module& module) {
     }
   }
   return constants;
+}
+
+bool CanFill(const Module& module, FunctionId function) {
+  return std::ranges::all_of(module.params(module[function].body), [&](ValueId param) {
+    return module.types().layout(module.type_of(param)).constructible;
+  });
+}
+
+std::vector<FunctionId> Starts(const Module& module) {
+  IdMap<FunctionId, uint8_t> is_called(module.function_bound());
+  ForEachInst(module, [&](InstId inst) {
+    if (module.op(inst) == Op::kCall) is_called[CallView(module, inst).callee()] = 1;
+  });
+  std::vector<FunctionId> starts;
+  for (const FunctionId function : module.functions()) {
+    if (is_called[function] == 0 && CanFill(module, function)) starts.push_back(function);
+  }
+  return starts;
 }
 
 FunctionId FindFunction(const Module& module, std::string_view name) {
@@ -72,7 +90,11 @@ void Trial::Fill(FunctionId function, const Inputs& inputs) {
                                      : AwkwardValue(random, type, inputs.favorites);
     }
   };
-  for (const ValueId buffer : buffers_) fill(buffer, 1 + *module_->attributes(buffer).binding);
+  for (const ValueId buffer : buffers_) {
+    const uint64_t key = 1 + *module_->attributes(buffer).binding;
+    interpreter_.SetLength(buffer, 1 + Random(inputs.seed + key).Below(interpreter_.max_length()));
+    fill(buffer, key);
+  }
   for (size_t at = 0; at < overrides_.size(); ++at) {
     if (!inputs.as_declared || !VarView(*module_, overrides_[at]).initializer())
       fill(overrides_[at], ~at);
@@ -83,21 +105,35 @@ void Trial::Fill(FunctionId function, const Inputs& inputs) {
 void Trial::FillArguments(FunctionId function, const Inputs& inputs) {
   const Module& module = *module_;
   Random random(~inputs.seed);
-  const std::span<uint64_t> cells = interpreter_.arguments(function);
+  std::span<uint64_t> cells = interpreter_.arguments(function);
   for (uint64_t& cell : cells)
     cell = AwkwardValue(random, interpreter_.TypeOf(cell), inputs.favorites);
-  if (module[function].stage != Stage::kCompute) return;
   std::array<uint64_t, 3> size = {};
   for (size_t at = 0; at < size.size(); ++at) {
     const ValueId extent = module[function].workgroup_size[at];
-    size[at] = module.IsConstant(extent) ? module.bits(extent) : 1;
+    size[at] =
+        module.IsConstant(extent) ? std::clamp<uint64_t>(module.bits(extent), 1, 1 << 20) : 1;
   }
-  uint64_t* cell = cells.data();
+  // Takes the cells of one input from the front of `rest`.
+  const auto fill = [&](TypeId type, BuiltinValue builtin, std::span<uint64_t>& rest) {
+    for (uint32_t at = 0; at < LanesOf(type) && !rest.empty(); ++at, rest = rest.subspan(1)) {
+      rest[0] = Builtin(builtin, at, size, inputs.as_declared ? 0 : rest[0], random);
+    }
+  };
+  for (const InstId var : InstsOf(module, Module::root())) {
+    if (module.op(var) != Op::kVar || module.attributes(var).builtin == BuiltinValue::kNone)
+      continue;
+    std::span<uint64_t> input = interpreter_.storage(var);
+    fill(VarView(module, var).stored_type(), module.attributes(var).builtin, input);
+  }
+  if (module[function].stage == Stage::kNone) return;
   for (const ValueId param : module.params(module[function].body)) {
-    LOOPGUARD_CHECK(IsScalarOrVector(module.type_of(param)));
-    for (uint32_t at = 0; at < LanesOf(module.type_of(param)); ++at, ++cell) {
-      *cell = Builtin(module.attributes(param).builtin, at, size, inputs.as_declared ? 0 : *cell,
-                      random);
+    if (module.type_info(param).kind != TypeKind::kStruct) {
+      fill(module.type_of(param), module.attributes(param).builtin, cells);
+      continue;
+    }
+    for (const Member& member : module.types().structure(module.type_of(param)).members) {
+      fill(member.type, member.attributes.builtin, cells);
     }
   }
 }

@@ -28,7 +28,7 @@ class Trial {
   // The buffers, in the order of their bindings.
   const std::vector<ValueId>& buffers() const { return buffers_; }
 
-  // Chooses the buffers, the overrides and the arguments, of which none may be a pointer.
+  // Chooses the buffers and their lengths, the overrides and the arguments. See CanFill.
   void Fill(FunctionId function, const Inputs& inputs);
   // The cells of the buffers that the shader may write, by binding.
   std::map<uint32_t, std::vector<uint64_t>> Outputs();
@@ -43,6 +43,10 @@ class Trial {
   std::vector<ValueId> overrides_;
 };
 
+// Whether a trial can make up the function's arguments: none is a pointer or a handle.
+bool CanFill(const Module& module, FunctionId function);
+// The functions that nothing calls, and that a trial can run.
+std::vector<FunctionId> Starts(const Module& module);
 // The function with this name, or none.
 FunctionId FindFunction(const Module& module, std::string_view name);
 

@@ -1,2 +1,3 @@
-loopguard_executable(soundness_test test/soundness test_support test_reference)
+find_package(SPIRV-Tools REQUIRED)
+loopguard_executable(soundness_test test/soundness test_support test_reference SPIRV-Tools-static)
 add_test(NAME soundness COMMAND soundness_test --gtest_brief=1)

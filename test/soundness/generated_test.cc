@@ -16,6 +16,8 @@ TEST(GeneratedPrograms, VerdictsHold) {
   EXPECT_GT(tally["entered, with an exact count"], loops / 50);
   EXPECT_GT(tally["seen to hang, conditional"], loops / 200);
   EXPECT_GT(tally["seen to hang, unknown"], loops / 50);
+  EXPECT_GT(tally["runs that came to a kill or an unreachable"], tally["programs"] / 4);
+  EXPECT_GT(tally["runs that discarded"], tally["programs"] / 10);
 }
 
 TEST(GeneratedPrograms, FactsHold) {
@@ -27,6 +29,20 @@ TEST(GeneratedPrograms, HardeningHolds) {
   Tally tally = RunCampaign({HardeningHolds, ByEffort<uint64_t>(600, 8'000), 8});
   EXPECT_GT(tally["entry checks"], tally["programs"] / 50);
   EXPECT_GT(tally["results compared"], tally["programs"] / 2);
+}
+
+TEST(GeneratedPrograms, HardenedOutputHolds) {
+  Tally tally = RunCampaign(
+      {HardenedOutputHolds, ByEffort<uint64_t>(200, 8'000), 4, reference::Flavor::WritableFor});
+  EXPECT_GT(tally["hardened to WGSL"], tally["programs"] / 2);
+  EXPECT_GT(tally["hardened to SPIR-V"], tally["programs"] / 4);
+  EXPECT_GT(tally["results compared"], tally["programs"] / 2);
+}
+
+TEST(GeneratedPrograms, WritersKeepVolatileGuards) {
+  Tally tally = RunCampaign({WritersKeepVolatileGuards, ByEffort<uint64_t>(1500, 20'000), 1,
+                             reference::Flavor::WritableFor});
+  EXPECT_GT(tally["guards kept"], 0U);
 }
 
 TEST(GeneratedPrograms, PassesKeepResults) {

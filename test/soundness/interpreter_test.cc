@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "loopguard/formats.h"
 #include "loopguard/ir/walker.h"
 #include "test/reference/generator.h"
 #include "test/reference/shrinker.h"
@@ -21,6 +22,8 @@ using soundness::ReadWgslOrDie;
 constexpr Scalar kByte = {8}, kSignedByte = {8, true}, kWord = {32}, kSignedWord = {32, true};
 constexpr Scalar kFloat = {32, false, true}, kHalf = {16, false, true};
 
+constexpr uint64_t kNoResult = UINT64_MAX;
+
 uint64_t Bits(float value) { return std::bit_cast<uint32_t>(value); }
 
 // All that hostile adversaries make of an operation.
@@ -34,18 +37,28 @@ Numbers Outcomes(const Operation& operation, const Operands& operands) {
 }
 
 // The same for the value that the function `f` returns.
-Numbers Results(std::string_view wgsl, Dialect dialect = Dialect::kWgsl) {
-  Module module = ReadWgslOrDie(wgsl);
-  module.set_dialect(dialect);
+Numbers Results(const Module& module) {
   const FunctionId f = FindFunction(module, "f");
   Interpreter interpreter(Compile(module).value());
   Numbers results;
   for (uint64_t seed = 0; seed < 40; ++seed) {
     Adversary adversary(seed, {});
-    EXPECT_EQ(interpreter.Run(f, adversary, 100), Ending::kReturned);
-    results.insert(interpreter.result(f)[0]);
+    const bool returns = interpreter.Run(f, adversary, 100) == Ending::kReturned;
+    results.insert(returns ? interpreter.result(f)[0] : kNoResult);
   }
   return results;
+}
+
+Numbers Results(std::string_view wgsl, Dialect dialect = Dialect::kWgsl) {
+  Module module = ReadWgslOrDie(wgsl);
+  module.set_dialect(dialect);
+  return Results(module);
+}
+
+// For a function of SPIR-V that has these lines of IR text and returns a bool.
+Numbers SpirvResults(const std::string& lines) {
+  const std::string text = "dialect spirv\n%f = func():bool {\n$B1: {\n" + lines + "\n}\n}\n";
+  return Results(ReadModule({"test.ir", text}, Language::kIr).value());
 }
 
 std::vector<InstId> LoopsOf(const Module& module) {
@@ -113,6 +126,64 @@ TEST(Interpreter, TheAdversaryChoosesWhatIsOpen) {
       "@group(0) @binding(0) var<storage> r: u32; fn f() -> bool { return r == r; }";
   EXPECT_EQ(Results(read_only), Numbers{1});
   EXPECT_EQ(Results(read_only, Dialect::kSpirv), (Numbers{0, 1}));
+}
+
+TEST(Interpreter, WhatComesOfAnUndefinedValueDiffersAtEachUse) {
+  const auto of = [](const std::string& statements) {
+    return Results("var<workgroup> w: u32; fn f() -> bool { var v: u32; " + statements + " }",
+                   Dialect::kSpirv);
+  };
+  EXPECT_EQ(of("let x = v + 1; return x == x;"), (Numbers{0, 1}));
+  EXPECT_EQ(of("let x = v & 3; return x < 4;"), Numbers{1});
+  EXPECT_EQ(of("w = v; let x = w; return x == x;"), (Numbers{0, 1}));
+  EXPECT_EQ(of("w = 1; let x = w; return x == x;"), Numbers{1});
+
+  const std::string is_steady = "\n%same:bool = eq %x, %x\nret %same";
+  const std::string shuffle =
+      "%v:vec2<u32> = spirv.pure vec2<u32>(1u), vec2<u32>(1u) @words(79, 0, 0, 4294967295, 2, 0, "
+      "1)\n";
+  EXPECT_EQ(SpirvResults(shuffle + "%x:u32 = access %v, 0u" + is_steady), (Numbers{0, 1}));
+  EXPECT_EQ(SpirvResults(shuffle + "%x:u32 = access %v, 1u" + is_steady), Numbers{1});
+  const std::string copy =
+      "\n%to:ptr<function, u32, read_write> = var 1u\nspirv.effect %to, %from @words(63, 0, 0, 0, "
+      "1)\n%x:u32 = load %to";
+  const std::string from = "%from:ptr<function, u32, read_write> = var ";
+  EXPECT_EQ(SpirvResults(from + "undef" + copy + is_steady), (Numbers{0, 1}));
+  EXPECT_EQ(SpirvResults(from + "2u" + copy + is_steady), Numbers{1});
+}
+
+TEST(Interpreter, AKillEndsOrReturnsOrFallsOut) {
+  for (const std::string stop : {"terminate_invocation", "unreachable"}) {
+    const std::string branch = "if true [t: $B2] {\n$B2: {\n" + stop + "\n}\n}\n";
+    EXPECT_EQ(SpirvResults(branch + "ret true"), (Numbers{0, 1, kNoResult}));
+    const Module module =
+        ReadModule(
+            {"test.ir",
+             "%f = func():void {\n$B1: {\nloop [b: $B2, c: $B3] {\n$B2: {\ncontinue\n}\n$B3: {\n" +
+                 stop + "\n}\n}\nret\n}\n}\n"},
+            Language::kIr)
+            .value();
+    Interpreter interpreter(Compile(module).value());
+    std::set<Ending> endings;
+    for (uint64_t seed = 0; seed < 40; ++seed) {
+      Adversary adversary(seed, {});
+      endings.insert(interpreter.Run(FunctionId(1), adversary, 100));
+    }
+    const Ending own = stop == "unreachable" ? Ending::kUnreachable : Ending::kTerminated;
+    EXPECT_EQ(endings, (std::set{Ending::kReturned, own, Ending::kRepeats}));
+  }
+}
+
+TEST(Interpreter, AVariableInALoopMayNotBeZeroedAgain) {
+  const std::string swap = "fn swap() -> u32 { var z: u32; let old = z; z = 7; return old; }";
+  EXPECT_EQ(Results(swap + "fn f() -> u32 { swap(); return swap(); }"), Numbers{0});
+  const auto twice = [&](const std::string& statements) {
+    return Results(swap + "fn f() -> u32 { var r = 0u; for (var i = 0; i < 2; i++) { " +
+                   statements + " } return r; }");
+  };
+  EXPECT_EQ(twice("r = swap();"), Numbers{0});
+  EXPECT_EQ(twice("var z: u32; r = z; z = 7;"), (Numbers{0, 7}));
+  EXPECT_EQ(twice("var z = 0u; r = z; z = 7;"), Numbers{0});
 }
 
 TEST(Interpreter, CountsTripsAndFindsRepeats) {

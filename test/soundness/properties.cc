@@ -3,17 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "loopguard/analysis.h"
 #include "loopguard/formats.h"
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
+#include "spirv-tools/libspirv.hpp"
 #include "src/analysis/termination.h"
 #include "src/ir/printer.h"
 #include "test/reference/trial.h"
 #include "test/support/agreement.h"
+#include "test/support/read_back.h"
 
 namespace loopguard::soundness {
 namespace {
@@ -21,6 +25,7 @@ namespace {
 using reference::Adversary;
 using reference::BytecodeOptions;
 using reference::Ending;
+using reference::Interpreter;
 using reference::LoopRecord;
 using reference::Random;
 using reference::Trial;
@@ -86,17 +91,15 @@ struct Claims {
   std::vector<ValueId> tests;
 };
 
-// `watch` sees each loop's record after each run, and may object to it.
+// `watch` sees the interpreter and each loop's number after each run, and may object.
 template <typename Watch>
 std::string Refute(const Subject& subject, const Claims& claims, const BytecodeOptions& options,
                    const Watch& watch) {
   absl::StatusOr<Trial> trial = Trial::Create(claims.module, options);
   if (!trial.ok()) return Message(trial.status());
-  reference::Interpreter& interpreter = trial->interpreter();
+  Interpreter& interpreter = trial->interpreter();
   const std::vector<LoopInfo>& loops = claims.analysis.loops();
-  bool has_guards = false;
   for (size_t at = 0; at < loops.size(); ++at) {
-    has_guards |= !loops[at].IsFinite();
     if (!loops[at].IsFinite()) interpreter.Guard(loops[at].loop.id());
     if (claims.tests[at]) interpreter.Predict(loops[at].loop.id(), claims.tests[at]);
   }
@@ -107,12 +110,13 @@ std::string Refute(const Subject& subject, const Claims& claims, const BytecodeO
     trial->Fill(subject.entry, inputs);
     Adversary adversary(seeds.Next(), favorites);
     const Ending ending = interpreter.Run(subject.entry, adversary, kTripBudget);
-    if (ending == Ending::kUnreachable && !has_guards) return "a run came to an `unreachable`";
+    if (interpreter.first_stop()) ++subject.tally["runs that came to a kill or an unreachable"];
+    if (interpreter.discarded()) ++subject.tally["runs that discarded"];
     ++subject.tally[ending == Ending::kOutOfTrips ? "runs cut short" : "runs to the end"];
     for (size_t at = 0; at < loops.size(); ++at) {
       const LoopRecord& record = interpreter.record(loops[at].loop.id());
       std::string_view fault = Contradiction(loops[at], record, options.signed_wrap);
-      if (fault.empty()) fault = watch(at, record);
+      if (fault.empty()) fault = watch(interpreter, at);
       if (fault.empty()) continue;
       return fmt::format(
           "{}\nloop number {} made up to {} trips; the analysis says: {} (count {}, maximum "
@@ -134,7 +138,8 @@ std::string RefuteVerdicts(const Subject& subject, const AnalysisOptions& option
   }
   std::vector<LoopRecord> seen(loops.size());
   std::string fault = Refute(subject, claims, {.signed_wrap = options.signed_wrap},
-                             [&](size_t at, const LoopRecord& record) {
+                             [&](const Interpreter& interpreter, size_t at) {
+                               const LoopRecord& record = interpreter.record(loops[at].loop.id());
                                seen[at].entries += record.entries;
                                seen[at].repeated |= record.repeated;
                                return "";
@@ -151,7 +156,8 @@ std::string RefuteVerdicts(const Subject& subject, const AnalysisOptions& option
   return fault;
 }
 
-// Compares runs that end, and in which nothing was left to the implementation.
+// Compares runs in which nothing was left to the implementation. One that comes to a kill or an
+// `unreachable`, or never ends, has no results, but has to discard if it did before that.
 std::string CompareResults(const Subject& subject, const Module& changed,
                            bool as_declared = false) {
   absl::StatusOr<Trial> before = Trial::Create(subject.module);
@@ -167,11 +173,18 @@ std::string CompareResults(const Subject& subject, const Module& changed,
     before->Fill(subject.entry, inputs);
     auto untouched = before->Outputs();
     const Ending ending = before->interpreter().Run(subject.entry, honest, kTripBudget / 2);
-    if (ending > Ending::kTerminated || honest.consulted()) continue;
-    ++subject.tally["results compared"];
+    const bool discarded = before->interpreter().discarded();
+    if (honest.consulted() || (ending != Ending::kReturned && !discarded)) continue;
     after->Fill(entry, inputs);
     // A pass may add loops, and trips that do nothing.
-    const Ending new_ending = after->interpreter().Run(entry, honest, 50 * kTripBudget);
+    const Ending new_ending = after->interpreter().Run(
+        entry, honest, (ending == Ending::kReturned ? 50 : 4) * kTripBudget);
+    if (after->interpreter().discarded() != discarded) {
+      return "a discard is lost or gained\n" +
+             DescribeInputs(subject.module, *before, subject.entry, inputs);
+    }
+    if (ending != Ending::kReturned) continue;
+    ++subject.tally["results compared"];
     auto outputs = after->Outputs();
     outputs.merge(untouched);  // A writer may drop a buffer that nothing uses.
     if (new_ending != ending || outputs != before->Outputs()) {
@@ -182,11 +195,17 @@ std::string CompareResults(const Subject& subject, const Module& changed,
   return "";
 }
 
-bool TakesPointer(const Module& module, FunctionId function) {
-  const Values params = module.params(module[function].body);
-  return std::any_of(params.begin(), params.end(), [&](ValueId param) {
-    return module.type_info(param).kind == TypeKind::kPointer;
+// Whether `inst` is an `unreachable` after a loop that has no exit, so that only a guard leads
+// there.
+bool FollowsEndlessLoop(const Module& module, InstId inst) {
+  const InstId loop = module[inst].prev;
+  if (module.op(inst) != Op::kUnreachable || module.op(loop) != Op::kLoop) return false;
+  bool is_left = false;
+  ForEachInst(module, [&](InstId jump) {
+    const bool leaves = module.op(jump) == Op::kExitLoop || module.op(jump) == Op::kBreakIf;
+    is_left |= leaves && JumpView(module, jump).target() == loop;
   });
+  return !is_left;
 }
 
 bool FitsWgsl(const Module& module) {
@@ -215,17 +234,66 @@ PassOptions PinOverrides(Module& module, Random& random) {
   return options;
 }
 
+// WGSL may have to spell an `if` that gives a bool with a variable, in which the analysis does not
+// see the `&&` or `||`.
+bool ChoosesABool(const Module& module) {
+  bool found = false;
+  ForEachInst(module, [&](InstId inst) {
+    if (module.op(inst) != Op::kIf) return;
+    for (const ValueId result : module.results(inst)) found |= module.type_of(result) == kBool;
+  });
+  return found;
+}
+
+// WGSL has no kill, and SPIR-V none in a continuing block.
+bool IsRefusedForAKill(const absl::Status& status) {
+  return !absl::IsInternal(status) && absl::StrContains(status.message(), "'terminate_invocation'");
+}
+
+// What SPIRV-Tools finds wrong with the module, or "".
+std::string SpirvFault(std::string_view bytes) {
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  std::string fault;
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_1);
+  tools.SetMessageConsumer([&](auto, auto, auto, const char* message) { fault += message; });
+  return tools.Validate(words) ? "" : "the SPIR-V is invalid\n" + fault;
+}
+
+bool FitsSpirv(const Subject& subject) {
+  // SPIR-V takes its builtins from variables, and needs a default for each override.
+  const Function& entry = subject.module[subject.entry];
+  bool fits = entry.stage != Stage::kNone && subject.module.params(entry.body).empty();
+  for (const InstId inst : InstsOf(subject.module, Module::root())) {
+    fits &= subject.module.op(inst) != Op::kOverride || !subject.module.operands(inst).empty();
+  }
+  return fits;
+}
+
+PassOptions AnyHardening(Random& random, uint32_t short_percent) {
+  const bool is_short = random.Percent(short_percent);
+  PassOptions options = {.entry_checks = random.Percent(75)};
+  if (is_short) options.counter_start = random.Of({0, 1, 2, 7, 30});
+  return options;
+}
+
+bool KeepsResults(const PassOptions& options) {
+  return options.counter_start == PassOptions().counter_start;
+}
+
+std::string Describe(const PassOptions& options) {
+  return fmt::format("hardening{} from {}", options.entry_checks ? "" : " without entry checks",
+                     options.counter_start);
+}
+
 std::string Through(const Subject& subject, Language language, const std::string& name) {
   const absl::StatusOr<std::string> bytes = WriteModule(subject.module, language);
+  if (IsRefusedForAKill(bytes.status())) return "";
   if (!bytes.ok()) return fmt::format("cannot write {}\n{}", name, Message(bytes.status()));
   const absl::StatusOr<Module> read = ReadModule({name, *bytes}, language);
   const absl::Status status = read.ok() ? Validate(*read) : read.status();
   if (!status.ok()) return fmt::format("cannot read our {}\n{}", name, Message(status));
   const bool is_spirv = language == Language::kSpirv;
-  if (is_spirv && !reference::Compile(*read).ok()) {
-    ++subject.tally["SPIR-V that the interpreter cannot run"];
-    return "";
-  }
   ++subject.tally["through " + name];
   return After("a trip through " + name, *read, CompareResults(subject, *read, is_spirv));
 }
@@ -238,7 +306,7 @@ std::string VerdictsHold(const Subject& subject) {
   Subject chosen = subject;
   if (mode == 1) {
     const FunctionId any(1 + random.Below(subject.module.function_bound() - 1));
-    if (!TakesPointer(subject.module, any)) chosen.entry = any;
+    if (reference::CanFill(subject.module, any)) chosen.entry = any;
   }
   const std::string fault =
       RefuteVerdicts(chosen, {.signed_wrap = mode != 2, .open_module = mode == 1});
@@ -250,7 +318,7 @@ std::string OpenVerdictsHold(const Subject& subject) {
   Subject each = subject;
   for (const FunctionId function : subject.module.functions()) {
     each.entry = function;
-    if (function == subject.entry || TakesPointer(subject.module, function)) continue;
+    if (function == subject.entry || !reference::CanFill(subject.module, function)) continue;
     std::string fault = RefuteVerdicts(each, {.open_module = true});
     if (!fault.empty()) return fault;
   }
@@ -272,6 +340,7 @@ std::string FactsHold(const Subject& subject) {
   std::string fault;
   uint64_t narrowed = 0;
   trial->interpreter().Observe([&](ValueId value, uint64_t bits) {
+    if (value.index >= module.inst_bound()) return;  // It spells out a carried instruction.
     if (!ranges[value]) {
       engine.facts.Refuel();
       ranges[value] = engine.facts.RangeOf(engine.lifter.Of(value), {});
@@ -296,12 +365,8 @@ std::string FactsHold(const Subject& subject) {
 
 std::string HardeningHolds(const Subject& subject) {
   Random random(subject.seed);
-  const bool is_short = random.Percent(60);
-  PassOptions options = {.entry_checks = random.Percent(75)};
-  if (is_short) options.counter_start = random.Of({0, 1, 2, 7, 30});
-  const std::string what =
-      fmt::format("hardening{} from {}", options.entry_checks ? "" : " without entry checks",
-                  options.counter_start);
+  const PassOptions options = AnyHardening(random, 60);
+  const std::string what = Describe(options);
   Module hardened = subject.module;
   const absl::Status status = RunPasses(hardened, HardeningPasses(options), options);
   if (!status.ok()) return Message(status);
@@ -323,14 +388,18 @@ std::string HardeningHolds(const Subject& subject) {
   }
   const Subject after = {hardened, subject.entry, subject.seed, subject.runs, subject.tally};
   std::string fault =
-      Refute(after, claims, {.honor_flags = true}, [&](size_t at, const LoopRecord& record) {
+      Refute(after, claims, {.honor_flags = true}, [&](const Interpreter& interpreter, size_t at) {
+        const InstId stop = interpreter.first_stop();
+        if (stop.index < subject.module.inst_bound() && FollowsEndlessLoop(subject.module, stop))
+          return "a guard leads to an `unreachable`";
+        const LoopRecord& record = interpreter.record(loops[at].loop.id());
         const bool has_counter =
             std::count(counted.begin(), counted.end(), loops[at].loop.id()) != 0;
         return has_counter && record.most_trips > options.counter_start
                    ? "a loop outran its counter"
                    : "";
       });
-  if (fault.empty() && !is_short) fault = CompareResults(subject, hardened);
+  if (fault.empty() && KeepsResults(options)) fault = CompareResults(subject, hardened);
   return After(what, hardened, fault);
 }
 
@@ -370,14 +439,55 @@ std::string RoundTripsKeepResults(const Subject& subject) {
   std::string fault = Through(subject, Language::kIr, "IR text");
   if (!fault.empty() || !FitsWgsl(subject.module)) return fault;
   fault = Through(subject, Language::kWgsl, "WGSL");
-  // SPIR-V takes its builtins from variables, which a trial does not fill.
-  const Function& entry = subject.module[subject.entry];
-  bool fits_spirv = entry.stage == Stage::kCompute && subject.module.params(entry.body).empty();
-  for (const InstId inst : InstsOf(subject.module, Module::root())) {
-    fits_spirv &=
-        subject.module.op(inst) != Op::kOverride || !subject.module.operands(inst).empty();
+  return fault.empty() && FitsSpirv(subject) ? Through(subject, Language::kSpirv, "SPIR-V") : fault;
+}
+
+std::string HardenedOutputHolds(const Subject& subject) {
+  if (!FitsWgsl(subject.module)) return "";
+  Random random(subject.seed);
+  const PassOptions options = AnyHardening(random, 25);
+  Module hardened = subject.module;
+  const absl::Status status = RunPasses(hardened, HardeningPasses(options), options);
+  if (!status.ok()) return Message(status);
+  for (const Language to : {Language::kWgsl, Language::kSpirv}) {
+    const bool is_spirv = to == Language::kSpirv;
+    if (is_spirv && !FitsSpirv(subject)) continue;
+    const std::string name = is_spirv ? "SPIR-V" : "WGSL";
+    const absl::StatusOr<std::string> output = WriteModule(hardened, to);
+    if (IsRefusedForAKill(output.status())) continue;
+    if (!output.ok()) return fmt::format("cannot write {}\n{}", name, Message(output.status()));
+    const absl::StatusOr<test::ReadBack> read = test::ReadHardened(
+        *output, to, Dialect::kWgsl, {.may_lose_proofs = ChoosesABool(hardened)});
+    std::string fault = is_spirv ? SpirvFault(*output) : "";
+    if (fault.empty()) fault = Message(read.ok() ? read->ran : read.status());
+    if (fault.empty() && KeepsResults(options))
+      fault = CompareResults(subject, read->module, is_spirv);
+    if (!fault.empty()) return After(Describe(options) + " to " + name, hardened, fault);
+    ++subject.tally["hardened to " + name];
   }
-  return fault.empty() && fits_spirv ? Through(subject, Language::kSpirv, "SPIR-V") : fault;
+  return "";
+}
+
+std::string WritersKeepVolatileGuards(const Subject& subject) {
+  if (!FitsWgsl(subject.module) || !FitsSpirv(subject)) return "";
+  absl::StatusOr<Trial> trial = Trial::Create(subject.module);
+  if (!trial.ok()) return Message(trial.status());
+  trial->Fill(subject.entry, {subject.seed, {}, /*as_declared=*/true});
+  Adversary honest;
+  if (trial->interpreter().Run(subject.entry, honest, kTripBudget) != Ending::kRepeats ||
+      honest.consulted())
+    return "";
+  ++subject.tally["seen to hang"];
+  Module guarded = subject.module;
+  EnsureForwardProgress(guarded);
+  for (const Language to : {Language::kWgsl, Language::kMsl, Language::kHlsl}) {
+    const absl::StatusOr<std::string> output = WriteModule(guarded, to);
+    if (absl::IsInternal(output.status())) return Message(output.status());
+    if (!output.ok()) continue;
+    if (!absl::StrContains(*output, "volatile")) return "a writer drops a guard\n" + *output;
+    ++subject.tally["guards kept"];
+  }
+  return "";
 }
 
 }  // namespace loopguard::soundness

@@ -37,6 +37,12 @@ std::string FactsHold(const Subject& subject);
 // and stops a guarded loop within the counter's start.
 std::string HardeningHolds(const Subject& subject);
 
+// What the writers print of a hardened module passes ReadHardened, and keeps the results.
+std::string HardenedOutputHolds(const Subject& subject);
+
+// If the program is seen to hang, a writer of text prints its volatile guard or refuses it.
+std::string WritersKeepVolatileGuards(const Subject& subject);
+
 // A few passes in a row keep the module valid and its results the same, and verdicts hold after.
 std::string PassesKeepResults(const Subject& subject);
 

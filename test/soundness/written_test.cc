@@ -6,10 +6,12 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
+#include "loopguard/loopguard.h"
 #include "loopguard/passes.h"
 #include "test/reference/trial.h"
 #include "test/soundness/cases.h"
 #include "test/soundness/properties.h"
+#include "test/support/read_back.h"
 
 namespace loopguard::soundness {
 namespace {
@@ -20,13 +22,8 @@ Tally CheckFolder(std::string_view folder, std::initializer_list<Property> prope
   Tally tally;
   for (const CaseFile& file : ReadCases(folder)) {
     const Module& module = file.module;
-    std::vector<bool> is_called(module.function_bound());
-    ForEachInst(module, [&](InstId inst) {
-      if (module.op(inst) == Op::kCall) is_called[CallView(module, inst).callee().index] = true;
-    });
-    for (const FunctionId entry : module.functions()) {
-      for (uint64_t seed = 1;
-           seed <= seeds && !is_called[entry.index] && !testing::Test::HasFailure(); ++seed) {
+    for (const FunctionId entry : reference::Starts(module)) {
+      for (uint64_t seed = 1; seed <= seeds && !testing::Test::HasFailure(); ++seed) {
         for (const Property property : properties) {
           EXPECT_EQ(property({module, entry, seed, runs, tally}), "")
               << file.path << ", seed " << seed;
@@ -51,9 +48,33 @@ TEST(WrittenPrograms, NearMissesOfEachRuleHold) {
 TEST(WrittenPrograms, RareLoopsHaveAllProperties) {
   Tally tally = CheckFolder("test/soundness/rare",
                             {VerdictsHold, OpenVerdictsHold, FactsHold, HardeningHolds,
-                             PassesKeepResults, RoundTripsKeepResults},
+                             HardenedOutputHolds, PassesKeepResults, RoundTripsKeepResults},
                             4, 20);
   EXPECT_GT(tally["loops entered"], 0U);
+}
+
+TEST(WrittenPrograms, AnEntryCheckTellsTwoLengthsApart) {
+  const Source source = {"lengths.wgsl", R"(
+      @group(0) @binding(0) var<storage, read_write> o: array<u32>;
+      @group(0) @binding(2) var<storage, read_write> b: array<u32>;
+      fn len(p: ptr<storage, array<u32>, read_write>) -> u32 { return arrayLength(p); }
+      @compute @workgroup_size(1) fn main() {
+        let x = len(&o);
+        let y = len(&b);
+        for (var i = 0u; i != y - 16u; i += x) { o[0]++; }
+      })"};
+  for (const Language to : {Language::kWgsl, Language::kSpirv}) {
+    const std::string output = Harden(source, {.to = to}).value().output;
+    const absl::StatusOr<test::ReadBack> read = test::ReadHardened(output, to, Dialect::kWgsl);
+    ASSERT_TRUE(read.ok()) << read.status();
+    reference::Trial trial =
+        reference::Trial::Create(read->module, {.runtime_array_length = 32}).value();
+    trial.interpreter().SetLength(trial.buffers()[0], 16);
+    reference::Adversary honest;
+    EXPECT_EQ(trial.interpreter().Run(reference::FindFunction(read->module, "main"), honest, 100),
+              reference::Ending::kReturned);
+    EXPECT_EQ(trial.Outputs()[0][0], 1U);
+  }
 }
 
 // Nobody can wait for 2^32 trips, so each trip here first cuts the low lane down to 2. Every borrow

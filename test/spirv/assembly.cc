@@ -15,6 +15,7 @@
 #include "src/reader/spirv/reader.h"
 #include "src/writer/spirv/writer.h"
 #include "test/support/paths.h"
+#include "test/support/read_back.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -111,7 +112,13 @@ Words AfterPasses(const Words& words, std::string_view passes) {
   const absl::StatusOr<std::vector<PassSpec>> list = ParsePasses(passes);
   const absl::Status status = list.ok() ? RunPasses(module, *list) : list.status();
   EXPECT_TRUE(status.ok()) << status;
-  return status.ok() ? Write(module) : Words(kHeaderWords);
+  if (!status.ok()) return Words(kHeaderWords);
+  Words output = Write(module);
+  if (passes.ends_with("prevent-infinite-loops")) {
+    EXPECT_EQ(test::ReadHardened(BytesOf(output), Language::kSpirv, Dialect::kSpirv).status(),
+              absl::OkStatus());
+  }
+  return output;
 }
 
 std::vector<Instruction> Find(const Words& words, uint32_t opcode) {

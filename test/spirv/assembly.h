@@ -27,6 +27,7 @@ Module Read(const Words& words);
 Words Write(const Module& module);
 // Writes each function from its IR, changed or not.
 Words Rewrite(Module module);
+// If the passes end by hardening, the output has to pass ReadHardened too.
 Words AfterPasses(const Words& words, std::string_view passes);
 
 // The instructions of `words` with this opcode.
