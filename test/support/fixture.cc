@@ -11,6 +11,7 @@
 #include "src/ir/printer.h"
 #include "src/support/status_macros.h"
 #include "test/support/agreement.h"
+#include "test/support/read_back.h"
 
 namespace loopguard::test {
 namespace {
@@ -133,6 +134,8 @@ class Case {
       if (const auto rest = After(line, "// expect:")) verdicts_[number] = *rest;
       if (const auto rest = After(line, "// error:")) errors_[number] = *rest;
       if (line.ends_with("// error")) errors_[number] = "";
+      if (After(line, kOutput) && !line.starts_with(kOutput))
+        Fault(number, "`//>` must start its line");
     }
   }
 
@@ -147,7 +150,7 @@ class Case {
     return output.ok() ? *output : "";
   }
 
-  bool has_verdicts() const { return !verdicts_.empty(); }
+  bool has_unchecked_verdicts() const { return !verdicts_.empty() && !analyzed_; }
 
  private:
   static std::optional<std::string_view> After(std::string_view line, std::string_view mark) {
@@ -199,7 +202,13 @@ class Case {
     }
 
     const Language to = options.to.value_or(options.from);
-    if (CanRead(to)) {
+    const bool guards = hardens || (!command.passes.empty() &&
+                                    command.passes.back().name == "prevent-infinite-loops");
+    if (guards && to == Language::kWgsl) {
+      const absl::Status status =
+          ReadHardened(output, to, input.dialect(), {options.passes.analysis}).status();
+      if (!status.ok()) Fault(1, MessageOf(status));
+    } else if (CanRead(to)) {
       const absl::Status valid = Check({"the output", output}, {.from = to});
       if (!valid.ok()) Fault(1, MessageOf(valid));
     }
@@ -231,6 +240,7 @@ class Case {
   }
 
   void CheckVerdicts(const std::vector<LoopReport>& loops) {
+    analyzed_ = true;
     std::map<uint32_t, std::string_view> unmatched = verdicts_;
     for (const LoopReport& loop : loops) {
       if (!verdicts_.contains(loop.line)) {
@@ -265,6 +275,7 @@ class Case {
   std::map<uint32_t, std::string_view> verdicts_;
   std::map<uint32_t, std::string_view> errors_;
   uint32_t error_line_ = 0;  // Where the validator stopped.
+  bool analyzed_ = false;
 };
 
 // Appends the case in `lines`, which start at line `first` of the file, and its output.
@@ -288,18 +299,26 @@ void RunCase(const Source& fixture, std::span<const std::string_view> lines, siz
       result.text += fmt::format("{}{}{}\n", kOutput, line.empty() ? "" : " ", line);
     }
   }
-  const auto analyzes = [](const Command& command) { return command.verb == "analyze"; };
-  if (one.has_verdicts() && std::none_of(commands.begin(), commands.end(), analyzes)) {
-    result.faults.push_back(fmt::format("{}: `// expect:` needs `// run: analyze`", fixture.name));
+  if (one.has_unchecked_verdicts()) {
+    result.faults.push_back(
+        fmt::format("{}: `// expect:` needs a `// run: analyze` that succeeds", fixture.name));
   }
   if (lines.back().empty()) result.text += '\n';
 }
 
 }  // namespace
 
-bool IsFixture(std::string_view text) { return IsCommand(text); }
+bool IsFixture(std::string_view text) {
+  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  return IsCommand(text) || has("// expect:") || has("// error:") || has("// error\n") ||
+         has(kOutput);
+}
 
 FixtureResult RunFixture(const Source& fixture) {
+  if (!fixture.name.ends_with(".ir") && !fixture.name.ends_with(".wgsl")) {
+    return {{"only the expectations of .wgsl and .ir files are checked"},
+            std::string(fixture.text)};
+  }
   const Language language = fixture.name.ends_with(".ir") ? Language::kIr : Language::kWgsl;
   const Words lines = Split(fixture.text, '\n');
   FixtureResult result;

@@ -14,7 +14,8 @@ struct FixtureResult {
   std::string text;                 // The fixture as it is with this run's output.
 };
 
-// Whether the text starts with a line that names a command.
+// Whether the text starts with a line that names a command, or expects anything. So a file that
+// lacks its first line fails, and does not drop out of the run.
 bool IsFixture(std::string_view text);
 
 // The name's extension gives the language.
