@@ -1,10 +1,16 @@
 // What fixtures cannot say about IR text: files as people save them, size, and broken modules.
 #include <gtest/gtest.h>
 
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
 #include "loopguard/ir/builder.h"
+#include "loopguard/ir/validator.h"
 #include "src/ir/module_internals.h"
 #include "src/ir/printer.h"
 #include "src/reader/text/reader.h"
+#include "test/support/paths.h"
 
 namespace loopguard {
 namespace {
@@ -38,6 +44,21 @@ TEST(Text, ReadsFilesAsPeopleSaveThem) {
     text += c == '\n' ? "\r\n" : std::string(1, c);
   EXPECT_EQ(Reprint(text), kLoop);
   EXPECT_EQ(Reprint(""), "");
+}
+
+TEST(Text, WhatAnEarlierReleaseWroteOpensWhole) {
+  size_t count = 0;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(test::SourcePath("test/compatibility"))) {
+    if (file.path().extension() != ".ir") continue;
+    std::ifstream in(file.path());
+    const std::string text(std::istreambuf_iterator<char>(in), {});
+    const absl::StatusOr<Module> module = ReadText({file.path().native(), text});
+    ASSERT_EQ(module.ok() ? Validate(*module) : module.status(), absl::OkStatus());
+    EXPECT_EQ(PrintModule(*module), text) << file.path();
+    ++count;
+  }
+  EXPECT_GT(count, 0U);
 }
 
 TEST(Text, AnInstructionHasThePositionOfItsKeyword) {
