@@ -1,4 +1,9 @@
+if(NOT LOOPGUARD_SPIRV_READER OR NOT LOOPGUARD_SPIRV_WRITER)
+  message(STATUS "The tests need SPIR-V's reader and writer, so they are not built")
+  return()
+endif()
 find_package(GTest REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
 
 add_library(test_support STATIC)
 loopguard_configure(test_support test/support)

@@ -1,8 +1,3 @@
-if(NOT LOOPGUARD_SPIRV_READER OR NOT LOOPGUARD_SPIRV_WRITER)
-  message(STATUS "spirv_test needs SPIR-V's reader and writer, so it is not built")
-  return()
-endif()
-find_package(SPIRV-Tools REQUIRED)
 loopguard_executable(spirv_test test/spirv test_support test_reference SPIRV-Tools-static)
 add_test(NAME spirv COMMAND spirv_test --gtest_brief=1)
 
