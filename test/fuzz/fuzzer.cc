@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "loopguard/loopguard.h"
-#include "src/analysis/undefined.h"
 #include "test/support/read_back.h"
 
 namespace loopguard {
@@ -81,7 +80,7 @@ void WriteAndReadBack(std::string_view input, const Module& module, Language to)
   Require(Accepted(status) || may_be_refused, status);
   if (!status.ok() || to == Language::kIr) return;
   const test::ReadBackOptions options = {.may_lose_proofs = true,
-                                         .source_has_undef = analysis::MayHaveUndefined(module)};
+                                         .source_may_have_undef = kFuzzed != Language::kWgsl};
   Accepted(test::ReadHardened(*output, to, module.dialect(), options).status());
 }
 

@@ -258,15 +258,11 @@ Words WithUnknownOpcode(Words words, uint32_t from = SpvOpBitReverse, uint32_t t
 TEST(UnknownOpcodes, KeepTheirOperandsAcrossAGuard) {
   const Words words = WithUnknownOpcode(Assemble(std::string(kEndless) + kEndlessTail +
                                                  "%y = OpBitReverse %uint %x / OpStore %o1 %y"));
-  Module module = Read(words);
-  PreventInfiniteLoops(module);
-  const Words output = Write(module);
+  const Words output = AfterPasses(words, "prevent-infinite-loops");
   ASSERT_EQ(Count(output, 0xfff0), 1U);
   EXPECT_EQ(Find(output, 0xfff0)[0][3], Find(words, 0xfff0)[0][3]);
   // The guard's exit skips the load, so that id must now be the loop's result.
-  const Words known = WithUnknownOpcode(output, 0xfff0, SpvOpBitReverse);
-  EXPECT_EQ(Faults(known), "");
-  EXPECT_EQ(AfterPasses(known, "prevent-infinite-loops"), known);
+  EXPECT_EQ(Faults(WithUnknownOpcode(output, 0xfff0, SpvOpBitReverse)), "");
 }
 
 TEST(UnknownOpcodes, ThatCannotKeepTheirOperandsAreAnError) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "loopguard/ir/validator.h"
+#include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "src/ir/printer.h"
 #include "src/support/status_macros.h"
@@ -42,6 +43,13 @@ absl::Status CheckRuns(const Module& module, reference::Trial& trial, bool all_d
   return absl::OkStatus();
 }
 
+// Such an instruction may write any variable of its function, so not even our counter is proven.
+bool HasUnknownOpcode(const Module& module) {
+  bool found = false;
+  ForEachInst(module, [&](InstId inst) { found |= module.op(inst) == Op::kSpirvUnknown; });
+  return found;
+}
+
 }  // namespace
 
 absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language, Dialect source,
@@ -53,8 +61,10 @@ absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language
 
   absl::StatusOr<reference::Trial> trial =
       reference::Trial::Create(module, {.read_only_is_fixed = source == Dialect::kWgsl});
-  const bool all_defined = source == Dialect::kWgsl && !options.source_has_undef;
+  const bool all_defined = source == Dialect::kWgsl && !options.source_may_have_undef;
   if (trial.ok()) LOOPGUARD_RETURN_IF_ERROR(CheckRuns(module, *trial, all_defined));
+
+  if (HasUnknownOpcode(module)) return ReadBack{*std::move(read), trial.status()};
 
   const PassOptions passes = {.analysis = options.analysis};
   Module again = module;
