@@ -25,6 +25,9 @@ struct AnalysisOptions {
   bool describe = true;
   // True fills in LoopInfo::assumptions, by proving again without each of them.
   bool find_assumptions = false;
+  // False leaves exit tests, induction variables and invariance out of `describe`, which keeps the
+  // trip counts.
+  bool describe_values = true;
 };
 
 // A value that can be computed on entry to a loop, just after its initializer.
@@ -51,10 +54,10 @@ struct EntryExpression {
 };
 
 // Emits `expression` at the end of the loop's initializer, and moves there what it must share with
-// the loop. The loop's meaning is kept.
+// the loop. The loop's meaning is kept. Like the passes, it is part of loopguard::transform.
 ValueId EmitAtEntry(Module& module, const LoopView& loop, const EntryExpression& expression);
 
-// A scalar that a loop carries from trip to trip.
+// A scalar that a loop keeps from trip to trip.
 struct Counter {
   ValueId variable = {};            // A `var`, a pointer parameter, or a parameter of the body.
   std::vector<uint32_t> path = {};  // The members, elements and lane that lead to the scalar.
@@ -71,16 +74,15 @@ struct InductionVariable {
   EntryExpression step;
 };
 
-// Why a loop ends.
+// Why a loop ends: kMonotone, kStride, kNeverRepeats and the other rows of rules.inc.
 enum class Rule : uint8_t {
-  kNeverRepeats,  // No execution starts a second full trip.
-  kMonotone,      // Each trip moves a counter one way without wrapping, and none before it back.
-  kStride,        // A value with a fixed step, wrapping or not, reaches one that fails the test.
-  kOrbit,         // Shifting, multiplying or dividing soon takes a counter to one that fails it.
-  kWitness,       // A counter comes to a value with which no trip can finish.
-  kFloat,         // A float counter moves by more than rounding can undo, towards a bound.
-  kBorrow,        // Two words count down as one number, which is what our own guard does.
+#define LOOPGUARD_RULE(Name, number, ...) k##Name = (number),
+#include "loopguard/rules.inc"
+#undef LOOPGUARD_RULE
 };
+
+// Such as "monotone".
+std::string_view RuleName(Rule rule);
 
 struct Ranking {
   struct Entry {
@@ -95,10 +97,10 @@ struct Ranking {
 // What stood in the way of a proof.
 enum class Obstacle : uint8_t {
   kNoExit,          // Nothing leaves the loop.
-  kNoCounter,       // No exit test reads a value that the loop carries and we can follow.
+  kNoCounter,       // No exit test reads a value that the loop keeps and we can follow.
   kSharedMemory,    // The exit test reads memory that another invocation may write.
   kCounterWritten,  // A call, or a store to an unknown part, may change the counter.
-  kTestSkipped,     // Some path through the loop passes no exit test.
+  kTestSkipped,     // Some path through the loop meets no exit test.
   kNoProgress,      // On some path the counter may stay, go back or wrap.
   kFloatMayStall,
   kBoundMoves,
@@ -220,5 +222,9 @@ std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module,
 
 // The verdict's reason, as a sentence that the shader's author can act on.
 std::string Explain(const Module& module, const LoopInfo& loop);
+
+// For people who work on proofs: each loop's terms, facts and ranges, and what each rule makes of
+// them. The layout may change.
+std::string DumpProofs(const Module& module, const AnalysisOptions& options = {});
 
 }  // namespace loopguard

@@ -23,6 +23,7 @@ LoopReport::Verdict VerdictOf(const LoopInfo& info) {
 
 std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions options) {
   options.describe = true;
+  options.describe_values = false;
   options.find_assumptions = true;
   const LoopAnalysis analysis(module, options);
 

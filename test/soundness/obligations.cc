@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "src/analysis/entry_values.h"
-#include "src/analysis/recurrence.h"
-#include "src/analysis/termination.h"
+#include "src/analysis/induction/entry_values.h"
+#include "src/analysis/induction/recurrence.h"
+#include "src/analysis/results/decide.h"
 #include "test/soundness/smt_encoder.h"
 
 namespace loopguard::soundness {
@@ -14,10 +14,10 @@ namespace {
 
 using analysis::ContextId;
 using analysis::Fact;
+using analysis::LoopQuery;
 using analysis::Proof;
 using analysis::Recurrences;
 using analysis::TermId;
-using analysis::Trip;
 using fmt::format;
 using Formulas = std::vector<std::string>;
 using Frame = SmtEncoder::Frame;
@@ -67,19 +67,19 @@ class Orbit {
 
 class LoopObligations {
  public:
-  LoopObligations(Trip& trip, std::set<TermId>& headers, std::vector<Obligation>& out)
-      : trip_(trip), terms_(trip.engine().terms), headers_(headers), out_(out) {}
+  LoopObligations(LoopQuery& query, std::set<TermId>& phis, std::vector<Obligation>& out)
+      : query_(query), terms_(query.engine().terms), phis_(phis), out_(out) {}
 
   // False if the rule has no encoding.
   bool ForProof(const Proof& proof) {
-    if (!trip_.loop().back_edge.inst) return true;
-    const ContextId endless = trip_.endless();
+    if (!query_.loop().back_edge.inst) return true;
+    const ContextId endless = query_.endless();
     const auto compares_floats = [&](analysis::Fact fact) {
       return terms_[fact.term].kind == analysis::Term::Kind::kFloat;
     };
     const bool may_use_floats =
         proof.witness &&
-        std::any_of(trip_.comparisons().begin(), trip_.comparisons().end(), compares_floats);
+        std::any_of(query_.comparisons().begin(), query_.comparisons().end(), compares_floats);
     if (proof.rule == Rule::kFloat || may_use_floats) return false;
     if (proof.rule == Rule::kNeverRepeats) {
       Refute("no trip finishes",
@@ -87,15 +87,15 @@ class LoopObligations {
     } else if (proof.rule == Rule::kMonotone || proof.rule == Rule::kBorrow) {
       Refute("each trip advances the ranking", [&](SmtEncoder& smt) { return Stalls(smt, proof); });
     } else if (proof.rule == Rule::kStride || proof.witness) {
-      Recurrences recurrences(trip_);
-      std::vector<Sequence> sequences = SequencesOf(recurrences, trip_.comparisons(), proof);
+      Recurrences recurrences(query_);
+      std::vector<Sequence> sequences = SequencesOf(recurrences, query_.comparisons(), proof);
       for (const Sequence& sequence : sequences) CheckStride(sequence);
       Refute("a stride comes to a value that ends the loop",
              [&](SmtEncoder& smt) { return NeverStops(smt, sequences, endless); });
     } else {
       Refute("the loop ends within its bound", [&](SmtEncoder& smt) {
         Formulas all;
-        for (const Frame frame : FirstTrips(smt, *proof.max_passes + 1))
+        for (const Frame frame : FirstTrips(smt, *proof.max_repeats + 1))
           all.push_back(smt.AllHold(endless, frame));
         return all;
       });
@@ -104,28 +104,27 @@ class LoopObligations {
   }
 
   void ForEntryTest() {
-    const Fact stays = trip_.FactOf(trip_.SoleTest());
-    const analysis::EntryValues values(trip_);
-    Recurrences recurrences(trip_, &values);
-    trip_.engine().facts.Refuel();
+    const Fact stays = query_.FactOf(query_.SoleTest());
+    const analysis::EntryValues values(query_);
+    Recurrences recurrences(query_, &values);
     const std::optional<analysis::EndTest> end = recurrences.EndTestOf(stays);
     LOOPGUARD_CHECK(end.has_value());
     const std::vector<Sequence> sequences =
-        SequencesOf(recurrences, {&stays, 1}, {end->rule, {{end->counter}}});
+        SequencesOf(recurrences, {&stays, 1}, {{{end->counter}}});
     shared_.assign(recurrences.to_move().begin(), recurrences.to_move().end());
     for (const Sequence& sequence : sequences) CheckStride(sequence);
     // A counter that is shifted, multiplied or divided has no new values after this many trips.
     const uint64_t settled = terms_[end->counter].width + 2;
 
     Refute("a loop that passes its entry test ends", [&](SmtEncoder& smt) {
-      Formulas all = NeverStops(smt, sequences, trip_.back());
+      Formulas all = NeverStops(smt, sequences, query_.back());
       for (const Frame frame : FirstTrips(smt, end->rule == Rule::kOrbit ? settled : 0))
-        all.push_back(smt.AllHold(trip_.back(), frame));
+        all.push_back(smt.AllHold(query_.back(), frame));
       all.push_back(smt.Holds({end->ends, true}, kEntry));
       return all;
     });
     Refute("a loop that fails its entry test never ends", [&](SmtEncoder& smt) {
-      Formulas all = {smt.Holds({end->ends, false}, kEntry), smt.AllHold(trip_.entry(), kEntry)};
+      Formulas all = {smt.Holds({end->ends, false}, kEntry), smt.AllHold(query_.entry(), kEntry)};
       Formulas leaves;
       for (const Frame frame :
            end->rule == Rule::kOrbit ? FirstTrips(smt, settled) : std::vector{smt.AnyTrip()}) {
@@ -138,29 +137,29 @@ class LoopObligations {
     });
   }
 
-  // By induction over the trips, of all headers together.
-  void ForClaims(TermId header) {
+  // By induction over the trips, of all phis together.
+  void ForClaims(TermId phi) {
     Refute("what is said of a counter holds on each trip", [&](SmtEncoder& smt) {
       const Frame any = smt.AnyTrip();
       const auto breaks = [&](Frame frame) {
-        return Combine("and", {smt.Computed(header, frame),
-                               Not(smt.Claims(header, smt.Value(header, frame), frame))});
+        return Combine(
+            "and", {smt.Computed(phi, frame), Not(smt.Claims(phi, smt.Value(phi, frame), frame))});
       };
       Formulas ways = {breaks(smt.FirstTrip())};
-      if (trip_.loop().back_edge.inst) {
-        ways.push_back(Combine("and", {smt.Computed(header, any), smt.AllHold(trip_.back(), any),
+      if (query_.loop().back_edge.inst) {
+        ways.push_back(Combine("and", {smt.Computed(phi, any), smt.AllHold(query_.back(), any),
                                        breaks(smt.TripAfter(any))}));
       }
-      return Formulas{smt.AllHold(trip_.entry(), kEntry), Combine("or", ways)};
+      return Formulas{smt.AllHold(query_.entry(), kEntry), Combine("or", ways)};
     });
   }
 
  private:
   void Refute(std::string claim, const std::function<Formulas(SmtEncoder&)>& counterexample) {
-    SmtEncoder smt(trip_, headers_);
+    SmtEncoder smt(query_, phis_);
     for (const TermId term : shared_) smt.Share(term);
     const Formulas formulas = counterexample(smt);
-    out_.push_back({std::move(claim), trip_.loop().inst, smt.Script(formulas)});
+    out_.push_back({std::move(claim), query_.loop().inst, smt.Script(formulas)});
   }
 
   static std::vector<Frame> FirstTrips(SmtEncoder& smt, uint64_t count) {
@@ -174,15 +173,15 @@ class LoopObligations {
   Formulas Stalls(SmtEncoder& smt, const Proof& proof) {
     const Frame now = smt.AnyTrip();
     const Frame next = smt.TripAfter(now);
-    Formulas all = {smt.AllHold(trip_.endless(), now)};
+    Formulas all = {smt.AllHold(query_.endless(), now)};
     std::string advances = "false";
     for (size_t at = proof.counters.size(); at-- > 0;) {
-      const auto [header, rises, is_signed] = proof.counters[at];
-      const std::string before = smt.Value(header, now);
-      const std::string after = smt.Value(header, next);
+      const auto [phi, rises, is_signed] = proof.counters[at];
+      const std::string before = smt.Value(phi, now);
+      const std::string after = smt.Value(phi, next);
       advances = format("(or (bv{0}{1} {2} {3}) (and (= {2} {3}) {4}))", is_signed ? 's' : 'u',
                         rises ? "lt" : "gt", before, after, advances);
-      all.insert(all.end(), {smt.Computed(header, now), smt.Computed(header, next)});
+      all.insert(all.end(), {smt.Computed(phi, now), smt.Computed(phi, next)});
     }
     all.push_back(Not(advances));
     return all;
@@ -191,12 +190,9 @@ class LoopObligations {
   // The compared values that follow from the proof's counter.
   std::vector<Sequence> SequencesOf(Recurrences& recurrences, std::span<const Fact> comparisons,
                                     const Proof& proof) {
-    const TermId counter = proof.counters[0].header;
+    const TermId counter = proof.counters[0].phi;
     std::vector<Sequence> sequences;
-    const auto stride_of = [&](TermId value) {
-      trip_.engine().facts.Refuel();
-      return recurrences.StrideOf(value);
-    };
+    const auto stride_of = [&](TermId value) { return recurrences.StrideOf(value); };
     if (proof.witness)
       return {{counter,
                stride_of(counter).value(),
@@ -233,7 +229,7 @@ class LoopObligations {
       const std::string stepped =
           format("(bvadd {} {})", before, smt.Value(sequence.stride.step, kEntry));
       return Formulas{
-          smt.AllHold(trip_.back(), any),
+          smt.AllHold(query_.back(), any),
           Combine("or", {differs(smt.FirstTrip(), smt.Value(sequence.stride.first, kEntry)),
                          differs(smt.TripAfter(any), stepped)})};
     });
@@ -261,9 +257,9 @@ class LoopObligations {
     return all;
   }
 
-  Trip& trip_;
+  LoopQuery& query_;
   analysis::Terms& terms_;
-  std::set<TermId>& headers_;
+  std::set<TermId>& phis_;
   std::vector<Obligation>& out_;
   std::vector<TermId> shared_;
 };
@@ -279,21 +275,21 @@ std::vector<Obligation> ObligationsOf(const Module& module, Tally& tally,
   std::vector<Obligation> obligations;
   std::set<TermId> assumed;
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
-    Trip trip(engine, loop);
-    auto [proof, check, is_cut_short] = analysis::Decide(trip);
-    LoopObligations writer(trip, assumed, obligations);
+    LoopQuery query(engine, loop);
+    auto [proof, check, is_cut_short] = analysis::Decide(query);
+    LoopObligations writer(query, assumed, obligations);
     if (proof && tamper) tamper(*proof);
     if (proof) ++tally[writer.ForProof(*proof) ? "proofs" : "proofs about floats, left out"];
-    if (!check || !check->CanPass()) continue;
+    if (!check || !check->CanHold()) continue;
     writer.ForEntryTest();
     ++tally["entry tests"];
   }
-  // Checking one header's claims may assume those of more.
+  // Checking one phi's claims may assume those of more.
   for (std::set<TermId> checked; checked != assumed;) {
-    for (const TermId header : std::set(assumed)) {
-      if (!checked.insert(header).second) continue;
-      Trip trip(engine, engine.outline[engine.terms[header].block].loop);
-      LoopObligations(trip, assumed, obligations).ForClaims(header);
+    for (const TermId phi : std::set(assumed)) {
+      if (!checked.insert(phi).second) continue;
+      LoopQuery query(engine, engine.outline[engine.terms[phi].block].loop);
+      LoopObligations(query, assumed, obligations).ForClaims(phi);
     }
   }
   return obligations;

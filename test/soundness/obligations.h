@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "src/analysis/trip.h"
+#include "src/analysis/rules/rules.h"
 #include "test/soundness/properties.h"
 
 namespace loopguard::soundness {

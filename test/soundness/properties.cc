@@ -13,7 +13,7 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "spirv-tools/libspirv.hpp"
-#include "src/analysis/termination.h"
+#include "src/analysis/results/decide.h"
 #include "src/ir/printer.h"
 #include "test/reference/trial.h"
 #include "test/support/agreement.h"
@@ -333,8 +333,8 @@ std::string FactsHold(const Subject& subject) {
   structure.budget.Grant(INT64_MAX);
   analysis::Engine engine(structure);
   for (const analysis::LoopId loop : engine.outline.inner_first()) {
-    analysis::Trip trip(engine, loop);
-    if (!analysis::Decide(trip).proof) trial->interpreter().Guard(trip.loop().inst);
+    analysis::LoopQuery query(engine, loop);
+    if (!analysis::Decide(query).proof) trial->interpreter().Guard(query.loop().inst);
   }
   IdMap<ValueId, std::optional<analysis::Range>> ranges(module.inst_bound());
   std::string fault;
@@ -342,7 +342,6 @@ std::string FactsHold(const Subject& subject) {
   trial->interpreter().Observe([&](ValueId value, uint64_t bits) {
     if (value.index >= module.inst_bound()) return;  // It spells out a carried instruction.
     if (!ranges[value]) {
-      engine.facts.Refuel();
       ranges[value] = engine.facts.RangeOf(engine.lifter.Of(value), {});
       narrowed += ranges[value]->IsFull() ? 0 : 1;
     }

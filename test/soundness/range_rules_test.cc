@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "src/analysis/range.h"
+#include "src/analysis/ranges/range.h"
 #include "test/reference/arithmetic.h"
 #include "test/soundness/campaign.h"
 #include "test/soundness/effort.h"

@@ -101,8 +101,8 @@ std::string Combine(std::string_view op, const std::vector<std::string>& formula
   return text + ")";
 }
 
-SmtEncoder::SmtEncoder(analysis::Trip& trip, std::set<TermId>& headers)
-    : trip_(trip), engine_(trip.engine()), headers_(headers) {}
+SmtEncoder::SmtEncoder(analysis::LoopQuery& query, std::set<TermId>& phis)
+    : query_(query), engine_(query.engine()), phis_(phis) {}
 
 SmtEncoder::Frame SmtEncoder::NewFrame(std::optional<Frame> previous) {
   previous_.push_back(previous);
@@ -116,7 +116,7 @@ std::string SmtEncoder::Declare(const std::string& name, uint32_t width) {
 }
 
 std::string SmtEncoder::Define(TermId id, Frame frame) {
-  if (trip_.IsInvariant(id) || shared_.contains(id)) frame = kEntry;
+  if (query_.IsInvariant(id) || shared_.contains(id)) frame = kEntry;
   std::string suffix = format("{}_{}", id.index, frame);
   if (!known_.insert(suffix).second) return suffix;
   const Definition definition = Meaning(id, frame);
@@ -140,22 +140,21 @@ SmtEncoder::Definition SmtEncoder::Meaning(TermId id, Frame frame) {
     }
     return {Operation(term, in, widths), Combine("and", computed)};
   }
-  if (const std::optional<Frame> previous = previous_[frame]; previous && trip_.IsHeader(id)) {
+  if (const std::optional<Frame> previous = previous_[frame]; previous && query_.IsPhi(id)) {
     const TermId source = previous == kEntry ? engine_.lifter.Entry(id) : engine_.lifter.Next(id);
     return {Value(source, *previous), Computed(source, *previous)};
   }
   const std::string any = Declare(format("x{}_{}", id.index, frame), term.width);
   if (term.is_float) return {any, "true"};
-  if (term.kind == Term::Kind::kHeader) return {any, Claims(id, any, frame)};
+  if (term.kind == Term::Kind::kPhi) return {any, Claims(id, any, frame)};
   // Ranges that come from call sites, builtins and floats are taken on trust here.
-  engine_.facts.Refuel();
   return {any, InRange(engine_.facts.RangeOf(id, {}), any)};
 }
 
 // The trip came to the merge by this edge, and so passed the edge's tests.
 std::string SmtEncoder::Edge(TermId merge, uint32_t edge, Frame frame) {
   const BlockId join = engine_.terms[merge].block;
-  if (trip_.IsInvariant(merge)) frame = kEntry;
+  if (query_.IsInvariant(merge)) frame = kEntry;
   return format("(= {} {})", Declare(format("e{}_{}", join.index, frame), 8), BitVector(edge, 8));
 }
 
@@ -169,7 +168,7 @@ SmtEncoder::Definition SmtEncoder::Merge(TermId id, Frame frame) {
     const analysis::TestId before = engine_.outline[engine_.terms[id].block].join.before;
     for (analysis::TestId test = engine_.terms.inputs(id)[choice.edge - 1].tests; test != before;
          test = engine_.outline[test].parent) {
-      way.push_back(Holds(trip_.FactOf(test), frame));
+      way.push_back(Holds(query_.FactOf(test), frame));
     }
     ways.push_back(Combine("and", way));
   }
@@ -191,23 +190,21 @@ std::string SmtEncoder::AllHold(analysis::ContextId context, Frame frame) {
   return Combine("and", all);
 }
 
-std::string SmtEncoder::Claims(TermId header, const std::string& value, Frame frame) {
-  headers_.insert(header);
+std::string SmtEncoder::Claims(TermId phi, const std::string& value, Frame frame) {
+  phis_.insert(phi);
   analysis::Facts& facts = engine_.facts;
-  const TermId entry = engine_.lifter.Entry(header);
-  const TermId next = engine_.lifter.Next(header);
+  const TermId entry = engine_.lifter.Entry(phi);
+  const TermId next = engine_.lifter.Next(phi);
   const analysis::LoopOutline& loop =
-      engine_.outline[engine_.outline[engine_.terms[header].block].loop];
+      engine_.outline[engine_.outline[engine_.terms[phi].block].loop];
   const analysis::ContextId back = analysis::Contexts::At(loop.back_edge.tests);
-  facts.Refuel();
-  std::vector<std::string> claims = {InRange(facts.RangeOf(header, {}), value),
+  std::vector<std::string> claims = {InRange(facts.RangeOf(phi, {}), value),
                                      Computed(entry, frame)};
   for (const bool is_signed : {false, true}) {
     const char sign = is_signed ? 's' : 'u';
-    facts.Refuel();
-    if (facts.Ordered(header, next, {is_signed}, back))
+    if (facts.Ordered(phi, next, {is_signed}, back))
       claims.push_back(format("(bv{}ge {} {})", sign, value, Value(entry, frame)));
-    if (facts.Ordered(next, header, {is_signed}, back))
+    if (facts.Ordered(next, phi, {is_signed}, back))
       claims.push_back(format("(bv{}le {} {})", sign, value, Value(entry, frame)));
   }
   return Combine("and", claims);

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "src/analysis/trip.h"
+#include "src/analysis/induction/loop_query.h"
 
 namespace loopguard::soundness {
 
@@ -20,8 +20,8 @@ class SmtEncoder {
   using Frame = uint32_t;
   using TermId = analysis::TermId;
 
-  // Adds to `headers` each header of which it assumes `Claims`.
-  SmtEncoder(analysis::Trip& trip, std::set<TermId>& headers);
+  // Adds to `phis` each phi of which it assumes `Claims`.
+  SmtEncoder(analysis::LoopQuery& query, std::set<TermId>& phis);
 
   Frame AnyTrip() { return NewFrame(std::nullopt); }
   Frame FirstTrip() { return NewFrame(kEntry); }
@@ -35,8 +35,8 @@ class SmtEncoder {
   std::string Computed(TermId term, Frame frame) { return "c" + Define(term, frame); }
   std::string Holds(analysis::Fact fact, Frame frame);
   std::string AllHold(analysis::ContextId context, Frame frame);
-  // What the analysis says of a header on every trip, here said of `value`.
-  std::string Claims(TermId header, const std::string& value, Frame frame);
+  // What the analysis says of a phi on every trip, here said of `value`.
+  std::string Claims(TermId phi, const std::string& value, Frame frame);
 
   // Asks whether the formulas can all be true.
   std::string Script(const std::vector<std::string>& formulas) const;
@@ -56,9 +56,9 @@ class SmtEncoder {
   std::string Edge(TermId merge, uint32_t edge, Frame frame);
   std::string Declare(const std::string& name, uint32_t width);
 
-  analysis::Trip& trip_;
+  analysis::LoopQuery& query_;
   analysis::Engine& engine_;
-  std::set<TermId>& headers_;
+  std::set<TermId>& phis_;
   std::vector<std::optional<Frame>> previous_ = {std::nullopt};
   std::set<TermId> shared_;
   std::set<std::string> known_;

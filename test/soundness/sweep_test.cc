@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "loopguard/analysis.h"
-#include "src/analysis/trip_count.h"
+#include "src/analysis/ranges/closed_form.h"
 #include "test/reference/arithmetic.h"
 #include "test/soundness/campaign.h"
 #include "test/soundness/effort.h"
@@ -343,7 +343,7 @@ TEST(EightBitCounts, AreExactForEveryTriple) {
         for (const uint8_t bound : values) {
           for (uint32_t start = 0; start < 256; ++start, ++checked) {
             const uint16_t trips = truth.Trips({step, bound, static_cast<uint8_t>(start)});
-            if (analysis::CountPasses(8, comparison, start, step, bound).value_or(kNever) == trips)
+            if (analysis::CountRepeats(8, comparison, start, step, bound).value_or(kNever) == trips)
               continue;
             FAIL() << Spelling(op) << (type == kI8 ? " i8" : " u8") << " from " << start << " by "
                    << int{step} << " to " << int{bound} << " makes " << trips << " trips";

@@ -84,7 +84,9 @@ TEST(Z3, RefutesForgedEvidence) {
       [](analysis::Proof& proof) { proof.counters[0].rises = false; },
       [](analysis::Proof& proof) { proof.counters[0].is_signed = true; },
       [](analysis::Proof& proof) { proof.rule = Rule::kNeverRepeats; },
-      [](analysis::Proof& proof) { proof = {Rule::kOrbit, proof.counters, 32}; }};
+      [](analysis::Proof& proof) {
+        proof = {.counters = proof.counters, .max_repeats = 32, .rule = Rule::kOrbit};
+      }};
   for (const auto& forgery : forgeries)
     EXPECT_EQ(Discharge(module, tally, forgery).substr(0, 14), "Z3 answers sat");
 }

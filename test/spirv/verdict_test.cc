@@ -94,6 +94,17 @@ TEST(Verdicts, ACopyOfUndefinedMemoryMayMove) {
   EXPECT_FALSE(with("OpCopyMemory %v %w"));
 }
 
+TEST(Verdicts, AResultThatFoldsToUndefinedMayMove) {
+  EXPECT_TRUE(IsFiniteUpTo("%bound = OpShiftLeftLogical %uint %p0 %u10"));
+  EXPECT_TRUE(IsFiniteUpTo("%bound = OpExtInst %uint %glsl UClamp %p0 %u1 %u10"));
+  for (const std::string bound : {"OpShiftLeftLogical %uint %p0 %u40", "OpUDiv %uint %p0 %u0",
+                                  "OpExtInst %uint %glsl UClamp %p0 %u10 %u1"}) {
+    const std::string defined = "@global %u40 = OpConstant %uint 40 / %first = " + bound;
+    EXPECT_FALSE(IsFiniteUpTo(defined + " / %bound = OpCopyObject %uint %first")) << bound;
+    EXPECT_FALSE(IsFiniteUpTo(defined + " / %bound = OpBitReverse %uint %first")) << bound;
+  }
+}
+
 TEST(Verdicts, ACarriedResultIsTrustedOnlyIfItIsKnownToBeDefined) {
   EXPECT_TRUE(IsFiniteUpTo("%bound = OpBitReverse %uint %p0"));
   EXPECT_FALSE(IsFiniteUpTo("%bound = OpVectorExtractDynamic %uint %ps %p2"));

@@ -1,0 +1,55 @@
+// Values whose whole sequence over a loop's trips has a closed form, and so an exact test of
+// whether a comparison of them ever fails.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "src/analysis/induction/loop_query.h"
+
+namespace loopguard::analysis {
+
+class EntryValues;
+
+class Recurrences {
+ public:
+  // With `movable`, whatever can be moved out of the loop counts as fixed.
+  explicit Recurrences(LoopQuery& query, const EntryValues* movable = nullptr)
+      : query_(query), engine_(query.engine()), terms_(engine_.terms), movable_(movable) {}
+
+  // What every trip adds to a phi, or none.
+  TermId StepOf(TermId phi);
+  std::optional<Stride> StrideOf(TermId id);
+
+  std::optional<EndTest> EndTestOf(Fact fact);
+
+  // The terms that were taken for fixed only because they can be moved.
+  std::span<const TermId> to_move() const { return to_move_; }
+
+  // The bits that adding `step` again and again can change: its lowest set one, and all above.
+  TermId ReachOf(TermId step) { return terms_.Make(Op::kOr, step, terms_.Negate(step)); }
+  // The highest or the lowest of the numbers that a stride comes to.
+  TermId Extreme(const Stride& stride, bool high, bool is_signed);
+
+  // b - a, with what they share cancelled.
+  TermId Distance(TermId a, TermId b);
+
+ private:
+  bool IsFixed(TermId term);
+  std::optional<MovingComparison> Match(Fact fact);
+  TermId Increase(TermId id, TermId phi);
+  TermId Ends(const Comparison& comparison, TermId value, TermId bound);
+  TermId Hits(const Stride& stride, TermId target);
+  TermId StrideTest(const MovingComparison& moving);
+  TermId StepWithoutWrap(const Comparison& comparison, TermId next);
+  TermId OrbitTestOfProduct(const Comparison& comparison, const Term& next, TermId bound);
+  TermId OrbitTestOfQuotient(const Comparison& comparison, const Term& next, TermId bound);
+
+  LoopQuery& query_;
+  Engine& engine_;
+  Terms& terms_;
+  const EntryValues* movable_;
+  absl::InlinedVector<TermId, 4> to_move_;
+};
+
+}  // namespace loopguard::analysis

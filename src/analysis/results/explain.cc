@@ -1,0 +1,258 @@
+// Puts a verdict into words, in the shader's own names.
+#include <fmt/format.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "loopguard/analysis.h"
+#include "src/analysis/rules/rules.h"
+#include "src/ir/symbols.h"
+#include "src/support/labels.h"
+
+namespace loopguard {
+namespace {
+
+constexpr int kMaxQuotedDepth = 4;
+constexpr size_t kMaxQuotedNodes = 24;
+// Of one sentence. Its expressions may share their operands, and so be exponential as text.
+constexpr int kMaxQuotedParts = 96;
+constexpr int kMaxQuotedInputs = 8;
+
+// Some source text, and whether it needs parentheses to be an operand.
+struct Quote {
+  std::string Operand() const { return is_compound ? "(" + text + ")" : text; }
+
+  std::string text;
+  bool is_compound = false;
+};
+
+Quote Applied(Op op, const std::vector<Quote>& operands) {
+  if (op == Op::kBitcast || op == Op::kLet) return operands[0];
+  if (op == Op::kNegate || op == Op::kNot)
+    return {(op == Op::kNot ? "!" : "-") + operands[0].Operand()};
+  if (!SymbolOf(op).empty()) {
+    return {fmt::format("{} {} {}", operands[0].Operand(), SymbolOf(op), operands[1].Operand()),
+            true};
+  }
+  std::string list;
+  for (const Quote& operand : operands) (list += list.empty() ? "" : ", ") += operand.text;
+  return {fmt::format("{}({})", Spelling(op), list)};
+}
+
+class Quoter {
+ public:
+  explicit Quoter(const Module& module) : module_(module), types_(module.types()) {}
+
+  std::string Of(const Counter& counter) const {
+    std::string text = Abridged(module_.name(counter.variable));
+    if (text.empty()) return "the counter";
+    TypeId type = Content(counter.variable);
+    for (const uint32_t index : counter.path) text += Step(type, index);
+    return text;
+  }
+
+  // The opposite of a test.
+  std::string Failure(const EntryExpression& test) const {
+    const EntryExpression::Node& top = test.nodes.back();
+    const auto sides = [&](std::string_view symbol, int first) {
+      return fmt::format("{} {} {}", Of(test, top.operands[first]).Operand(), symbol,
+                         Of(test, top.operands[1 - first]).Operand());
+    };
+    // The author's value first, then what it is held against.
+    const int first = top.operands.size() == 2 && !IsPlain(test, top.operands[0]) &&
+                      IsPlain(test, top.operands[1]);
+    switch (top.op) {
+      case Op::kLess: return sides(first ? "<=" : ">=", first);
+      case Op::kGreaterEqual: return sides(first ? ">" : "<", first);
+      case Op::kLessEqual: return sides(first ? "<" : ">", first);
+      case Op::kGreater: return sides(first ? ">=" : "<=", first);
+      case Op::kEqual: return sides("!=", first);
+      case Op::kNotEqual: return sides("==", first);
+      default: return "!" + Of(test, static_cast<uint32_t>(test.nodes.size() - 1)).Operand();
+    }
+  }
+
+  // The values in a test that the author could bound.
+  std::string Inputs(const EntryExpression& test) const {
+    std::string all;
+    int count = 0;
+    for (const Op leaf : {Op::kLet, Op::kLoad}) {
+      for (uint32_t n = 0; n < test.nodes.size(); ++n) {
+        if (test.nodes[n].op != leaf) continue;
+        if (++count > kMaxQuotedInputs) return all + " and others";
+        (all += all.empty() ? "" : " and ") += Of(test, n).text;
+      }
+      if (!all.empty()) break;
+    }
+    return all;
+  }
+
+ private:
+  static bool IsPlain(const EntryExpression& expression, uint32_t node) {
+    return expression.nodes[node].op == Op::kLet;
+  }
+
+  TypeId Content(ValueId value) const {
+    const Type& type = module_.type_info(value);
+    return type.kind == TypeKind::kPointer ? type.element : module_.type_of(value);
+  }
+
+  // Spells one step into `type`, and takes it.
+  std::string Step(TypeId& type, uint32_t index) const {
+    const TypeId whole = std::exchange(type, types_.Part(type, index));
+    if (types_[whole].kind == TypeKind::kStruct)
+      return "." + Abridged(types_.structure(whole).members[index].name);
+    return IsVector(whole) && index < 4 ? std::string{'.', "xyzw"[index]}
+                                        : fmt::format("[{}]", index);
+  }
+
+  Quote Of(const EntryExpression& expression, uint32_t index) const {
+    const EntryExpression::Node& node = expression.nodes[index];
+    if (node.op == Op::kConstant) {
+      const int spare = types_[node.type].is_signed ? 64 - types_[node.type].bits : 0;
+      return {spare != 0 ? std::to_string(static_cast<int64_t>(node.bits << spare) >> spare)
+                         : std::to_string(node.bits)};
+    }
+    if (node.value) {
+      const Quote whole = Of(node.value, kMaxQuotedDepth);
+      TypeId type = module_.type_of(node.value);
+      return node.lane ? Quote{whole.Operand() + Step(type, *node.lane)} : whole;
+    }
+    if (--parts_left_ < 0) return {"..."};
+    std::vector<Quote> operands;
+    operands.reserve(node.operands.size());
+    for (const uint32_t operand : node.operands) operands.push_back(Of(expression, operand));
+    return Applied(node.op, operands);
+  }
+
+  Quote Of(ValueId value, int depth) const {
+    if (!module_.name(value).empty()) return {Abridged(module_.name(value))};
+    const Op op = module_.op(value);
+    const Values operands = module_.operands(value);
+    if (op == Op::kConstant && IsScalar(module_.type_of(value))) {
+      return {module_.type_info(value).kind == TypeKind::kFloat
+                  ? fmt::format("{}", module_.float_value(value))
+                  : std::to_string(module_.int_value(value))};
+    }
+    if (depth == 0 || operands.empty() || operands.size() > 4 || op == Op::kConstant ||
+        --parts_left_ < 0)
+      return {"..."};
+    if (op == Op::kCall)
+      return {Abridged(module_[CallView(module_, value).callee()].name) + "(...)"};
+    if (op == Op::kAccess || op == Op::kLoad || op == Op::kLoadLane) {
+      std::string text = Of(operands[0], depth - 1).Operand();
+      TypeId type = Content(operands[0]);
+      for (const ValueId index : operands.subspan(1)) {
+        const bool known = module_.IsConstant(index);
+        const std::string step = Step(type, known ? static_cast<uint32_t>(module_.bits(index)) : 0);
+        text += known ? step : "[" + Of(index, depth - 1).text + "]";
+      }
+      return {text};
+    }
+    std::vector<Quote> quoted;
+    for (const ValueId operand : operands) quoted.push_back(Of(operand, depth - 1));
+    if (op != Op::kConvert) return Applied(op, quoted);
+    return {fmt::format("{}({})", types_.Name(module_.type_of(value)), quoted[0].text)};
+  }
+
+  const Module& module_;
+  const Types& types_;
+  mutable int parts_left_ = kMaxQuotedParts;
+};
+
+std::string Why(const Quoter& quoter, const Ranking& ranking) {
+  const std::vector<Ranking::Entry>& counters = ranking.counters;
+  const auto name = [&](size_t n) {
+    return quoter.Of(n < counters.size() ? counters[n].counter : Counter());
+  };
+  const auto moves = [&](size_t n) {
+    return n < counters.size() && counters[n].rises ? "rises" : "falls";
+  };
+  std::vector<std::string> each;
+  for (size_t n = 0; n < counters.size(); ++n) each.push_back(absl::StrCat(name(n), " ", moves(n)));
+  return absl::StrReplaceAll(std::string(analysis::RowOf(ranking.rule).sentence),
+                             {{"{counter}", name(0)},
+                              {"{second}", name(1)},
+                              {"{moves}", moves(0)},
+                              {"{each_moves}", absl::StrJoin(each, " or ")}});
+}
+
+std::string Why(const Quoter& quoter, const Finite& finite) {
+  std::string reason = Why(quoter, finite.ranking);
+  if (finite.trips)
+    return fmt::format("{}; {} trip{}", reason, *finite.trips, *finite.trips == 1 ? "" : "s");
+  // A bound that only restates the counter's type tells the author nothing.
+  if (finite.max_trips.value_or(UINT64_MAX) > UINT16_MAX) return reason;
+  return fmt::format("{}; at most {} trip{}", reason, *finite.max_trips,
+                     *finite.max_trips == 1 ? "" : "s");
+}
+
+std::string Why(const Quoter& quoter, const Conditional& conditional) {
+  const EntryExpression& test = conditional.test;
+  const std::string inputs = quoter.Inputs(test);
+  if (test.constant())
+    return fmt::format("ends if {} is evaluated only once; put it in a let before the loop",
+                       inputs);
+  const std::string when = test.nodes.size() > kMaxQuotedNodes ? "for some values of " + inputs
+                                                               : "when " + quoter.Failure(test);
+  return fmt::format("never ends {}; clamp {} to remove the check", when, inputs);
+}
+
+std::string Why(const Quoter& quoter, const Unknown& unknown, uint32_t line) {
+  const std::string name = quoter.Of(unknown.counter);
+  const std::string at = line == 0 ? "" : fmt::format(" on line {}", line);
+  const std::string_view limit = "count the trips and leave at a limit";
+  switch (unknown.obstacle) {
+    case Obstacle::kNoExit: return fmt::format("nothing leaves the loop; {}", limit);
+    case Obstacle::kNoCounter:
+      return fmt::format("the exit{} depends on no counter; {}", at, limit);
+    case Obstacle::kSharedMemory:
+      return fmt::format("the exit depends on memory, read{}, that other invocations may write; {}",
+                         at, limit);
+    case Obstacle::kCounterWritten:
+      return fmt::format("the call or store{} may change {}; count in a variable of its own", at,
+                         name);
+    case Obstacle::kTestSkipped:
+      return fmt::format("a trip can go round the exit{}; test {} on every path", at, name);
+    case Obstacle::kNoProgress:
+      return fmt::format("{} may stay, go back or wrap without failing the test{}; {}", name, at,
+                         limit);
+    case Obstacle::kFloatMayStall:
+      return fmt::format("rounding or a NaN may keep {} from its bound{}; count with an integer",
+                         name, at);
+    case Obstacle::kBoundMoves:
+      return fmt::format(
+          "the bound of {}{} may change between trips; put it in a let before the loop", name, at);
+    case Obstacle::kSecondExit:
+      return fmt::format(
+          "{} may wrap past its bound, and a second way out{} rules out an entry check; clamp the "
+          "bound",
+          name, at);
+    case Obstacle::kNeverEnds:
+      return fmt::format(
+          "{} never comes to a value that fails the test{}; change its bound or its step", name,
+          at);
+    case Obstacle::kUndefined: return "the exit may depend on an undefined value; initialize it";
+    case Obstacle::kBudget: break;
+  }
+  return "the loop is too intricate to follow; give it a plain counter";
+}
+
+}  // namespace
+
+std::string_view RuleName(Rule rule) { return analysis::RowOf(rule).name; }
+
+std::string Explain(const Module& module, const LoopInfo& loop) {
+  const Quoter quoter(module);
+  if (const auto* finite = std::get_if<Finite>(&loop.verdict)) return Why(quoter, *finite);
+  if (const auto* conditional = std::get_if<Conditional>(&loop.verdict))
+    return Why(quoter, *conditional);
+  const auto& unknown = std::get<Unknown>(loop.verdict);
+  return Why(quoter, unknown, module.position(unknown.culprit).line);
+}
+
+}  // namespace loopguard

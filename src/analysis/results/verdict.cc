@@ -1,0 +1,126 @@
+#include "src/analysis/results/verdict.h"
+
+#include <utility>
+
+#include "src/analysis/induction/recurrence.h"
+
+namespace loopguard::analysis {
+namespace {
+
+using Kind = Term::Kind;
+
+Ranking RankingOf(const Engine& engine, const Proof& proof) {
+  Ranking ranking = {*proof.rule};
+  for (const Proof::Entry& entry : proof.counters) {
+    ranking.counters.push_back({CounterOf(engine, engine.terms[entry.phi]), entry.rises});
+  }
+  return ranking;
+}
+
+// What a leaf that the exits depend on has to do with the loop's having no proof, if anything.
+std::optional<Unknown> Blame(LoopQuery& query, TermId leaf) {
+  const Engine& engine = query.engine();
+  const Term& term = engine.terms[leaf];
+  if (term.kind == Kind::kUndefined || query.IsPhi(leaf))
+    return Unknown{Obstacle::kUndefined, query.loop().inst};
+  if (term.kind == Kind::kClobbered) {
+    if (!term.write) return Unknown{Obstacle::kBudget, query.loop().inst};
+    return Unknown{Obstacle::kCounterWritten, term.write, CounterOf(engine, term)};
+  }
+  const Op op = engine.module.op(term.value);
+  if (term.kind != Kind::kValue || !Has(op, kReads) || op == Op::kCall) return std::nullopt;
+  const bool loads = op == Op::kLoad || op == Op::kLoadLane;
+  const bool is_shared =
+      loads ? engine.effects.StorageOf(MemoryView(engine.module, term.value).pointer()) ==
+                  Storage::kShared
+            : Has(op, kWrites);
+  return is_shared ? std::optional(Unknown{Obstacle::kSharedMemory, term.value}) : std::nullopt;
+}
+
+// Names the likeliest obstacle. Nothing here has to be sound.
+Unknown Diagnose(LoopQuery& query) {
+  Engine& engine = query.engine();
+  const LoopOutline& loop = query.loop();
+  if (loop.exits.count == 0 && !loop.nested_return) return {Obstacle::kNoExit, loop.inst};
+  std::optional<Unknown> blamed;
+  for (const TermId leaf : query.unknowns()) {
+    const std::optional<Unknown> one = Blame(query, leaf);
+    if (one && one->obstacle != Obstacle::kSharedMemory) return *one;
+    if (!blamed) blamed = one;
+  }
+  const InstId exit = loop.exits.count == 0 ? loop.inst : query.exits().front().inst;
+  if (query.counters().empty()) return blamed.value_or(Unknown{Obstacle::kNoCounter, exit});
+
+  const TermId phi = query.counters()[0];
+  const Counter counter = CounterOf(engine, engine.terms[phi]);
+  if (query.tests().empty()) return {Obstacle::kTestSkipped, exit, counter};
+  const InstId branch = engine.outline[query.tests()[0]].branch;
+  if (engine.terms[phi].is_float) return {Obstacle::kFloatMayStall, branch, counter};
+  if (Recurrences(query).StepOf(phi)) {
+    for (const Fact fact : query.comparisons()) {
+      const Term& test = engine.terms[fact.term];
+      if (test.a() != phi && test.b() != phi) continue;
+      return {engine.lifter.IsWellDefined(fact.term) ? Obstacle::kBoundMoves : Obstacle::kUndefined,
+              branch, counter};
+    }
+    if (blamed) return *blamed;
+  } else if (blamed && engine.lifter.Next(phi) == engine.lifter.Peek(blamed->culprit, 0)) {
+    return *blamed;
+  }
+  return {Obstacle::kNoProgress, branch, counter};
+}
+
+// The obstacle of a loop with no sole test, if an entry check would otherwise do.
+std::optional<Unknown> BlameSecondExit(LoopQuery& query) {
+  const Engine& engine = query.engine();
+  if (query.EndsOnlyBySoleTest() || query.comparisons().empty() || query.counters().empty())
+    return std::nullopt;
+  const EntryValues values(query);
+  for (const Fact fact : query.comparisons()) {
+    const std::optional<EntryCheck> check = FindEntryCheck(query, fact, values);
+    if (!check) continue;
+    const InstId exit =
+        query.loop().exits.count > 1 ? query.exits().back().inst : query.loop().inst;
+    return Unknown{Obstacle::kSecondExit, exit,
+                   CounterOf(engine, engine.terms[check->end.counter])};
+  }
+  return std::nullopt;
+}
+
+Finite JudgeByProof(LoopQuery& query, const Proof& proof, bool counts_trips) {
+  Engine& engine = query.engine();
+  Finite finite = {RankingOf(engine, proof)};
+  if (!counts_trips) return finite;
+  CountTrips(query, proof, finite);
+  // Any counter advances on a trip that cannot happen, which is not the reason to give.
+  if (proof.rule == Rule::kMonotone && !finite.trips &&
+      engine.facts.IsImpossible(query.endless(), query.entry())) {
+    finite = {};
+    CountTrips(query, Proof::NeverRepeats(), finite);
+  }
+  return finite;
+}
+
+Verdict JudgeByCheck(LoopQuery& query, EntryCheck check) {
+  const Engine& engine = query.engine();
+  const Counter counter = CounterOf(engine, engine.terms[check.end.counter]);
+  if (check.CanHold()) return Conditional{{check.end.rule, {{counter}}}, std::move(*check.test)};
+  const InstId branch = engine.outline[query.SoleTest()].branch;
+  return Unknown{check.test ? Obstacle::kNeverEnds : Obstacle::kBoundMoves, branch, counter};
+}
+
+}  // namespace
+
+Verdict Judge(LoopQuery& query, Finding finding, bool counts_trips) {
+  if (finding.proof) return JudgeByProof(query, *finding.proof, counts_trips);
+  if (finding.is_cut_short && !(finding.check && finding.check->test)) {
+    return Unknown{Obstacle::kBudget, query.loop().inst};
+  }
+  if (finding.check) return JudgeByCheck(query, std::move(*finding.check));
+  const std::optional<Unknown> blamed = BlameSecondExit(query);
+  const Unknown unknown = blamed ? *blamed : Diagnose(query);
+  return query.engine().budget.exhausted() ? Unknown{Obstacle::kBudget, query.loop().inst}
+                                           : unknown;
+}
+
+}  // namespace loopguard::analysis

@@ -1,0 +1,122 @@
+// Turns the IR's values and memory into terms, on demand: only what a proof asks about is lifted.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "src/analysis/structure/effects.h"
+#include "src/analysis/structure/outline.h"
+#include "src/analysis/structure/undefined.h"
+#include "src/analysis/terms/terms.h"
+
+namespace loopguard::analysis {
+
+// A term that flows in from another function, with the tests met on the way to it there: in `f(4)`,
+// 4 is an inflow of the parameter.
+struct Inflow {
+  TermId term;
+  TestId tests;
+};
+
+class Lifter {
+ public:
+  Lifter(const Outline& outline, const Effects& effects, Undefined& undefined,
+         const Guarantees& guarantees, Terms& terms, Arena& arena, Budget& budget);
+
+  // The scalar at a byte offset of a value.
+  TermId Of(ValueId value, uint32_t offset = 0) { return Run({value, offset}); }
+  // The same if it has been lifted already, and otherwise none.
+  TermId Peek(ValueId value, uint32_t offset) const { return Recall({value, offset}); }
+  // The bool that a test found to be `test.holds`.
+  TermId Condition(const Test& test);
+  // What a tracked variable holds at the top of a loop's body.
+  TermId AtTop(LoopId loop, ValueId root, uint32_t offset);
+
+  // What a phi is on the first trip, and on the next one.
+  TermId Entry(TermId phi);
+  TermId Next(TermId phi);
+
+  // Everything that a parameter, a call's result or a variable on entry to a function can be.
+  // Nothing if it is not such a term, or if that is not known.
+  std::optional<std::vector<Inflow>> InflowsOf(TermId id);
+
+  // Whether every use of `term` sees the same value. With `x = OpUndef`, meeting `x < 4` says
+  // nothing of the next use of `x`. Check this before relying on any fact about the term.
+  bool IsWellDefined(TermId term) { return !undefined_.any() || NoUndefinedReaches(term); }
+
+ private:
+  // A scalar of a value; or, if `block` is set, of the variable `value` at a place in that block.
+  struct Request {
+    bool IsDense() const { return !block && offset == 0; }
+    IdKey key() const { return {value.index, offset, position}; }
+
+    ValueId value;
+    uint32_t offset;
+    BlockId block = {};
+    Position position = 0;
+  };
+
+  // A term, or nothing if a request has to be answered first. The caller then gives up too, and is
+  // called again.
+  using Lifted = std::optional<TermId>;
+
+  // lifter.cc: requests, memory and control flow.
+  TermId Run(const Request& request);
+  TermId RunAndKeep(const Request& request, TermId& kept);
+  TermId Recall(const Request& request) const;
+  Lifted Get(const Request& request);
+  Lifted Get(ValueId value, uint32_t offset) { return Get({value, offset}); }
+  Request Before(InstId inst, ValueId root, uint32_t offset) const;
+  Lifted Read(const Request& request);
+  Lifted Written(InstId write, ValueId root, uint32_t offset);
+  Lifted Initial(BlockId body, ValueId root, uint32_t offset);
+  Lifted Load(InstId load, uint32_t offset);
+  Lifted Joined(BlockId block, ValueId value, uint32_t offset);
+  std::optional<Request> GivenBy(InstId jump, ValueId value, uint32_t offset) const;
+
+  Term Leaf(Term::Kind kind, ValueId value, uint32_t offset, Position position) const;
+  TermId Opaque(ValueId value, uint32_t offset);
+  TermId Zero(ValueId value, uint32_t offset);
+  TermId Phi(BlockId body, ValueId value, uint32_t offset);
+  TermId Uninitialized(ValueId variable, uint32_t offset);
+
+  // well_defined.cc
+  std::vector<TermId> Dependencies(TermId id);
+  bool MayBeUndefined(const Term& leaf);
+  bool NoUndefinedReaches(TermId term);
+
+  // lift_calls.cc. These give no term if the callee cannot be seen through.
+  InstId SoleReturn(InstId call) const;
+  Lifted InCaller(Lifted in_callee, InstId call, int depth = 0);
+  Lifted Returned(InstId call, uint32_t offset);
+  Lifted LeftBy(InstId call, ValueId root, uint32_t offset);
+
+  // lift_operations.cc: everything else.
+  Lifted Lift(ValueId value, uint32_t offset);
+  TermId LengthOf(ValueId root);
+  TermId Constant(ValueId value, uint32_t offset);
+  Lifted Construct(InstId inst, uint32_t offset);
+  Lifted Reduce(InstId inst);
+  Lifted LaneWise(InstId inst, uint32_t offset);
+  TermId Convert(const Term& shape);
+  TermId Integer(InstId inst, Term term);
+  TermId Float(InstId inst, Term term);
+
+  const Module& module_;
+  const Outline& outline_;
+  const Effects& effects_;
+  const Guarantees& guarantees_;
+  Undefined& undefined_;
+  Budget& budget_;
+  Terms& terms_;
+  SparseTable<ValueId, TermId> at_offset_zero_;
+  Memo<IdKey, TermId> others_;
+  SparseTable<TermId, std::array<TermId, 2>> phi_inputs_;
+  SparseTable<TermId, std::optional<bool>> well_defined_;
+  // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
+  uint32_t depth_ = 0;
+  std::vector<Request> pending_;
+};
+
+}  // namespace loopguard::analysis
