@@ -40,6 +40,9 @@ loopguard_library(ir src/ir loopguard_support absl::flat_hash_map absl::flat_has
 loopguard_library(analysis src/analysis loopguard_ir)
 loopguard_library(transform src/transform loopguard_analysis)
 
+if(LOOPGUARD_WGSL_READER OR LOOPGUARD_WGSL_WRITER)
+  loopguard_library(wgsl src/wgsl loopguard_ir)
+endif()
 if(LOOPGUARD_SPIRV_READER OR LOOPGUARD_SPIRV_WRITER)
   loopguard_library(spirv src/spirv loopguard_ir)
 endif()
@@ -48,9 +51,9 @@ add_library(loopguard::loopguard ALIAS loopguard_api)
 target_compile_options(loopguard_api PRIVATE -fexceptions)  # See src/api/out_of_memory.h.
 
 loopguard_format(TEXT_READER src/reader/text loopguard_ir)
-loopguard_format(WGSL_READER src/reader/wgsl loopguard_ir)
+loopguard_format(WGSL_READER src/reader/wgsl loopguard_wgsl)
 loopguard_format(SPIRV_READER src/reader/spirv loopguard_spirv)
-loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_ir)
+loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_wgsl loopguard_transform)
 loopguard_format(SPIRV_WRITER src/writer/spirv loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
   spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)

@@ -9,7 +9,7 @@
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
 
 namespace loopguard::bench {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes src/support/xid_ranges.inc: the code points that a WGSL name may hold.
+"""Writes src/wgsl/xid_ranges.inc: the code points that a WGSL name may hold.
 
 WGSL names follow Unicode 14.0.0, which is the database of Python 3.11.
 """
@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 VERSION = "14.0.0"
-OUTPUT = Path(__file__).resolve().parent.parent / "src/support/xid_ranges.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "src/wgsl/xid_ranges.inc"
 
 
 def ranges(holds: Callable[[str], bool]) -> Iterator[tuple[int, int]]:

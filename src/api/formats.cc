@@ -9,7 +9,7 @@
 #include "src/api/foreign_input.h"
 #include "src/api/languages.h"
 #include "src/api/out_of_memory.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
 
 #ifdef LOOPGUARD_TEXT_READER

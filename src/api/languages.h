@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "loopguard/formats.h"
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 
 namespace loopguard {
 

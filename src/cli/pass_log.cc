@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "src/cli/files.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/support/escape.h"
 
 namespace loopguard::cli {

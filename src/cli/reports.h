@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "loopguard/loopguard.h"
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 
 namespace loopguard::cli {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/ir/floats.h"
+#include "src/ir/types/floats.h"
 
 namespace loopguard::spirv {
 namespace {

@@ -3,7 +3,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/alias_break.h"
+#include "src/ir/core/alias_break.h"
 
 namespace loopguard {
 namespace {

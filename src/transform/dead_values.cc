@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "loopguard/ir/walker.h"
-#include "src/ir/jumps.h"
+#include "src/ir/core/jumps.h"
 
 namespace loopguard::transform {
 namespace {

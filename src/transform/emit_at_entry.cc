@@ -4,7 +4,7 @@
 #include "absl/container/inlined_vector.h"
 #include "loopguard/analysis.h"
 #include "loopguard/ir/builder.h"
-#include "src/analysis/structure/own_instructions.h"
+#include "src/ir/core/own_instructions.h"
 
 namespace loopguard {
 namespace {
@@ -14,7 +14,7 @@ using FewValues = absl::InlinedVector<ValueId, 16>;
 class EntryEmitter {
  public:
   EntryEmitter(Module& module, const LoopView& loop) : module_(module), b_(module) {
-    analysis::ForEachOwnInst(module, loop, [&](InstId inst) {
+    ForEachOwnInst(module, loop, [&](InstId inst) {
       if (!module[inst].prev) own_blocks_.push_back(module[inst].block);
     });
     std::sort(own_blocks_.begin(), own_blocks_.end());

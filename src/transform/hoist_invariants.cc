@@ -4,7 +4,7 @@
 
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/alias_break.h"
+#include "src/ir/core/alias_break.h"
 #include "src/transform/editor.h"
 
 namespace loopguard::transform {

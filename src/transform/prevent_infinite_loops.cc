@@ -8,7 +8,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/hidden_builtins.h"
+#include "src/ir/core/hidden_builtins.h"
 #include "src/transform/open_ends.h"
 #include "src/transform/unreachables.h"
 

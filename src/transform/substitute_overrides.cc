@@ -11,8 +11,8 @@
 #include "absl/strings/charconv.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/floats.h"
-#include "src/ir/overrides.h"
+#include "src/ir/fold/overrides.h"
+#include "src/ir/types/floats.h"
 #include "src/support/escape.h"
 
 namespace loopguard {

@@ -7,7 +7,7 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/type_rules.h"
+#include "src/ir/types/type_rules.h"
 
 namespace loopguard {
 namespace {

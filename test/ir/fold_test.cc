@@ -1,4 +1,4 @@
-#include "src/ir/fold.h"
+#include "src/ir/fold/fold.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-#include "src/ir/floats.h"
+#include "src/ir/types/floats.h"
 #include "src/reader/wgsl/reader.h"
 #include "test/support/paths.h"
 

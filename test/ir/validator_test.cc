@@ -10,9 +10,9 @@
 #include <string>
 
 #include "loopguard/ir/builder.h"
-#include "src/ir/module_internals.h"
-#include "src/ir/validator_rules.h"
-#include "src/ir/validator_short_cut.h"
+#include "src/ir/core/module_internals.h"
+#include "src/ir/validate/rules.h"
+#include "src/ir/validate/short_cut.h"
 #include "src/reader/wgsl/reader.h"
 #include "test/support/paths.h"
 

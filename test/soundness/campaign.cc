@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "loopguard/ir/validator.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "test/reference/shrinker.h"
 #include "test/reference/trial.h"
 #include "test/soundness/effort.h"

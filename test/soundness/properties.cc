@@ -14,7 +14,7 @@
 #include "loopguard/passes.h"
 #include "spirv-tools/libspirv.hpp"
 #include "src/analysis/results/decide.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "test/reference/trial.h"
 #include "test/support/agreement.h"
 #include "test/support/read_back.h"

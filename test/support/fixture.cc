@@ -8,7 +8,7 @@
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/loopguard.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
 #include "test/support/agreement.h"
 #include "test/support/read_back.h"

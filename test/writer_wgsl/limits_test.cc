@@ -10,9 +10,9 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/reader/wgsl/reader.h"
-#include "src/support/wgsl_words.h"
+#include "src/wgsl/words.h"
 #include "src/writer/wgsl/writer.h"
 
 namespace loopguard {

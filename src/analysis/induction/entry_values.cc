@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "src/analysis/structure/own_instructions.h"
+#include "src/ir/core/own_instructions.h"
 
 namespace loopguard::analysis {
 namespace {

@@ -11,7 +11,7 @@
 #include "loopguard/analysis.h"
 #include "src/analysis/results/decide.h"
 #include "src/analysis/results/shares.h"
-#include "src/ir/symbols.h"
+#include "src/ir/types/symbols.h"
 #include "src/support/escape.h"
 
 namespace loopguard::analysis {

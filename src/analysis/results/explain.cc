@@ -10,7 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "loopguard/analysis.h"
 #include "src/analysis/rules/rules.h"
-#include "src/ir/symbols.h"
+#include "src/ir/types/symbols.h"
 #include "src/support/labels.h"
 
 namespace loopguard {

@@ -3,7 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "src/analysis/induction/entry_values.h"
 #include "src/analysis/induction/recurrence.h"
-#include "src/analysis/structure/own_instructions.h"
+#include "src/ir/core/own_instructions.h"
 
 namespace loopguard::analysis {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "loopguard/ir/walker.h"
-#include "src/ir/op_table.h"
+#include "src/ir/types/op_table.h"
 
 namespace loopguard::analysis {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/container/inlined_vector.h"
-#include "src/ir/floats.h"
+#include "src/ir/types/floats.h"
 #include "src/reader/spirv/defined.h"
 #include "src/reader/spirv/grammar.h"
 #include "src/reader/spirv/lifter.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "src/ir/type_rules.h"
+#include "src/ir/types/type_rules.h"
 #include "src/spirv/carried.h"
 
 namespace loopguard::spirv {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "src/ir/recursion.h"
+#include "src/ir/core/recursion.h"
 #include "src/reader/spirv/state.h"
 #include "src/reader/spirv/structure.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "absl/strings/ascii.h"
-#include "src/ir/jumps.h"
+#include "src/ir/core/jumps.h"
 
 namespace loopguard::text {
 

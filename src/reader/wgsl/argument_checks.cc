@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "src/ir/early_operands.h"
 #include "src/reader/wgsl/values.h"
+#include "src/wgsl/early_operands.h"
 
 namespace loopguard::wgsl {
 namespace {

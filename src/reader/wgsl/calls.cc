@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "src/ir/type_rules.h"
+#include "src/ir/types/type_rules.h"
 #include "src/reader/wgsl/argument_checks.h"
 #include "src/reader/wgsl/constructors.h"
 #include "src/reader/wgsl/values.h"

@@ -18,7 +18,7 @@
 #include "src/support/byte_vector.h"
 #include "src/support/line_map.h"
 #include "src/support/utf8.h"
-#include "src/support/wgsl_words.h"
+#include "src/wgsl/words.h"
 
 namespace loopguard::wgsl {
 namespace {

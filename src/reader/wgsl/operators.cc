@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "src/ir/early_operands.h"
-#include "src/ir/type_rules.h"
+#include "src/ir/types/type_rules.h"
 #include "src/reader/wgsl/argument_checks.h"
 #include "src/reader/wgsl/calls.h"
 #include "src/reader/wgsl/values.h"
+#include "src/wgsl/early_operands.h"
 
 namespace loopguard::wgsl {
 namespace {

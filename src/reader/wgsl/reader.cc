@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "src/ir/early_operands.h"
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/declarations.h"
 #include "src/reader/wgsl/directives.h"
@@ -14,6 +13,7 @@
 #include "src/reader/wgsl/parser.h"
 #include "src/support/source_error.h"
 #include "src/support/status_macros.h"
+#include "src/wgsl/early_operands.h"
 
 namespace loopguard {
 

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <string_view>
 
-#include "src/support/wgsl_words.h"
+#include "src/wgsl/words.h"
 
 namespace loopguard::wgsl {
 namespace {

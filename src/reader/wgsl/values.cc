@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "src/ir/fold.h"
-#include "src/ir/type_rules.h"
+#include "src/ir/fold/fold.h"
+#include "src/ir/types/type_rules.h"
 #include "src/support/labels.h"
 #include "src/support/status_macros.h"
 

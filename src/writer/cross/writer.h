@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "loopguard/formats.h"
 #include "loopguard/ir/module.h"
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 
 namespace loopguard {
 

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "loopguard/ir/walker.h"
-#include "src/ir/floats.h"
+#include "src/ir/types/floats.h"
 #include "src/spirv/carried.h"
 
 namespace loopguard::spirv {

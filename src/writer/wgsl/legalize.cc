@@ -6,8 +6,8 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/early_operands.h"
-#include "src/ir/hidden_builtins.h"
+#include "src/ir/core/hidden_builtins.h"
+#include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {

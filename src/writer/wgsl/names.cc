@@ -12,7 +12,7 @@
 #include "src/support/escape.h"
 #include "src/support/status_macros.h"
 #include "src/support/utf8.h"
-#include "src/support/wgsl_words.h"
+#include "src/wgsl/words.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 
 namespace loopguard::wgsl_writer {
 

@@ -6,7 +6,7 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/early_operands.h"
+#include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/legalize.h"
 #include "src/writer/wgsl/syntax.h"
 

@@ -8,9 +8,9 @@
 
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/views.h"
-#include "src/ir/early_operands.h"
-#include "src/ir/op_table.h"
-#include "src/ir/symbols.h"
+#include "src/ir/types/op_table.h"
+#include "src/ir/types/symbols.h"
+#include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/padded_text.h"
 
 namespace loopguard::wgsl_writer {

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "loopguard/ir/module.h"
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 
 namespace loopguard::spirv {
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "loopguard/ir/module.h"
-#include "src/ir/allowance.h"
+#include "src/ir/core/allowance.h"
 #include "src/writer/spirv/lower/growth.h"
 
 namespace loopguard {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "src/ir/overrides.h"
+#include "src/ir/fold/overrides.h"
 #include "src/spirv/words.h"
 #include "src/writer/spirv/lower/passes.h"
 #include "src/writer/spirv/lower/rewriter.h"

@@ -1,0 +1,61 @@
+#include "src/wgsl/words.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace loopguard {
+namespace {
+
+constexpr auto kWords = [] {
+  std::array<std::string_view, 1 + std::size(kKeywords) + std::size(kReservedWords)> words = {};
+  std::copy(std::begin(kReservedWords), std::end(kReservedWords),
+            std::copy(std::begin(kKeywords), std::end(kKeywords), words.begin() + 1));
+  return words;
+}();
+static_assert(kWords.size() <= 256);
+
+constexpr size_t kSlots = 2048;
+
+constexpr size_t HomeSlot(std::string_view word) {
+  const auto byte = [&](size_t at) -> size_t { return static_cast<unsigned char>(word[at]); };
+  return ((byte(0) * 73) + (byte(word.size() - 1) * 9) + (word.size() * 331)) % kSlots;
+}
+
+// An open-addressed table of indices into kWords. It is sparse, so most names find a 0 at once.
+constexpr auto kWordSlots = [] {
+  std::array<uint8_t, kSlots> slots = {};
+  for (size_t word = 1; word < kWords.size(); ++word) {
+    size_t at = HomeSlot(kWords[word]);
+    while (slots[at] != 0) at = (at + 1) % kSlots;
+    slots[at] = static_cast<uint8_t>(word);
+  }
+  return slots;
+}();
+
+struct CodePointRange {
+  char32_t first;
+  char32_t last;
+};
+
+#include "src/wgsl/xid_ranges.inc"
+
+bool Contains(std::span<const CodePointRange> ranges, char32_t c) {
+  const auto range = std::partition_point(ranges.begin(), ranges.end(),
+                                          [c](CodePointRange r) { return r.last < c; });
+  return range != ranges.end() && range->first <= c;
+}
+
+}  // namespace
+
+size_t FindWgslWord(std::string_view word) {
+  size_t at = HomeSlot(word);
+  while (kWordSlots[at] != 0 && kWords[kWordSlots[at]] != word) at = (at + 1) % kSlots;
+  return kWordSlots[at];
+}
+
+bool IsXidStart(char32_t c) { return Contains(kXidStart, c); }
+bool IsXidContinue(char32_t c) { return Contains(kXidContinue, c); }
+
+}  // namespace loopguard
