@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-OTHERS = {"fuzz", "reference", "support"}
+OTHERS = {"fuzz", "reference", "harness"}
 
-for sources in sorted(Path(__file__).resolve().parent.parent.glob("test/*/sources.txt")):
+TESTS = Path(__file__).resolve().parent.parent / "test"
+for sources in sorted([*TESTS.glob("*/sources.txt"), *TESTS.glob("reader/*/sources.txt"), *TESTS.glob("writer/*/sources.txt")]):
     if sources.parent.name not in OTHERS:
-        print(sources.parent.name)
+        print(sources.parent.relative_to(TESTS))

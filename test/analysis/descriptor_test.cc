@@ -1,4 +1,4 @@
-// The loop descriptor's public API. Verdicts are tested by the fixtures in test/proofs.
+// The loop descriptor's public API. Verdicts are tested by the fixtures in test/analysis/rules.
 #include <gtest/gtest.h>
 
 #include <string>

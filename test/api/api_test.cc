@@ -5,7 +5,7 @@
 
 #include "loopguard/loopguard.h"
 #include "loopguard/loopguard_c.h"
-#include "test/support/read_back.h"
+#include "test/harness/read_back.h"
 
 namespace loopguard {
 namespace {

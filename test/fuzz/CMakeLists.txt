@@ -6,7 +6,7 @@ add_custom_target(fuzzers)
 
 function(loopguard_fuzzer name language)
   loopguard_executable(${name} test/fuzz loopguard_api test_reference)
-  target_sources(${name} PRIVATE ../support/read_back.cc)
+  target_sources(${name} PRIVATE ../harness/read_back.cc)
   target_compile_definitions(${name} PRIVATE LOOPGUARD_FUZZED_LANGUAGE=${language})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name})

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "loopguard/loopguard.h"
-#include "test/support/read_back.h"
+#include "test/harness/read_back.h"
 
 namespace loopguard {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "src/ir/types/floats.h"
 #include "src/reader/wgsl/reader.h"
-#include "test/support/paths.h"
+#include "test/harness/paths.h"
 
 namespace loopguard {
 namespace {

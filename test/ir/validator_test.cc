@@ -14,7 +14,7 @@
 #include "src/ir/validate/rules.h"
 #include "src/ir/validate/short_cut.h"
 #include "src/reader/wgsl/reader.h"
-#include "test/support/paths.h"
+#include "test/harness/paths.h"
 
 namespace loopguard {
 namespace {
@@ -36,7 +36,7 @@ TEST(Validator, HasAFixtureForEachRule) {
     if (name == "ids" || name == "links" || name == "constants" || name == "capability") continue;
     const std::string rule(name);
     std::stringstream text;
-    text << std::ifstream(test::SourcePath("test/ir/rules/" + rule + ".ir")).rdbuf();
+    text << std::ifstream(test::SourcePath("test/ir/validate/" + rule + ".ir")).rdbuf();
     EXPECT_NE(text.str().find("// error: [" + rule + "]"), std::string::npos) << rule;
   }
 }

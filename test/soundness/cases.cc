@@ -9,7 +9,7 @@
 
 #include "loopguard/formats.h"
 #include "loopguard/ir/validator.h"
-#include "test/support/paths.h"
+#include "test/harness/paths.h"
 
 namespace loopguard::soundness {
 namespace {

@@ -15,9 +15,9 @@
 #include "spirv-tools/libspirv.hpp"
 #include "src/analysis/results/decide.h"
 #include "src/ir/text/printer.h"
+#include "test/harness/agreement.h"
+#include "test/harness/read_back.h"
 #include "test/reference/trial.h"
-#include "test/support/agreement.h"
-#include "test/support/read_back.h"
 
 namespace loopguard::soundness {
 namespace {

@@ -8,10 +8,10 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/loopguard.h"
 #include "loopguard/passes.h"
+#include "test/harness/read_back.h"
 #include "test/reference/trial.h"
 #include "test/soundness/cases.h"
 #include "test/soundness/properties.h"
-#include "test/support/read_back.h"
 
 namespace loopguard::soundness {
 namespace {
@@ -41,7 +41,7 @@ TEST(WrittenPrograms, VerdictsHold) {
 }
 
 TEST(WrittenPrograms, NearMissesOfEachRuleHold) {
-  Tally tally = CheckFolder("test/proofs", {VerdictsHold}, 1, 40);
+  Tally tally = CheckFolder("test/analysis/rules", {VerdictsHold}, 1, 40);
   EXPECT_GE(tally["entered, finite"], 30U);
 }
 

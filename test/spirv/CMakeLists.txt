@@ -1,4 +1,4 @@
-loopguard_executable(spirv_test test/spirv test_support test_reference SPIRV-Tools-static)
+loopguard_executable(spirv_test test/spirv test_harness test_reference SPIRV-Tools-static)
 add_test(NAME spirv COMMAND spirv_test --gtest_brief=1)
 
 add_executable(spirv_rewrite rewrite.cc)

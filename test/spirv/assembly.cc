@@ -14,8 +14,8 @@
 #include "spirv-tools/libspirv.hpp"
 #include "src/reader/spirv/reader.h"
 #include "src/writer/spirv/writer.h"
-#include "test/support/paths.h"
-#include "test/support/read_back.h"
+#include "test/harness/paths.h"
+#include "test/harness/read_back.h"
 
 namespace loopguard::spirv {
 namespace {

@@ -1,4 +1,4 @@
-// The rules of a valid module. docs/ir.md states them in full, and test/ir/rules breaks each.
+// The rules of a valid module. docs/ir.md states them in full, and test/ir/validate breaks each.
 #pragma once
 
 #include <cstdint>

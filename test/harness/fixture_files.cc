@@ -6,8 +6,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "test/support/fixture.h"
-#include "test/support/paths.h"
+#include "test/harness/fixture.h"
+#include "test/harness/paths.h"
 
 namespace loopguard::test {
 namespace {

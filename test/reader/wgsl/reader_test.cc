@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "loopguard/formats.h"
-#include "test/wgsl_reader/verdict.h"
+#include "test/reader/wgsl/verdict.h"
 
 namespace loopguard::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "test/support/read_back.h"
+#include "test/harness/read_back.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "loopguard/ir/validator.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/printer.h"
+#include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
 #include "test/reference/trial.h"
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "test/wgsl_reader/verdict.h"
+#include "test/reader/wgsl/verdict.h"
 
 namespace loopguard::test {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/validator.h"
-#include "src/ir/module_internals.h"
-#include "src/ir/printer.h"
+#include "src/ir/core/module_internals.h"
+#include "src/ir/text/printer.h"
 #include "src/reader/text/reader.h"
-#include "test/support/paths.h"
+#include "test/harness/paths.h"
 
 namespace loopguard {
 namespace {

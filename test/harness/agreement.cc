@@ -1,4 +1,4 @@
-#include "test/support/agreement.h"
+#include "test/harness/agreement.h"
 
 #include <string_view>
 #include <vector>

@@ -8,7 +8,7 @@
 
 #include "loopguard/loopguard.h"
 #include "src/spirv/words.h"
-#include "test/support/read_back.h"
+#include "test/harness/read_back.h"
 
 namespace loopguard {
 namespace {

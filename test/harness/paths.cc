@@ -1,4 +1,4 @@
-#include "test/support/paths.h"
+#include "test/harness/paths.h"
 
 namespace loopguard::test {
 

@@ -1,4 +1,4 @@
-#include "test/support/fixture.h"
+#include "test/harness/fixture.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "loopguard/loopguard.h"
 #include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
-#include "test/support/agreement.h"
-#include "test/support/read_back.h"
+#include "test/harness/agreement.h"
+#include "test/harness/read_back.h"
 
 namespace loopguard::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "test/support/paths.h"
-#include "test/wgsl_reader/verdict.h"
+#include "test/harness/paths.h"
+#include "test/reader/wgsl/verdict.h"
 
 namespace loopguard::test {
 namespace {
@@ -19,7 +19,7 @@ class WgslPrograms : public testing::TestWithParam<const char*> {};
 TEST_P(WgslPrograms, GetTheirVerdicts) {
   constexpr std::string_view kMark = "‸";
   constexpr std::string_view kSeparator = "  // ";
-  std::ifstream file(SourcePath(fmt::format("test/wgsl_reader/programs/{}.txt", GetParam())));
+  std::ifstream file(SourcePath(fmt::format("test/reader/wgsl/programs/{}.txt", GetParam())));
   int number = 0;
   for (std::string line; std::getline(file, line);) {
     SCOPED_TRACE(fmt::format("{}.txt:{}: {}", GetParam(), ++number, line));
