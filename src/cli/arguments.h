@@ -27,6 +27,7 @@ struct Arguments {
   std::string binding_map;
 
   bool json = false;
+  bool dump_proofs = false;
   std::optional<LoopReport::Verdict> fail_on;
 
   std::string pass_list;  // As it was typed.

@@ -75,6 +75,16 @@ absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_vie
   return absl::OkStatus();
 }
 
+absl::Status PrintProofs(const Source& source, const Options& options) {
+  LOOPGUARD_ASSIGN_OR_RETURN(Module module, ReadModule(source, options.from));
+  if (!options.passes.overrides.empty()) {
+    LOOPGUARD_RETURN_IF_ERROR(SubstituteOverrides(module, options.passes));
+  }
+  PrintError(fmt::format("{}:\n", EscapeForTerminal(source.name)));
+  PrintError(DumpProofs(module, options.passes.analysis));
+  return absl::OkStatus();
+}
+
 absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progress) {
   LOOPGUARD_ASSIGN_OR_RETURN(const std::string_view bytes, progress.reader.Read(job.input));
   const Source source = {InputName(job.input), bytes};
@@ -100,6 +110,7 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progre
   if (arguments.command == kAnalyze) {
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops, Analyze(source, options));
     progress.tally.Add(loops);
+    if (arguments.dump_proofs) LOOPGUARD_RETURN_IF_ERROR(PrintProofs(source, options));
     const Allowance allowance(bytes.size());
     const absl::StatusOr<std::string> report = arguments.json
                                                    ? ReportAsJson(job.input, loops, allowance)

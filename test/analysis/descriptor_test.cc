@@ -165,7 +165,7 @@ TEST(Descriptor, ListsAssumptions) {
 
 TEST(Explain, SaysWhatToChange) {
   EXPECT_EQ(ReasonOf("fn f() { for (var i = 0; i < 10; i++) { } }"),
-            "i rises on every trip, without wrapping; 10 trips");
+            "i rises on every trip, without wrapping");
   EXPECT_EQ(ReasonOf("fn f(n: u32) { for (var i = 0u; i < n; i += 256u) { } }"),
             "never ends when n > 4294967040; clamp n to remove the check");
   EXPECT_EQ(ReasonOf("fn f() { for (var i = 3u; i >= 0u; i--) { } }"),

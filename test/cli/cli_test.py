@@ -125,8 +125,18 @@ class Analyze(CommandTest):
         self.write("b.wgsl", UNKNOWN)
         first, second, summary = self.expect(0, "analyze", "a.wgsl", "b.wgsl").out.splitlines()
         self.assertRegex(first, r"^a.wgsl:2:3: in f: finite, 10 trips: \w")
+        self.assertEqual(first.count("10 trips"), 1)
         self.assertRegex(second, r"^b.wgsl:3:3: in f: unknown: \S")
         self.assertEqual(summary, "2 loops in 2 files: 1 finite, 0 conditional, 1 unknown")
+
+    def test_dump_proofs(self) -> None:
+        shader = "override n: u32; fn f() { for (var i = 0u; i < n; i += 2u) {} }"
+        dump = ("analyze", "-", "--json", "--dump-proofs")
+        self.assertIn("proof: none, but", self.expect(0, *dump, stdin=shader).err)
+        result = self.expect(0, *dump, "--override", "n=8", stdin=shader)
+        self.assertIn("proof: stride", result.err)
+        self.assertIn("unsigned 0..6, low bits 0", result.err)
+        self.assertEqual(json.loads(result.out)["loops"][0]["trip_count"], 4)
 
     def test_fail_on(self) -> None:
         for shader, statuses in ((FINITE, (0, 0)), (CONDITIONAL, (1, 0)), (UNKNOWN, (1, 1))):

@@ -178,6 +178,7 @@ class Case {
     if (command.verb != "analyze") return Rewrite(command, module);
     LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops,
                                Analyze(source_, command.options));
+    LOOPGUARD_RETURN_IF_ERROR(FindRules(module, command.options.passes));
     CheckVerdicts(loops);
     const AnalysisOptions& options = command.options.passes.analysis;
     if (const InstId loop = FindDisagreement(module, options, LoopAnalysis(module, options))) {
@@ -239,6 +240,20 @@ class Case {
     }
   }
 
+  // A report does not say which rule proved a loop.
+  absl::Status FindRules(Module module, const PassOptions& options) {
+    if (!options.overrides.empty()) LOOPGUARD_RETURN_IF_ERROR(SubstituteOverrides(module, options));
+    rules_.clear();
+    for (const LoopInfo& info : LoopAnalysis(module, options.analysis).loops()) {
+      std::string_view& rule = rules_[module.position(info.loop.id()).line] = "none";
+      if (const auto* finite = std::get_if<Finite>(&info.verdict))
+        rule = RuleName(finite->ranking.rule);
+      if (const auto* check = std::get_if<Conditional>(&info.verdict))
+        rule = RuleName(check->ranking.rule);
+    }
+    return absl::OkStatus();
+  }
+
   void CheckVerdicts(const std::vector<LoopReport>& loops) {
     analyzed_ = true;
     std::map<uint32_t, std::string_view> unmatched = verdicts_;
@@ -259,20 +274,22 @@ class Case {
     const std::vector<std::string> facts = {
         std::string(kNames[static_cast<int>(loop.verdict)]),
         loop.verdict == LoopReport::Verdict::kFinite ? "ends" : "can-hang",
-        "trips=" + count(loop.trip_count), "max=" + count(loop.max_trip_count)};
+        "trips=" + count(loop.trip_count), "max=" + count(loop.max_trip_count),
+        fmt::format("rule={}", rules_.at(loop.line))};
     // A remark for people may follow in parentheses.
     const Words claims = Split(expected.substr(0, expected.find(" (")), ' ');
     const auto holds = [&](std::string_view claim) {
       return std::find(facts.begin(), facts.end(), claim) != facts.end();
     };
     if (!claims.empty() && std::all_of(claims.begin(), claims.end(), holds)) return;
-    Fault(loop.line, fmt::format("expected {}, got {} {} {}: {}", expected, facts[0], facts[2],
-                                 facts[3], loop.reason));
+    Fault(loop.line, fmt::format("expected {}, got {} {} {} {}: {}", expected, facts[0], facts[2],
+                                 facts[3], facts[4], loop.reason));
   }
 
   Source source_;
   std::vector<std::string>& faults_;
   std::map<uint32_t, std::string_view> verdicts_;
+  std::map<uint32_t, std::string_view> rules_;
   std::map<uint32_t, std::string_view> errors_;
   uint32_t error_line_ = 0;  // Where the validator stopped.
   bool analyzed_ = false;

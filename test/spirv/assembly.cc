@@ -20,12 +20,6 @@
 namespace loopguard::spirv {
 namespace {
 
-std::string Slurp(const std::string& relative) {
-  std::ifstream in(test::SourcePath(relative));
-  EXPECT_TRUE(in) << relative;
-  return {std::istreambuf_iterator<char>(in), {}};
-}
-
 struct Tools {
   Tools() {
     tools.SetMessageConsumer([this](spv_message_level_t, const char*, const spv_position_t&,
@@ -45,7 +39,7 @@ std::string Expand(std::string text) {
     parts[line.substr(0, marker)] += line.substr(marker) + "\n";
   }
   std::string whole;
-  std::istringstream prelude(Slurp("test/spirv/prelude.spvasm"));
+  std::istringstream prelude(test::ReadSourceFile("test/spirv/prelude.spvasm"));
   for (std::string line; std::getline(prelude, line);) {
     whole += line.starts_with(";@") ? parts[line.substr(1)] : line + "\n";
   }
@@ -148,7 +142,7 @@ std::vector<std::string> FlowFixtures() {
 }
 
 std::string FlowFixture(const std::string& name) {
-  return Slurp("test/spirv/flow/" + name + ".spvasm");
+  return test::ReadSourceFile("test/spirv/flow/" + name + ".spvasm");
 }
 
 }  // namespace loopguard::spirv

@@ -25,12 +25,13 @@ std::string SpellNumber(Wide number) {
 // Each of the three views that says something, as in "unsigned 0..12, low bits 00".
 std::string SpellRange(const Range& range) {
   if (range.empty()) return "no value";
+  if (range.width() == 1 && range.constant()) return range.Contains(1) ? "true" : "false";
   std::vector<std::string> views;
   for (const bool is_signed : {false, true}) {
     const Wide low = range.low(is_signed);
     const Wide high = range.high(is_signed);
     const bool is_full = high - low == AllOnes(range.width());
-    if (is_full || (is_signed && (low >= 0 || range.width() == 1))) continue;
+    if (is_full || (is_signed && low >= 0)) continue;
     views.push_back(fmt::format("{} {}..{}", is_signed ? "signed" : "unsigned", SpellNumber(low),
                                 SpellNumber(high)));
   }

@@ -181,16 +181,6 @@ std::string Why(const Quoter& quoter, const Ranking& ranking) {
                               {"{each_moves}", absl::StrJoin(each, " or ")}});
 }
 
-std::string Why(const Quoter& quoter, const Finite& finite) {
-  std::string reason = Why(quoter, finite.ranking);
-  if (finite.trips)
-    return fmt::format("{}; {} trip{}", reason, *finite.trips, *finite.trips == 1 ? "" : "s");
-  // A bound that only restates the counter's type tells the author nothing.
-  if (finite.max_trips.value_or(UINT64_MAX) > UINT16_MAX) return reason;
-  return fmt::format("{}; at most {} trip{}", reason, *finite.max_trips,
-                     *finite.max_trips == 1 ? "" : "s");
-}
-
 std::string Why(const Quoter& quoter, const Conditional& conditional) {
   const EntryExpression& test = conditional.test;
   const std::string inputs = quoter.Inputs(test);
@@ -248,7 +238,7 @@ std::string_view RuleName(Rule rule) { return analysis::RowOf(rule).name; }
 
 std::string Explain(const Module& module, const LoopInfo& loop) {
   const Quoter quoter(module);
-  if (const auto* finite = std::get_if<Finite>(&loop.verdict)) return Why(quoter, *finite);
+  if (const auto* finite = std::get_if<Finite>(&loop.verdict)) return Why(quoter, finite->ranking);
   if (const auto* conditional = std::get_if<Conditional>(&loop.verdict))
     return Why(quoter, *conditional);
   const auto& unknown = std::get<Unknown>(loop.verdict);

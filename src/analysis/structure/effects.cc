@@ -195,10 +195,9 @@ bool Effects::MayBeWrittenUnseen(ValueId root, BlockId block) const {
 }
 
 bool Effects::MayWrite(InstId write, const Place& place) const {
-  if (module_.op(write) != Op::kStore && module_.op(write) != Op::kStoreLane) return true;
-  const MemoryView store(module_, write);
-  if (store.pointer() == place.root && !store.lane()) return true;
-  const Place written = Locate(outline_, store);
+  const std::optional<MemoryView> store = As<MemoryView>(module_, write);
+  if (!store || (store->pointer() == place.root && !store->lane())) return true;
+  const Place written = Locate(outline_, *store);
   budget_.Spend(kLook * written.steps);
   return written.root == place.root ? written.Overlaps(place)
                                     : module_.op(written.root) == Op::kParam;

@@ -212,7 +212,7 @@ class Outline::Walker : public Visitor {
 
   void Act(InstId inst, Op op) {
     const Site site = {inst, here_.tests};
-    const InstId target = JumpView(module_, inst).target();
+    const InstId target = Has(op, kJump) ? JumpView(module_, inst).target() : InstId();
     switch (op) {
       case Op::kVar: {
         RootOutline& root = AddRoot(inst);

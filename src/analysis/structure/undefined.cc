@@ -81,16 +81,17 @@ class UndefinedFinder {
   }
 
   void VisitJump(const JumpView& jump) {
-    const LoopView target(module_, jump.target());
-    if (jump.op() == Op::kBreakIf) {
-      Flow(BreakIfView(module_, jump.id()).next_arguments(), module_.params(target.body()));
-      Flow(BreakIfView(module_, jump.id()).exit_arguments(), target.results());
+    const Values results = ControlView(module_, jump.target()).results();
+    const std::optional<LoopView> loop = As<LoopView>(module_, jump.target());
+    if (const std::optional<BreakIfView> branch = As<BreakIfView>(module_, jump.id())) {
+      Flow(branch->next_arguments(), module_.params(loop->body()));
+      Flow(branch->exit_arguments(), results);
     } else if (jump.op() == Op::kNextIteration) {
-      Flow(jump.arguments(), module_.params(target.body()));
+      Flow(jump.arguments(), module_.params(loop->body()));
     } else if (jump.op() == Op::kContinue) {
-      Flow(jump.arguments(), module_.params(target.continuing()));
+      Flow(jump.arguments(), module_.params(loop->continuing()));
     } else {
-      Flow(jump.arguments(), target.results());
+      Flow(jump.arguments(), results);
     }
   }
 

@@ -1,6 +1,6 @@
 // run: analyze
 // run: analyze --no-signed-wrap
-// The loops that are recognised by their spelling, and the nearest that hang.
+// Loops with a step of one, and the nearest that hang.
 @group(0) @binding(0) var<storage, read_write> data: array<u32>;
 var<private> shared_counter: u32;
 var<workgroup> raced: u32;
