@@ -9,23 +9,20 @@ from typing import Any
 
 from common import BENCH, install, processor, run, table, wgsl_files
 
-Results = dict[str, dict[str, Any]]  # By name, such as "wgsl/read", "loops/read/10" or its fit.
+Results = dict[str, dict[str, Any]]  # By name, such as "wgsl/read".
 # Taking turns spreads a slow spell of the machine over all benchmarks.
 REPEATED = ("--benchmark_repetitions=7", "--benchmark_enable_random_interleaving=true")
 
 
-def run_benchmarks(build: Path, *arguments: str | Path, env: tuple[str, ...] = ()) -> Results:
+def run_benchmarks(build: Path, *arguments: str | Path) -> Results:
     """Of a benchmark that is repeated, the fastest run counts."""
-    command: list[str | Path] = [build / "loopguard_bench", "--benchmark_format=json", *arguments]
-    output = json.loads(run("env", *env, *command))
+    output = json.loads(run(build / "loopguard_bench", "--benchmark_format=json", *arguments))
     results: Results = {"context": output["context"]}
     for result in sorted(output["benchmarks"], key=itemgetter("family_index")):
         if result.get("error_occurred"):
             sys.exit(f"error: {result['name']}: {result['error_message']}")
         name = result["name"].split("/min_time")[0]
-        if "big_o" in result:
-            results[f"{name}/fit"] = result
-        elif result["run_type"] == "iteration":
+        if result["run_type"] == "iteration":
             results[name] = min(results.get(name, result), result, key=itemgetter("ns_per_inst"))
     return results
 
@@ -103,7 +100,7 @@ def peer_table(build: Path, files: list[Path], ours: dict[str, Any]) -> str:
 
 def report(build: Path, folder: Path) -> dict[str, str]:
     """The sections of docs/performance.md that this measures, by name."""
-    results = run_benchmarks(build, "--benchmark_filter=^(wgsl|spirv)/", *REPEATED, folder)
+    results = run_benchmarks(build, *REPEATED, folder)
     sections = {}
     if "wgsl/harden" in results:
         sections["stages"] = f"{stage_table(results, 'wgsl')}\nOn one core of: {processor()}.\n"

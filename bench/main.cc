@@ -1,5 +1,5 @@
-// loopguard_bench [BENCHMARK FLAG...] [FOLDER]
-//     Times each stage on generated modules, and on the .wgsl and .spv files of the folder.
+// loopguard_bench [BENCHMARK FLAG...] FOLDER
+//     Times each stage on the .wgsl and .spv files of the folder.
 // loopguard_bench --once STAGE FOLDER
 //     Runs a stage once on each .wgsl file, to be counted.
 // loopguard_bench --generate FOLDER
@@ -12,7 +12,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <map>
 #include <memory>
 
 #include "bench/stages.h"
@@ -59,7 +58,6 @@ void Measure(benchmark::State& state, const Stage& stage, const Shaders& shaders
     sum += latencies.emplace_back(Percentile(times, 0.5));
 
   const auto count = static_cast<double>(instructions);
-  state.SetComplexityN(instructions);
   state.counters["ns_per_inst"] = sum / count;
   state.counters["median_us"] = Percentile(latencies, 0.5) / 1e3;
   state.counters["p99_us"] = Percentile(latencies, 0.99) / 1e3;
@@ -76,24 +74,6 @@ benchmark::internal::Benchmark* Register(const std::string& name, const Run& run
       ->UseManualTime()
       ->MinTime(kMinSeconds)
       ->Unit(benchmark::kMicrosecond);
-}
-
-absl::Status RegisterGrowth(const Growth& growth) {
-  const auto sizes = std::make_shared<std::map<int64_t, Shaders>>();
-  for (int scale = 1; scale <= kLargestScale; scale *= 10) {
-    LOOPGUARD_ASSIGN_OR_RETURN((*sizes)[scale].emplace_back(),
-                               LoadShader(growth.name, Language::kWgsl, growth.generate(scale)));
-  }
-  for (const Stage& stage : StagesFor(Language::kWgsl)) {
-    // SPIRV-Cross's time is not ours to keep linear, and on these modules it takes minutes.
-    if (stage.name == "write-msl" || stage.name == "write-hlsl") continue;
-    Register(fmt::format("{}/{}", growth.name, stage.name),
-             [=](benchmark::State& state) { Measure(state, stage, sizes->at(state.range(0))); })
-        ->RangeMultiplier(10)
-        ->Range(1, kLargestScale)
-        ->Complexity();
-  }
-  return absl::OkStatus();
 }
 
 absl::Status RegisterFolder(const char* folder, std::string_view prefix, Language language) {
@@ -154,14 +134,11 @@ absl::Status Main(int argc, char** argv) {
   if (argc == 3 && std::string_view(argv[1]) == "--generate") return Generate(argv[2]);
   if (argc == 4 && std::string_view(argv[1]) == "--once") return RunOnce(argv[2], argv[3]);
   benchmark::Initialize(&argc, argv);
-  if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-    return absl::InvalidArgumentError("usage: loopguard_bench [BENCHMARK FLAG...] [FOLDER]");
+  if (argc != 2 || argv[1][0] == '-') {
+    return absl::InvalidArgumentError("usage: loopguard_bench [BENCHMARK FLAG...] FOLDER");
   }
-  if (argc == 2) {
-    LOOPGUARD_RETURN_IF_ERROR(RegisterFolder(argv[1], "wgsl", Language::kWgsl));
-    LOOPGUARD_RETURN_IF_ERROR(RegisterFolder(argv[1], "spirv", Language::kSpirv));
-  }
-  for (const Growth& growth : Growths()) LOOPGUARD_RETURN_IF_ERROR(RegisterGrowth(growth));
+  LOOPGUARD_RETURN_IF_ERROR(RegisterFolder(argv[1], "wgsl", Language::kWgsl));
+  LOOPGUARD_RETURN_IF_ERROR(RegisterFolder(argv[1], "spirv", Language::kSpirv));
   if (benchmark::RunSpecifiedBenchmarks() == 0) return absl::NotFoundError("no benchmark matches");
   benchmark::Shutdown();
   return absl::OkStatus();
