@@ -21,7 +21,8 @@ def draw(counts: list[Count]) -> str:
     ]
     for at, count in enumerate(counts):
         top = 52 + at * GROUP
-        parts.append(f'<text x="{MARGIN}" y="{top}">{count.title}</text>')
+        title = count.title.replace("`", "")
+        parts.append(f'<text x="{MARGIN}" y="{top}">{title}</text>')
         bars = [("Tint", count.tint, "#8c959f"), ("loopguard", count.ours, "#0969da")]
         for row, (name, millions, colour) in enumerate(bars):
             y, length = top + 6 + row * (BAR + 2), millions * scale

@@ -13,9 +13,8 @@ from common import install, run, table, wgsl_files
 @dataclass
 class Count:
     title: str
-    ours: float  # In millions, like the next two.
+    ours: float  # In millions, like the next.
     tint: int  # Dawn 1e975e28f9, clang 19 -O2 -DNDEBUG, on the files of shaders.tsv.
-    target: int
 
 
 def callgrind(program: Path, flags: list[str], arguments: list[str | Path]) -> float:
@@ -49,25 +48,24 @@ def measure(build: Path, folder: Path) -> list[Count]:
         command = callgrind(build / "loopguard", [], harden)
     hardening = stage("prevent-infinite-loops+validation")
     return [
-        Count("Validate", stage("validate"), 293, 7),
-        Count("Validate, analyse, harden, validate", hardening, 597, 30),
-        Count("WGSL to IR", stage("read"), 1565, 78),
-        Count("The whole command, WGSL to WGSL", command, 2162, 144),
+        Count("Validate", stage("validate"), 293),
+        Count("Validate, analyse, harden, validate", hardening, 597),
+        Count("WGSL to IR", stage("read"), 1565),
+        Count("The whole command, WGSL to WGSL", command, 2162),
+        Count("`Harden` with `report = false`", stage("harden"), 2162),
+        Count("`Harden` with default options", stage("harden+report"), 2162),
     ]
 
 
 def report(build: Path, folder: Path, counts: list[Count]) -> str:
-    rows = [
-        [c.title, f"{c.tint:,} M", f"{c.ours:.1f} M", f"{c.tint / c.ours:.1f}", f"{c.target} M"]
-        for c in counts
-    ]
+    rows = [[c.title, f"{c.tint:,} M", f"{c.ours:.1f} M", f"{c.tint / c.ours:.1f}"] for c in counts]
     size = size_of(build, folder)
     memory = [
         [title, *(f"{size[key] / size[unit]:.1f}" for unit in ("instructions", "records"))]
         for title, key in (("As read", "bytes"), ("After `ShrinkToFit`", "used"))
     ]
     return (
-        f"{table(['Stage', 'Tint', 'loopguard', 'Times fewer', 'Target'], rows)}\n"
+        f"{table(['Stage', 'Tint', 'loopguard', 'Times fewer'], rows)}\n"
         f"The {size['shaders']} shaders become {size['instructions']:,} instructions of our IR, "
         f"and {size['records']:,} records with their constants, parameters and results.\n\n"
         f"{table(['Bytes of IR', 'For each instruction', 'For each record'], memory)}"

@@ -101,6 +101,8 @@ std::vector<Stage> StagesFor(Language language) {
        [](const Shader& s, Scratch&) {
          return Harden(s.source(), {.from = s.language, .report = false}).status();
        }},
+      {"harden+report",
+       [](const Shader& s, Scratch&) { return Harden(s.source(), {.from = s.language}).status(); }},
       Writer("write", language),
   };
   if (language == Language::kSpirv) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -71,6 +72,9 @@ struct PassOptions {
   ConditionPatterns condition_patterns = {};
   std::vector<OverrideValue> overrides = {};
   PassObserver* observer = nullptr;  // Not owned.
+  // A guard's pass calls this with the analysis that it is about to act on, so that a report on the
+  // loops needs no second one.
+  std::function<void(const Module&, const LoopAnalysis&)> on_verdicts = {};
 };
 
 // --- The runner.

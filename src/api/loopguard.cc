@@ -37,22 +37,16 @@ std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const Pass
   return all;
 }
 
-absl::Status Run(const Source& source, Module& module, std::span<const PassSpec> passes,
-                 const Options& options) {
-  const size_t before = Footprint(module);
-  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(module, passes, options.passes)));
-  const size_t most = Allowance(source.text.size()).added();
-  if (Footprint(module) <= before + most) return absl::OkStatus();
-  return InFile(source, PastAllowance("the guards and other added code", most));
-}
-
 absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec> passes,
                                   const Options& options) {
   absl::StatusOr<Module> module = ReadModule(source, options.from);
   if (!module.ok()) return InFile(source, module.status());
+  const size_t before = Footprint(*module);
   const std::vector<PassSpec> all = WithOverrides(passes, options.passes);
-  LOOPGUARD_RETURN_IF_ERROR(Run(source, *module, all, options));
-  return module;
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(*module, all, options.passes)));
+  const size_t most = Allowance(source.text.size()).added();
+  if (Footprint(*module) <= before + most) return module;
+  return InFile(source, PastAllowance("the guards and other added code", most));
 }
 
 absl::StatusOr<std::string> Write(const Source& source, Module&& module, const Options& options,
@@ -68,21 +62,20 @@ absl::Status CheckLanguages(const Source& source, const Options& options) {
   return InFile(source, CheckWriter(TargetOf(options)));
 }
 
-absl::StatusOr<Hardened> HardenSource(const Source& source, const Options& options) {
+absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, TargetOf(options))));
-  const std::vector<PassSpec> passes = HardeningPasses(options.passes);
-
-  // The report is on the module as the guard's pass, which is the last, finds it.
-  const size_t before_report = passes.size() - (options.report ? 1 : 0);
-  absl::StatusOr<Module> read = ReadAndRun(source, std::span(passes).first(before_report), options);
-  if (!read.ok()) return read.status();
-  Module& module = *read;
   Hardened hardened;
   if (options.report) {
-    hardened.loops = ReportLoops(module, options.passes.analysis);
-    LOOPGUARD_RETURN_IF_ERROR(Run(source, module, std::span(passes).last(1), options));
+    options.passes.analysis = ForReport(options.passes.analysis);
+    options.passes.on_verdicts = [&hardened, callers = std::move(options.passes.on_verdicts)](
+                                     const Module& module, const LoopAnalysis& analysis) {
+      hardened.loops = ReportLoops(module, analysis);
+      if (callers) callers(module, analysis);
+    };
   }
+  LOOPGUARD_ASSIGN_OR_RETURN(Module module,
+                             ReadAndRun(source, HardeningPasses(options.passes), options));
   LOOPGUARD_ASSIGN_OR_RETURN(hardened.output,
                              Write(source, std::move(module), options, &hardened.resources));
   return hardened;
@@ -91,7 +84,7 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, const Options& optio
 absl::StatusOr<std::vector<LoopReport>> AnalyzeSource(const Source& source,
                                                       const Options& options) {
   LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadAndRun(source, {}, options));
-  return ReportLoops(module, options.passes.analysis);
+  return ReportLoops(module, LoopAnalysis(module, ForReport(options.passes.analysis)));
 }
 
 absl::StatusOr<std::string> TransformSource(const Source& source, std::span<const PassSpec> passes,

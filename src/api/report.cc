@@ -21,12 +21,14 @@ LoopReport::Verdict VerdictOf(const LoopInfo& info) {
 
 }  // namespace
 
-std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions options) {
+AnalysisOptions ForReport(AnalysisOptions options) {
   options.describe = true;
   options.describe_values = false;
   options.find_assumptions = true;
-  const LoopAnalysis analysis(module, options);
+  return options;
+}
 
+std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis) {
   std::vector<LoopReport> loops;
   const size_t count = analysis.loops().size();
   loops.reserve(count);

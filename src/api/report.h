@@ -6,7 +6,10 @@
 
 namespace loopguard {
 
-// Analyses a valid module, and copies out what is known of each loop, in source order.
-std::vector<LoopReport> ReportLoops(const Module& module, AnalysisOptions options);
+// `options`, with all that a report needs and no more.
+AnalysisOptions ForReport(AnalysisOptions options);
+
+// Copies out what is known of each loop, in source order.
+std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis);
 
 }  // namespace loopguard

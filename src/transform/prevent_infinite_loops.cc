@@ -9,6 +9,7 @@
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
 #include "src/ir/core/hidden_builtins.h"
+#include "src/transform/loops_to_guard.h"
 #include "src/transform/open_ends.h"
 #include "src/transform/unreachables.h"
 
@@ -70,7 +71,7 @@ void AddEntryCheck(Module& module, const LoopView& loop, const EntryExpression& 
 }  // namespace
 
 void PreventInfiniteLoops(Module& module, const PassOptions& options) {
-  const std::vector<UnprovenLoop> unproven = FindUnprovenLoops(module, options.analysis);
+  const std::vector<UnprovenLoop> unproven = LoopsToGuard(module, options);
   if (unproven.empty()) return;
 
   // Code that left a loop's diagnostic filter might then be refused.

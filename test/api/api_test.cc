@@ -49,6 +49,18 @@ TEST(Harden, TheReportFollowsOverridesAndDoesNotChangeTheOutput) {
   EXPECT_EQ(unreported.output, reported.output);
 }
 
+TEST(Harden, ShowsItsCallerTheVerdictsThatItActsOn) {
+  for (const bool report : {false, true}) {
+    std::vector<std::string_view> seen;
+    Options options = {.report = report};
+    options.passes.on_verdicts = [&](const Module&, const LoopAnalysis& analysis) {
+      for (const LoopInfo& loop : analysis.loops()) seen.push_back(VerdictName(loop.verdict));
+    };
+    EXPECT_EQ(Harden(kSource, options).value().output, Harden(kSource).value().output);
+    EXPECT_EQ(seen, (std::vector<std::string_view>{"finite", "conditional", "unknown"}));
+  }
+}
+
 TEST(Analyze, TheLoopsShareTheRoomForTheirFunctionsNames) {
   const std::string name(8192, 'f');
   const auto reported_with = [&](int loops) {

@@ -90,7 +90,9 @@ def dense_matrix_sums() -> str:
 
 @product(ir=IR_TEXT, spirv=LOWERING)
 def dense_uniform_reads() -> str:
-    return shader("var m=u;m=u" + filled("+u") + ";", "@group(0) @binding(1) var<uniform> u:mat4x2f;")
+    return shader(
+        "var m=u;m=u" + filled("+u") + ";", "@group(0) @binding(1) var<uniform> u:mat4x2f;"
+    )
 
 
 @product()
@@ -194,7 +196,9 @@ def vector_per_use() -> str:
 @product()
 def table_per_use() -> str:
     table = f"const t=array({numbered('{i}u,', 20_000)});"
-    return shader(numbered("f{i}(x);", 8000), table + numbered("fn f{i}(i:u32){{o[0]=t[i];}}", 8000))
+    return shader(
+        numbered("f{i}(x);", 8000), table + numbered("fn f{i}(i:u32){{o[0]=t[i];}}", 8000)
+    )
 
 
 @product()
