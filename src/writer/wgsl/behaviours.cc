@@ -34,8 +34,8 @@ uint8_t Sequence(uint8_t first, uint8_t second) {
 
 class BehaviourAnalysis {
  public:
-  BehaviourAnalysis(const Module& module, FactTable& facts)
-      : module_(module), facts_(facts), controls_of_(module.block_bound(), kNext) {}
+  BehaviourAnalysis(const Module& module, NoteTable& notes)
+      : module_(module), notes_(notes), controls_of_(module.block_bound(), kNext) {}
 
   // Takes the control instructions from the inside out, and those of one block from the last.
   void Prepend(InstId control) {
@@ -49,7 +49,7 @@ class BehaviourAnalysis {
     const uint8_t controls = controls_of_[block];
     if ((controls & kNext) == 0) return controls;
     const InstId last = module_[block].last;
-    facts_[last].flags |= Facts::kReached;
+    notes_[last].flags |= Notes::kReached;
     return Sequence(controls, BehavioursOf(module_.op(last)));
   }
 
@@ -70,7 +70,7 @@ class BehaviourAnalysis {
     const bool continues = (body & (kNext | kContinues)) != 0;
     uint8_t exits = (body | (continues ? continuing : 0)) & (kBreaksLoop | kReturns);
     if (exits == 0) {
-      facts_[control].flags |= Facts::kLacksExit;
+      notes_[control].flags |= Notes::kLacksExit;
       exits = kBreaksLoop;
     }
     return Sequence(OfBlock(loop.initializer()),
@@ -78,14 +78,14 @@ class BehaviourAnalysis {
   }
 
   const Module& module_;
-  FactTable& facts_;
+  NoteTable& notes_;
   IdMap<BlockId, uint8_t> controls_of_;  // The behaviours of a block without its terminator.
 };
 
 }  // namespace
 
 void Plan::AnalyzeBehaviours() {
-  BehaviourAnalysis analysis(module_, survey_.facts);
+  BehaviourAnalysis analysis(module_, survey_.notes);
   for (size_t at = survey_.controls.size(); at-- > 0;) analysis.Prepend(survey_.controls[at]);
   for (const FunctionId function : module_.functions()) analysis.OfBlock(module_[function].body);
 }

@@ -1,5 +1,5 @@
 // WGSL has no block parameters or results, so each becomes a variable that jumps store to and that
-// each use loads. A jump loads all that it carries before it stores, so values may swap.
+// each use loads. A jump loads all its arguments before it stores, so values may swap.
 #include <vector>
 
 #include "loopguard/ir/builder.h"
@@ -13,7 +13,7 @@ namespace {
 class BlockValueLowering : public Visitor {
  public:
   explicit BlockValueLowering(Module& module)
-      : module_(module), b_(module), facts_(module.inst_bound()) {}
+      : module_(module), b_(module), lowered_(module.inst_bound()) {}
 
   void Run(BlockId body) {
     ForEachInst(module_, body, [&](InstId inst) { Survey(inst); });
@@ -39,7 +39,8 @@ class BlockValueLowering : public Visitor {
   }
 
  private:
-  struct Facts {
+  // What is known of a value or a control instruction.
+  struct Lowered {
     ValueId variable = {};
     ValueId source = {};  // What every exit gives a loop's result: itself if they differ.
     uint32_t uses = 0;
@@ -50,23 +51,23 @@ class BlockValueLowering : public Visitor {
     ValueId from;
   };
 
-  bool IsLowered(InstId control) const { return facts_[control].is_lowered; }
-  ValueId VariableOf(ValueId value) const { return facts_.Get(value).variable; }
+  bool IsLowered(InstId control) const { return lowered_[control].is_lowered; }
+  ValueId VariableOf(ValueId value) const { return lowered_.Get(value).variable; }
   ValueId Read(ValueId value) { return VariableOf(value) ? b_.Load(VariableOf(value)) : value; }
   void Declare(ValueId value, ValueId initializer) {
-    facts_[value].variable = initializer ? b_.Var(module_.name(value), initializer)
-                                         : b_.Var(module_.name(value), module_.type_of(value));
+    lowered_[value].variable = initializer ? b_.Var(module_.name(value), initializer)
+                                           : b_.Var(module_.name(value), module_.type_of(value));
   }
 
   void Survey(InstId inst) {
     const Op op = module_.op(inst);
-    for (const ValueId operand : module_.operands(inst)) ++facts_[operand].uses;
-    if (Has(op, kControl)) facts_[inst].is_lowered = !AsShortCircuit(module_, inst);
+    for (const ValueId operand : module_.operands(inst)) ++lowered_[operand].uses;
+    if (Has(op, kControl)) lowered_[inst].is_lowered = !AsShortCircuit(module_, inst);
     if (op != Op::kExitLoop && op != Op::kBreakIf) return;
     const Values results = module_.results(JumpView(module_, inst).target());
     for (size_t at = 0; at < results.size(); ++at) {
       const ValueId given = op == Op::kExitLoop ? module_.operands(inst)[at] : results[at];
-      ValueId& source = facts_[results[at]].source;
+      ValueId& source = lowered_[results[at]].source;
       source = !source || source == given ? given : results[at];
     }
   }
@@ -79,15 +80,16 @@ class BlockValueLowering : public Visitor {
     }
   }
 
-  // A result that is only passed on goes straight to the outer one, which keeps `else if` flat.
+  // A result whose only use is the `exit_if` or `exit_switch` right after it shares the variable of
+  // the outer result, which keeps `else if` flat.
   void ForwardResults(InstId control) {
-    const JumpView exit(module_, module_[control].next);
-    if (exit.op() != Op::kExitIf && exit.op() != Op::kExitSwitch) return;
-    for (size_t at = 0; at < exit.arguments().size(); ++at) {
-      const ValueId given = exit.arguments()[at];
+    const auto exit = As<JumpView>(module_, module_[control].next);
+    if (!exit || (exit->op() != Op::kExitIf && exit->op() != Op::kExitSwitch)) return;
+    for (size_t at = 0; at < exit->arguments().size(); ++at) {
+      const ValueId given = exit->arguments()[at];
       if (module_.op(given) == Op::kResult && module_[given].aux == control.index &&
-          facts_[given].uses == 1) {
-        facts_[given].variable = VariableOf(module_.results(exit.target())[at]);
+          lowered_[given].uses == 1) {
+        lowered_[given].variable = VariableOf(module_.results(exit->target())[at]);
       }
     }
   }
@@ -95,44 +97,45 @@ class BlockValueLowering : public Visitor {
   // A result that is always a parameter's last value is its variable, which keeps `while` a
   // `while`.
   bool ShareWithParameter(InstId control, ValueId result) {
-    const ValueId param = facts_[result].source;
+    const ValueId param = lowered_[result].source;
     if (module_.op(param) != Op::kParam) return false;
     const LoopView loop(module_, control);
-    const JumpView start(module_, module_[loop.initializer()].last);
-    if (module_[param].block != loop.body() || start.op() != Op::kNextIteration) return false;
-    const ValueId first = start.arguments()[module_.index_of(param)];
+    const InstId start = module_[loop.initializer()].last;
+    if (module_[param].block != loop.body() || module_.op(start) != Op::kNextIteration)
+      return false;
+    const ValueId first = JumpView(module_, start).arguments()[module_.index_of(param)];
     if (module_.DefiningBlock(first) == loop.initializer()) return false;
     if (!VariableOf(param)) Declare(param, Read(first));
-    facts_[result].variable = VariableOf(param);
+    lowered_[result].variable = VariableOf(param);
     return true;
   }
 
   void LowerJump(InstId jump) {
     const InstId target = JumpView(module_, jump).target();
-    const LoopView loop(module_, target);
+    const auto loop = As<LoopView>(module_, target);
     copies_.clear();
     ValueId condition;
     switch (module_.op(jump)) {
       case Op::kBreakIf: {
         const BreakIfView break_if(module_, jump);
-        Carry(loop.results(), break_if.exit_arguments());
-        Carry(module_.params(loop.body()), break_if.next_arguments());
+        Assign(loop->results(), break_if.exit_arguments());
+        Assign(module_.params(loop->body()), break_if.next_arguments());
         condition = Read(break_if.condition());
         break;
       }
-      case Op::kContinue: Carry(module_.params(loop.continuing()), module_.operands(jump)); break;
+      case Op::kContinue: Assign(module_.params(loop->continuing()), module_.operands(jump)); break;
       case Op::kNextIteration:
-        if (module_[jump].block == loop.initializer()) return DeclareParameters(loop, jump);
-        Carry(module_.params(loop.body()), module_.operands(jump));
+        if (module_[jump].block == loop->initializer()) return DeclareParameters(*loop, jump);
+        Assign(module_.params(loop->body()), module_.operands(jump));
         break;
-      default: Carry(module_.results(target), module_.operands(jump));
+      default: Assign(module_.results(target), module_.operands(jump));
     }
     for (Copy& copy : copies_) copy.from = Read(copy.from);
     for (const Copy& copy : copies_) b_.Store(copy.to, copy.from);
     module_.SetOperands(jump, {&condition, condition ? 1U : 0U});
   }
 
-  void Carry(Values to, Values from) {
+  void Assign(Values to, Values from) {
     for (size_t at = 0; at < to.size(); ++at) {
       const ValueId variable = VariableOf(to[at]);
       if (variable != VariableOf(from[at])) copies_.push_back({variable, from[at]});
@@ -152,7 +155,7 @@ class BlockValueLowering : public Visitor {
 
   Module& module_;
   Builder b_;
-  IdMap<InstId, Facts> facts_;
+  IdMap<InstId, Lowered> lowered_;
   std::vector<Copy> copies_;
 };
 

@@ -72,30 +72,30 @@ void ExpressionWriter::CountUsesOfParts(ValueId constant) {
   const uint32_t uses = parts.size() < module_.type_info(constant).count ? 2 : 1;
   for (const ValueId part : parts) {
     if (!MayDeclare(module_.type_of(part))) continue;
-    ConstantFacts& facts = constants_.at(part);
-    facts.uses = std::min(facts.uses + uses, 2U);
+    ConstantNotes& notes = constants_.at(part);
+    notes.uses = std::min(notes.uses + uses, 2U);
   }
 }
 
 void ExpressionWriter::Measure(ValueId constant) {
   const Values parts = module_.operands(constant);
-  ConstantFacts& facts = constants_.at(constant);
-  facts.is_zero = std::all_of(parts.begin(), parts.end(), [&](ValueId p) { return IsZero(p); });
-  if (facts.is_zero) return;
+  ConstantNotes& notes = constants_.at(constant);
+  notes.is_zero = std::all_of(parts.begin(), parts.end(), [&](ValueId p) { return IsZero(p); });
+  if (notes.is_zero) return;
   uint64_t size = parts.size();
-  facts.depth = AggregateParts(constant).empty() ? 1 : 0;
+  notes.depth = AggregateParts(constant).empty() ? 1 : 0;
   for (const ValueId part : AggregateParts(constant)) {
-    const ConstantFacts inner =
-        MayDeclare(module_.type_of(part)) ? constants_.at(part) : ConstantFacts();
+    const ConstantNotes inner =
+        MayDeclare(module_.type_of(part)) ? constants_.at(part) : ConstantNotes();
     if (inner.is_declared) continue;
     size += std::max<uint32_t>(inner.size, 1) - 1;
-    facts.depth = std::max<uint8_t>(facts.depth, inner.depth + 1);
+    notes.depth = std::max<uint8_t>(notes.depth, inner.depth + 1);
   }
   if (parts.size() == 1) size *= module_.type_info(constant).count;
-  facts.size = std::min<uint64_t>(size, UINT8_MAX);
-  facts.is_declared = size > (facts.uses > 1 ? kMaxRepeatedSize : kMaxInlineSize) ||
-                      facts.depth > kMaxInlineDepth || !module_.name(constant).empty() ||
-                      (out_.terse() && facts.uses > 1);
+  notes.size = std::min<uint64_t>(size, UINT8_MAX);
+  notes.is_declared = size > (notes.uses > 1 ? kMaxRepeatedSize : kMaxInlineSize) ||
+                      notes.depth > kMaxInlineDepth || !module_.name(constant).empty() ||
+                      (out_.terse() && notes.uses > 1);
 }
 
 void ExpressionWriter::Constant(ValueId constant, Suffix suffix) {

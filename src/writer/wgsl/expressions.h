@@ -49,7 +49,7 @@ class ExpressionWriter {
   bool CanSpell(TypeId id) const;
 
  private:
-  struct ConstantFacts {
+  struct ConstantNotes {
     uint8_t uses = 0;
     uint8_t size = 0;  // Scalars and zeros in its text, saturating.
     uint8_t depth = 0;
@@ -126,7 +126,7 @@ class ExpressionWriter {
   Output& out_;
   uint32_t depth_ = 0;          // Within an override expression.
   std::vector<ValueId> links_;  // The operators of open chains whose right operands are to come.
-  absl::flat_hash_map<ValueId, ConstantFacts> constants_;  // Of the arrays and structs in use.
+  absl::flat_hash_map<ValueId, ConstantNotes> constants_;  // Of the arrays and structs in use.
   IdMap<TypeId, SymbolId> aliases_;
 };
 

@@ -1,16 +1,20 @@
-// Decides which values nest into their users.
+// Decides which values nest into their users: `a + f()`, in place of `let v = f(); a + v`.
 //
-// Nesting a value delays it until its user, and that keeps the order of evaluation if a pure value
-// passes anything, a read passes only reads, and any other passes nothing. A value without a name
-// that is used once, in its own block, is a candidate, and is nested unless its user refuses it. It
-// is then a `let` where it stands, so what precedes it can pass it no more.
+// A candidate is a value without a name that is used once, in its own block. Nesting delays it
+// until its user, so its user takes it only if no obstacle stands between them. An obstacle is an
+// expression or statement whose effect must not change places with the candidate's. In
 //
-// NestWithCare applies these rules to any code. NestInOrder comes to the same result, for a
-// fraction of the work, where nothing has to pass anything.
+//   %a = load %x
+//   %b = call f
+//   %c = add %a, %b
+//
+// the call is an obstacle to the load. But `add` takes its last operand first, which clears the
+// way, and the text is `x + f()`. For `add %b, %a` the load is refused, and stays a `let`.
+//
+// Nothing can be taken from behind an obstacle, so counting is enough: the way is clear if there
+// are as many obstacles to a candidate as there were just after it.
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <vector>
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
@@ -25,195 +29,132 @@ constexpr uint32_t kBracketDepth = 10;
 // Below this, each level is taken for a bracket without a closer look.
 constexpr uint32_t kShallow = 80;
 
-// No expression of this many instructions is too deep.
-constexpr size_t kSmall = kMaxDepth / (2 * kBracketDepth);
-
-// All but the last yield values that may be nested.
-enum class Role : uint8_t { kValue, kLoad, kAccess, kStatement };
+// What nesting does with an instruction.
+enum class Role : uint8_t { kExpression, kLoad, kAccess, kStore, kIf, kStatement };
 
 constexpr auto kRoles = TableOfOps([](Op op) {
-  if (op == Op::kLet || op == Op::kVar || op == Op::kStore || op == Op::kStoreLane ||
-      Has(op, kControl | kTerminator)) {
-    return Role::kStatement;
-  }
-  return op == Op::kLoad ? Role::kLoad : op == Op::kAccess ? Role::kAccess : Role::kValue;
+  if (op == Op::kLoad) return Role::kLoad;
+  if (op == Op::kAccess) return Role::kAccess;
+  if (op == Op::kStore || op == Op::kStoreLane) return Role::kStore;
+  if (op == Op::kIf) return Role::kIf;
+  const bool is_statement = op == Op::kLet || op == Op::kVar || Has(op, kControl | kTerminator);
+  return is_statement ? Role::kStatement : Role::kExpression;
+});
+
+constexpr auto kEffects = TableOfOps([](Op op) {
+  if (Has(op, kWrites | kConvergent | kControl | kTerminator)) return Effect::kOrdered;
+  return Has(op, kReads) ? Effect::kRead : Effect::kNone;
 });
 
 // An instruction with the operands that are nested in it.
 struct Tree {
-  void Absorb(const Facts& operand, uint32_t levels) {
-    effects |= operand.flags & Facts::kEffects;
+  void Absorb(const Notes& operand, uint32_t levels) {
+    effect = std::max(effect, operand.effect);
     depth = std::max(depth, operand.depth + levels);
   }
 
-  uint32_t effects = 0;
+  Effect effect = Effect::kNone;
   uint32_t depth = 0;
+};
+
+// Counts the trees so far that no user has taken.
+class Obstacles {
+ public:
+  // How many of them a tree with a read, or with an ordered effect, cannot change places with.
+  uint32_t To(Effect effect) const { return effect == Effect::kRead ? ordered_ : with_effect_; }
+  void Add(Effect effect) {
+    if (effect != Effect::kNone) ++with_effect_;
+    if (effect == Effect::kOrdered) ++ordered_;
+  }
+  void Remove(Effect effect) {
+    if (effect != Effect::kNone) --with_effect_;
+    if (effect == Effect::kOrdered) --ordered_;
+  }
+
+ private:
+  uint32_t with_effect_ = 0;
+  uint32_t ordered_ = 0;
 };
 
 }  // namespace
 
 class Plan::Nester {
  public:
-  explicit Nester(Plan& plan) : plan_(plan), module_(plan.module_), facts_(plan.survey_.facts) {}
+  Nester(Plan& plan, BlockId block)
+      : plan_(plan), module_(plan.module_), notes_(plan.survey_.notes), block_(block) {}
 
-  // Nothing moves between blocks, so each is a problem of its own. But an `if` can be an expression
-  // only if its block is one, so inner blocks come first.
   void Run() {
-    const std::vector<BlockId>& blocks = plan_.survey_.blocks;
-    for (size_t at = blocks.size(); at-- > 0;) {
-      block_ = blocks[at];
-      if (module_[block_].first == module_[block_].last) continue;
-      for (InstId inst = module_[block_].first; (inst = NestInOrder(inst));) {
-        inst = NestWithCare(inst);
-      }
-      for (; !logical_.empty(); logical_.pop_back()) {
-        const InstId control = logical_.back();
-        if (plan_.IsNested(module_.results(control)[0])) facts_[control].flags |= Facts::kNested;
-      }
-    }
+    for (InstId inst = module_[block_].first; inst; inst = module_[inst].next) Visit(inst);
   }
 
  private:
-  struct Waiting {
-    ValueId value;
-    uint32_t earlier_fixed;  // What `latest_fixed_` was before it.
-  };
-
-  bool IsHandleLoad(InstId inst) const {
-    return module_.op(inst) == Op::kLoad && !IsScalarOrVector(module_.type_of(inst)) &&
-           IsHandle(module_.type_info(inst));
-  }
-
-  // --- Code as a front end makes it.
-
-  // Takes statements for as long as each is small, and its instructions stand in the order in which
-  // WGSL evaluates them, as for a stack machine. Every candidate then nests. Returns the start of
-  // the first other statement, or none.
-  [[gnu::noinline]] InstId NestInOrder(InstId start) {
-    std::array<uint32_t, kSmall + 1> stack;
-    uint32_t* top = stack.data();
-    *top = UINT32_MAX;  // Unlike any operand, and unlike none.
-    size_t room = kSmall;
-    const BlockId block = block_;
-    Facts* const facts = &facts_[ValueId()];
-    for (InstId inst = start; inst; inst = module_[inst].next) {
-      const uint32_t* const before = top;
-      ForEachOperandOrNone(module_, inst, [&](ValueId operand) {
-        if (operand.index == *top) --top;
-      });
-      const Role role = kRoles[module_.op(inst)];
-      if (role != Role::kStatement) {
-        if (role == Role::kAccess && top != before && !IsPlainAccess(inst, before - top)) break;
-        if (role == Role::kLoad && IsHandleLoad(inst)) [[unlikely]] {
-          if (top != before) break;
-          PlaceHandle(inst);
-          if (top == stack.data()) start = module_[inst].next;
-          continue;
-        }
-        if (facts[inst.index].IsCandidateIn(block)) {
-          if (room-- == 0) break;
-          facts[inst.index].flags |= Facts::kNested;
-          *++top = inst.index;
-          continue;
-        }
-      }
-      if (top != stack.data() || !IsPlainStatement(inst, before - top)) break;
-      start = module_[inst].next;
-      room = kSmall;
-    }
-    return start;
-  }
-
-  // The base of an access adds depth for each index, and may have to wait for them.
-  bool IsPlainAccess(InstId id, size_t nested) const {
-    const AccessView access(module_, id);
-    return !plan_.IsNested(access.base()) ||
-           (nested == 1 && access.indices().size() < kBracketDepth);
-  }
-
-  // False for a part of `&&` or `||`, and for an update whose load has not taken the whole target.
-  bool IsPlainStatement(InstId inst, size_t nested) const {
+  [[gnu::always_inline]] void Visit(InstId inst) {
     const Op op = module_.op(inst);
-    if (op == Op::kIf) return module_.results(inst).empty();
-    if (op == Op::kExitIf) return module_.operands(inst).empty();
-    return !plan_.IsUpdate(inst) || (nested == 1 && IsWholeUpdate(MemoryView(module_, inst)));
+    switch (kRoles[op]) {
+      case Role::kExpression: return Offer(inst, TakeOperands(inst, kEffects[op]));
+      case Role::kLoad:
+        if (IsHandleLoad(inst)) return NestHandle(MemoryView(module_, inst));
+        return Offer(inst, TakeOperands(inst, Effect::kRead));
+      case Role::kAccess: return NestAccess(AccessView(module_, inst));
+      case Role::kStore:
+        if (plan_.IsUpdate(inst)) return NestUpdate(MemoryView(module_, inst));
+        break;
+      case Role::kIf:
+        if (NestLogical(inst)) return;
+        break;
+      case Role::kStatement: break;
+    }
+    obstacles_.Add(TakeOperands(inst, kEffects[op]).effect);
   }
 
-  bool IsWholeUpdate(const MemoryView& store) const {
-    return plan_.IsNested(store.stored()) &&
-           plan_.IsNested(BinaryView(module_, store.stored()).lhs());
-  }
-
-  // A texture or a sampler is written as its variable's name, at each use.
-  void PlaceHandle(InstId load) {
-    if (plan_.uses(load) != 0) facts_[load].flags |= Facts::kNested;
-  }
-
-  // --- Any code.
-
-  // Takes instructions until every candidate has met its user, and returns the next.
-  [[gnu::noinline]] InstId NestWithCare(InstId inst) {
-    settled_ = clock_;
-    do {
-      const Op op = module_.op(inst);
-      if (IsHandleLoad(inst)) {
-        const ValueId pointer = MemoryView(module_, inst).pointer();
-        if (facts_[pointer].Is(Facts::kCandidate)) Refuse(pointer);
-        PlaceHandle(inst);
-      } else if (plan_.IsUpdate(inst)) {
-        NestUpdate(inst);
-      } else if (op != Op::kIf || !NestLogical(inst)) {
-        Place(inst, TakeOperands(inst), kRoles[op] != Role::kStatement);
-      }
-      inst = module_[inst].next;
-    } while (open_ != 0);
-    return inst;
+  bool IsHandleLoad(InstId load) const {
+    return !IsScalarOrVector(module_.type_of(load)) && IsHandle(module_.type_info(load));
   }
 
   // The last operand comes first, since it stands in the way of the others.
-  Tree TakeOperands(InstId user) {
-    const Op op = module_.op(user);
-    const Values operands = module_.operands(user);
-    Tree tree;
-    for (size_t at = operands.size(); at-- > 0;) {
-      const ValueId operand = operands[at];
-      const Facts& facts = facts_[operand];
-      if (!facts.Is(Facts::kCandidate)) continue;
-      const bool is_base = op == Op::kAccess && at == 0;
-      // In `a[f()]` the call comes before the load.
-      if (is_base && (tree.effects & Facts::kKeepsItsPlace) != 0 &&
-          module_.type_info(operand).kind != TypeKind::kPointer) {
-        Refuse(operand);
-        continue;
-      }
-      if (!Take(operand)) continue;
-      if (is_base) {
-        tree.Absorb(facts, std::min<size_t>(kBracketDepth + operands.size(), kMaxDepth));
-      } else if (facts.depth < kShallow) {
-        tree.Absorb(facts, kBracketDepth);
-      } else {
-        const Side side = at == 0 ? Side::kLeft : Side::kRight;
-        tree.Absorb(facts, DepthUnder(OperatorOf(op).rank, side, operand));
-      }
-    }
-    if (Has(op, kReads)) tree.effects |= Facts::kReadsMemory;
-    if (Has(op, kWrites | kConvergent | kControl | kTerminator)) {
-      tree.effects |= Facts::kKeepsItsPlace;
-    }
+  [[gnu::always_inline]] Tree TakeOperands(InstId user, Effect own) {
+    Tree tree = {own};
+    ForEachOperandOrNone(module_, user, [&](ValueId operand) __attribute__((always_inline)) {
+      TakeOperand(user, operand, tree);
+    });
     return tree;
   }
 
-  void NestUpdate(InstId id) {
-    const MemoryView store(module_, id);
-    if (facts_[store.stored()].Is(Facts::kCandidate)) Take(store.stored());
-    if (!IsWholeUpdate(store)) {
-      // The target is written twice after all.
-      facts_[id].flags &= ~Facts::kUpdate;
-      for (const ValueId part : {store.pointer(), store.lane()}) {
-        if (module_[part].block == block_) facts_[part].flags &= ~Facts::kNested;
-      }
+  [[gnu::always_inline]] void TakeOperand(InstId user, ValueId operand, Tree& tree) {
+    if (!Take(operand)) return;
+    const Notes& notes = notes_[operand];
+    tree.Absorb(notes, notes.depth < kShallow ? kBracketDepth : DepthUnder(user, operand));
+  }
+
+  [[gnu::always_inline]] void NestAccess(const AccessView& access) {
+    const ValueId base = access.base();
+    const Values indices = access.indices();
+    Tree tree;
+    for (size_t at = indices.size(); at-- > 0;) TakeOperand(access.id(), indices[at], tree);
+    // In `a[f()]` the call comes before the load, unlike in the IR.
+    if (tree.effect == Effect::kOrdered && module_.type_info(base).kind != TypeKind::kPointer) {
+      Refuse(base);
+    } else if (Take(base)) {
+      tree.Absorb(notes_[base], std::min<size_t>(kBracketDepth + 1 + indices.size(), kMaxDepth));
     }
-    settled_ = clock_;
+    Offer(access.id(), tree);
+  }
+
+  // A texture or a sampler is written as its variable's name, at each use.
+  void NestHandle(const MemoryView& load) {
+    Refuse(load.pointer());
+    if (plan_.uses(load.id()) != 0) notes_[load.id()].flags |= Notes::kNested;
+  }
+
+  // `target op= operand`, whose target the load has taken.
+  void NestUpdate(const MemoryView& store) {
+    if (!Take(store.stored()) || !plan_.IsNested(BinaryView(module_, store.stored()).lhs())) {
+      // It is a plain assignment after all, so the target has two uses.
+      notes_[store.id()].flags &= ~Notes::kUpdate;
+      Refuse(store.pointer());
+      Refuse(store.lane());
+    }
+    obstacles_.Add(Effect::kOrdered);
   }
 
   // False, and does nothing, unless `control` can be written as `&&` or `||`.
@@ -223,81 +164,67 @@ class Plan::Nester {
         plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last) {
       return false;
     }
-    facts_[control].flags |= Facts::kExpression;
-    logical_.push_back(control);
+    notes_[control].flags |= Notes::kExpression;
     Tree tree;
     if (plan_.IsNested(logical.right)) {
-      tree.Absorb(facts_[logical.right], DepthUnder(logical.rank, Side::kRight, logical.right));
+      tree.Absorb(notes_[logical.right], DepthUnder(logical.rank, Side::kRight, logical.right));
     }
-    if (facts_[logical.left].Is(Facts::kCandidate) && Take(logical.left)) {
-      tree.Absorb(facts_[logical.left], DepthUnder(logical.rank, Side::kLeft, logical.left));
+    if (Take(logical.left)) {
+      tree.Absorb(notes_[logical.left], DepthUnder(logical.rank, Side::kLeft, logical.left));
     }
-    Place(module_.results(control)[0], tree, true);
+    const ValueId result = module_.results(control)[0];
+    Offer(result, tree);
+    if (plan_.IsNested(result)) notes_[control].flags |= Notes::kNested;
     return true;
   }
 
+  uint32_t DepthUnder(InstId user, ValueId operand) const {
+    const Side side = operand == module_.operands(user)[0] ? Side::kLeft : Side::kRight;
+    return DepthUnder(OperatorOf(module_.op(user)).rank, side, operand);
+  }
   uint32_t DepthUnder(Rank parent, Side side, ValueId operand) const {
     const Rank rank = plan_.RankAsOperand(operand);
     if (IsBinary(parent)) return NeedsParentheses(parent, side, rank) ? kBracketDepth : 1;
     return rank == Rank::kComparison || IsLogical(rank) ? 2 * kBracketDepth : kBracketDepth;
   }
 
-  // Takes a candidate if the order of evaluation allows, and else refuses it.
-  bool Take(ValueId value) {
-    Facts& facts = facts_[value];
-    const bool fixed = facts.Is(Facts::kKeepsItsPlace);
-    if (facts.time <= settled_ || (fixed ? Latest() != value : facts.time < latest_fixed_)) {
+  // Makes a tree a candidate if it can be one. Otherwise it is an obstacle for good.
+  [[gnu::always_inline]] void Offer(ValueId value, Tree tree) {
+    obstacles_.Add(tree.effect);
+    Notes& notes = notes_[value];
+    if (!notes.IsCandidateIn(block_) || tree.depth > kMaxDepth) return;
+    notes.flags |= Notes::kCandidate | Notes::kNested;
+    notes.effect = tree.effect;
+    notes.depth = tree.depth;
+    notes.obstacles = obstacles_.To(tree.effect);
+  }
+
+  // Whether `value` is a candidate whose way is clear. Any other candidate is refused.
+  [[gnu::always_inline]] bool Take(ValueId value) {
+    const Notes& notes = notes_[value];
+    if (!notes.Is(Notes::kCandidate)) return false;
+    if (notes.effect == Effect::kNone) return true;
+    if (notes.obstacles != obstacles_.To(notes.effect)) {
       Refuse(value);
       return false;
     }
-    --open_;
-    facts.flags |= Facts::kTaken;
-    if (fixed) latest_fixed_ = waiting_.back().earlier_fixed;
+    obstacles_.Remove(notes.effect);
     return true;
   }
 
+  // Leaves a candidate where it stands, as a `let`.
   void Refuse(ValueId value) {
-    Facts& facts = facts_[value];
-    --open_;
-    facts.flags &= ~Facts::kNested;
-    if (facts.Is(Facts::kEffects)) settled_ = std::max(settled_, facts.time);
+    if (!notes_[value].Is(Notes::kCandidate)) return;
+    notes_[value].flags &= ~(Notes::kCandidate | Notes::kNested);
+    if (module_.op(value) != Op::kResult) return;
+    notes_[InstId(module_[value].aux)].flags &= ~Notes::kNested;
   }
 
-  // Makes a finished expression a candidate, or else a statement.
-  void Place(ValueId value, Tree tree, bool may_nest) {
-    const bool fixed = (tree.effects & Facts::kKeepsItsPlace) != 0;
-    if (!may_nest || tree.depth > kMaxDepth || !facts_[value].IsCandidateIn(block_)) {
-      if (tree.effects != 0) settled_ = fixed ? clock_ : std::max(settled_, latest_fixed_);
-      return;
-    }
-    Facts& facts = facts_[value];
-    ++open_;
-    facts.flags |= Facts::kCandidate | Facts::kNested | tree.effects;
-    facts.depth = tree.depth;
-    if (tree.effects == 0) return;
-    facts.time = ++clock_;
-    // Only what follows a candidate that keeps its place can be in its way.
-    if (latest_fixed_ <= settled_) waiting_.clear();
-    if (fixed || !waiting_.empty()) waiting_.push_back({value, latest_fixed_});
-    if (fixed) latest_fixed_ = clock_;
-  }
-
-  // The last candidate with effects that is not taken, if one that keeps its place waits.
-  ValueId Latest() {
-    while (facts_[waiting_.back().value].Is(Facts::kTaken)) waiting_.pop_back();
-    return waiting_.back().value;
-  }
-
-  Plan& plan_;
+  const Plan& plan_;
   const Module& module_;
-  FactTable& facts_;
+  NoteTable& notes_;
   BlockId block_;
-  uint32_t clock_ = 0;
-  uint32_t settled_ = 0;       // Candidates up to this time can move no more.
-  uint32_t latest_fixed_ = 0;  // The time of the last one that keeps its place and is not taken.
-  uint32_t open_ = 0;          // How many candidates have not met their users.
-  std::vector<Waiting> waiting_;
-  std::vector<InstId> logical_;  // The block's `&&` and `||`, which nest if their results do.
+  Obstacles obstacles_;
 };
 
 void Plan::Nest() {
@@ -305,10 +232,15 @@ void Plan::Nest() {
   ForEachInst(module_, Module::root(), [&](InstId inst) {
     const Op op = module_.op(inst);
     if (op == Op::kVar || op == Op::kOverride || Has(op, kTerminator)) return;
-    survey_.facts[inst].flags |= Facts::kNested;
-    if (op == Op::kIf) survey_.facts[module_.results(inst)[0]].flags |= Facts::kNested;
+    survey_.notes[inst].flags |= Notes::kNested;
+    if (op == Op::kIf) survey_.notes[module_.results(inst)[0]].flags |= Notes::kNested;
   });
-  Nester(*this).Run();
+  // Nothing moves between blocks. But an `if` can be an expression only if its block is one, so
+  // inner blocks come first.
+  for (size_t at = survey_.blocks.size(); at-- > 0;) {
+    const BlockId block = survey_.blocks[at];
+    if (module_[block].first != module_[block].last) Nester(*this, block).Run();
+  }
 }
 
 }  // namespace loopguard::wgsl_writer

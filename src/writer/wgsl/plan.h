@@ -15,22 +15,22 @@ class Plan {
   Plan(const Module& module, Survey survey);
 
   // Whether it is written where it is used, and not where it stands.
-  bool IsNested(InstId inst) const { return Is(inst, Facts::kNested); }
-  uint32_t uses(ValueId value) const { return survey_.facts[value].uses; }
+  bool IsNested(InstId inst) const { return Is(inst, Notes::kNested); }
+  uint32_t uses(ValueId value) const { return survey_.notes[value].uses; }
   // Whether an instruction is part of an override expression.
-  bool IsEarly(InstId inst) const { return Is(inst, Facts::kEarly); }
+  bool IsEarly(InstId inst) const { return Is(inst, Notes::kEarly); }
   // The constant arrays and structs that are operands.
   Values aggregates() const { return survey_.aggregates; }
   // Whether a store is written as `target op= operand`.
-  bool IsUpdate(InstId store) const { return Is(store, Facts::kUpdate); }
+  bool IsUpdate(InstId store) const { return Is(store, Notes::kUpdate); }
   // Whether an `if` is written as `&&` or `||`.
-  bool IsExpression(InstId control) const { return Is(control, Facts::kExpression); }
+  bool IsExpression(InstId control) const { return Is(control, Notes::kExpression); }
   // This walks the continuing block.
   bool ContinuingUsesBody(const LoopView& loop) const;
   // Whether WGSL would refuse a loop because nothing leaves it.
-  bool LacksExit(InstId loop) const { return Is(loop, Facts::kLacksExit); }
+  bool LacksExit(InstId loop) const { return Is(loop, Notes::kLacksExit); }
   // Whether WGSL's behaviour analysis gets from the start of a block to its terminator.
-  bool IsReached(InstId terminator) const { return Is(terminator, Facts::kReached); }
+  bool IsReached(InstId terminator) const { return Is(terminator, Notes::kReached); }
   // How deeply the module's blocks nest.
   uint32_t depth() const { return survey_.depth; }
 
@@ -57,7 +57,7 @@ class Plan {
   void AnalyzeBehaviours();  // behaviours.cc
   void Nest();               // nesting.cc
   bool IsDereference(InstId load) const;
-  bool Is(InstId inst, Facts::Flags flag) const { return survey_.facts[inst].Is(flag); }
+  bool Is(InstId inst, Notes::Flags flag) const { return survey_.notes[inst].Is(flag); }
 
   const Module& module_;
   Survey survey_;

@@ -9,11 +9,11 @@ namespace {
 // Dawn takes 127 levels of statements. A loop uses up to four, with the braces around it.
 constexpr uint32_t kMaxDepthForExtraScopes = 30;
 
-std::pair<InstId, BlockId> PlaceOf(const ScopedFilter* filter) {
+std::pair<InstId, BlockId> ScopeOf(const ScopedFilter* filter) {
   return {filter->block ? InstId() : filter->control, filter->block};
 }
 
-bool ByPlace(const ScopedFilter* a, const ScopedFilter* b) { return PlaceOf(a) < PlaceOf(b); }
+bool ByScope(const ScopedFilter* a, const ScopedFilter* b) { return ScopeOf(a) < ScopeOf(b); }
 
 }  // namespace
 
@@ -27,7 +27,7 @@ StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& 
   frames_.reserve(plan.depth());
   for (const ScopedFilter& filter : module.scoped_filters()) filters_.push_back(&filter);
   std::sort(filters_.begin(), filters_.end(), [](const ScopedFilter* a, const ScopedFilter* b) {
-    return std::pair(PlaceOf(a), a) < std::pair(PlaceOf(b), b);
+    return std::pair(ScopeOf(a), a) < std::pair(ScopeOf(b), b);
   });
 }
 
@@ -49,13 +49,13 @@ void StatementWriter::Body(const Function& function) {
 
 // Writes statements up to the end of their block, or the start of another.
 InstId StatementWriter::Statements(InstId inst) {
-  const InstId in_header = frames_.empty() ? InstId() : frames_.back().header.initializer;
+  const InstId in_head = frames_.empty() ? InstId() : frames_.back().head.initializer;
   for (;; inst = module_[inst].next) {
     inst = plan_.NextStatement(inst);
     const Op op = module_.op(inst);
     if (Has(op, kTerminator)) break;
     if (Has(op, kControl) && !plan_.IsExpression(inst)) return Open(inst);
-    if (inst == in_header) continue;
+    if (inst == in_head) continue;
     Line();
     Simple(inst);
     out_ << ";\n";
@@ -274,14 +274,14 @@ InstId StatementWriter::AfterCase(Frame frame) {
   return frame.resume;
 }
 
-// --- Loops. What the header has no room for of the initializer stands before the loop.
+// --- Loops. The head of a `for` takes the initializer's last statement. The rest precede the loop.
 
 InstId StatementWriter::OpenLoop(Frame frame) {
   const LoopView loop(module_, frame.control);
-  frame.header = HeaderOf(loop);
+  frame.head = HeadOf(loop);
   frame.block = loop.initializer();
   const InstId first = First(loop.initializer());
-  const bool spills = first != frame.header.initializer && !IsSilent(first);
+  const bool spills = first != frame.head.initializer && !IsSilent(first);
   const bool filtered = !FiltersOf(loop.id()).empty() || !FiltersOf({}, frame.block).empty();
   frame.has_own_scope = spills && (filtered || plan_.depth() <= kMaxDepthForExtraScopes);
   if (frame.has_own_scope) {
@@ -303,59 +303,59 @@ bool StatementWriter::IsExitTest(InstId inst) const {
          module_.op(First(branch.false_block())) == Op::kExitLoop;
 }
 
-StatementWriter::Header StatementWriter::HeaderOf(const LoopView& loop) const {
+StatementWriter::ForHead StatementWriter::HeadOf(const LoopView& loop) const {
   const auto is_simple = [&](InstId inst) {
     const Op op = module_.op(inst);
     return op != Op::kDiscard && (!Has(op, kControl | kTerminator) || plan_.IsExpression(inst));
   };
   // A filter on the body covers the test and the step too, which one on a `for`'s body would not.
   if (!FiltersOf({}, loop.body()).empty() || !FiltersOf({}, loop.continuing()).empty()) return {};
-  Header header;
+  ForHead head;
   if (const InstId step = First(loop.continuing()); !IsSilent(step)) {
     if (!is_simple(step) || IsDeclaration(step) || !IsSilent(After(step)) ||
         plan_.ContinuingUsesBody(loop)) {
       return {};
     }
-    header.step = step;
+    head.step = step;
   }
-  if (const InstId test = First(loop.body()); IsExitTest(test)) header.test = test;
+  if (const InstId test = First(loop.body()); IsExitTest(test)) head.test = test;
   InstId last = module_[module_[loop.initializer()].last].prev;
   while (plan_.IsNested(last)) last = module_[last].prev;
-  if (last && is_simple(last)) header.initializer = last;
-  header.usable = header.test || header.initializer;
-  return header.usable ? header : Header();
+  if (last && is_simple(last)) head.initializer = last;
+  head.usable = head.test || head.initializer;
+  return head.usable ? head : ForHead();
 }
 
 InstId StatementWriter::OpenLoopBody(Frame frame) {
-  const Header& header = frame.header;
-  const auto test = [&] { expressions_.Value(IfView(module_, header.test).condition()); };
+  const ForHead& head = frame.head;
+  const auto test = [&] { expressions_.Value(IfView(module_, head.test).condition()); };
   Line();
   if (!frame.has_own_scope) Filters(frame.control);
   names_.OpenScope();
-  if (!header.usable) {
+  if (!head.usable) {
     out_ << "loop ";
-  } else if (!header.initializer && !header.step) {
+  } else if (!head.initializer && !head.step) {
     out_ << "while ";
     test();
     out_ << ' ';
   } else {
     out_ << "for (";
-    if (header.initializer) Simple(header.initializer);
-    header.test ? out_ << "; " : out_ << ';';
-    if (header.test) test();
-    header.step ? out_ << "; " : out_ << ';';
-    if (header.step) Simple(header.step);
+    if (head.initializer) Simple(head.initializer);
+    head.test ? out_ << "; " : out_ << ';';
+    if (head.test) test();
+    head.step ? out_ << "; " : out_ << ';';
+    if (head.step) Simple(head.step);
     out_ << ") ";
   }
   const InstId first = Enter(frame, LoopView(module_, frame.control).body());
   if (plan_.LacksExit(frame.control)) Line() << "if false { break; }\n";
-  return header.test ? module_[header.test].next : first;
+  return head.test ? module_[head.test].next : first;
 }
 
 InstId StatementWriter::AfterLoopBlock(Frame frame) {
   const LoopView loop(module_, frame.control);
   if (frame.block == loop.initializer()) return OpenLoopBody(frame);
-  if (frame.block == loop.body() && !frame.header.usable && !IsEmpty(loop.continuing())) {
+  if (frame.block == loop.body() && !frame.head.usable && !IsEmpty(loop.continuing())) {
     Line() << "continuing ";
     return Enter(frame, loop.continuing());
   }
@@ -396,8 +396,8 @@ void StatementWriter::CloseBrace() {
 
 std::span<const ScopedFilter* const> StatementWriter::FindFilters(InstId control,
                                                                   BlockId block) const {
-  const ScopedFilter place = {control, block};
-  const auto [first, last] = std::equal_range(filters_.begin(), filters_.end(), &place, ByPlace);
+  const ScopedFilter scope = {control, block};
+  const auto [first, last] = std::equal_range(filters_.begin(), filters_.end(), &scope, ByScope);
   return {first, last};
 }
 

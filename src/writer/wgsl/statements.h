@@ -23,8 +23,8 @@ class StatementWriter {
   void Body(const Function& function);
 
  private:
-  // The parts of a `for` header, any of which may be missing.
-  struct Header {
+  // The parts of `for (initializer; test; step)`, any of which may be missing.
+  struct ForHead {
     bool usable = false;  // Otherwise the loop is written as `loop`.
     InstId initializer = {};
     InstId test = {};
@@ -38,7 +38,7 @@ class StatementWriter {
     BlockId block = {};
     bool has_else = false;
     bool has_own_scope = false;
-    Header header = {};
+    ForHead head = {};
   };
 
   InstId Statements(InstId inst);
@@ -58,7 +58,7 @@ class StatementWriter {
   InstId OpenCase(Frame frame, BlockId block);
   InstId AfterCase(Frame frame);
   InstId OpenLoop(Frame frame);
-  Header HeaderOf(const LoopView& loop) const;
+  ForHead HeadOf(const LoopView& loop) const;
   InstId OpenLoopBody(Frame frame);
   InstId AfterLoopBlock(Frame frame);
 
@@ -89,7 +89,7 @@ class StatementWriter {
   Names& names_;
   ExpressionWriter& expressions_;
   Output& out_;
-  std::vector<const ScopedFilter*> filters_;  // Sorted by place.
+  std::vector<const ScopedFilter*> filters_;  // Sorted by scope.
   std::vector<Frame> frames_;
   size_t indent_ = 1;
 };

@@ -14,14 +14,12 @@ namespace loopguard::wgsl_writer {
 namespace {
 
 // Whether a store is `store p, (op (load p), operand)`.
-bool IsUpdate(const Module& module, InstId id) {
-  const MemoryView store(module, id);
+bool IsUpdate(const Module& module, const MemoryView& store) {
   const Rank rank = OperatorOf(module.op(store.stored())).rank;
   if (!IsBinary(rank) || rank == Rank::kComparison) return false;
-  const MemoryView load(module, BinaryView(module, store.stored()).lhs());
-  return load.op() == (store.lane() ? Op::kLoadLane : Op::kLoad) &&
-         load.pointer() == store.pointer() && load.lane() == store.lane() &&
-         module[load.id()].block == module[id].block;
+  const auto load = As<MemoryView>(module, BinaryView(module, store.stored()).lhs());
+  return load && load->pointer() == store.pointer() && load->lane() == store.lane() &&
+         module[load->id()].block == module[store.id()].block;
 }
 
 // What the survey does with an instruction, besides counting its operands.
@@ -47,7 +45,7 @@ constexpr auto kConcerns = TableOfOps([](Op op) {
 class Surveyor {
  public:
   explicit Surveyor(const Module& module) : module_(module) {
-    survey_.facts = FactTable(module.inst_bound());
+    survey_.notes = NoteTable(module.inst_bound());
     survey_.blocks.reserve(module.block_bound());
     survey_.suspects.reserve(module.inst_bound() / 32);
     survey_.controls.reserve(module.block_bound() / 2);
@@ -59,15 +57,15 @@ class Surveyor {
       CountUses(inst, Module::root());
     });
     VisitFunctions();
-    module_.ForEachName([&](ValueId value, std::string_view) { FactsOf(value).user = {}; });
+    module_.ForEachName([&](ValueId value, std::string_view) { NotesOf(value).user = {}; });
     FindAggregates();
     return std::move(survey_);
   }
 
  private:
-  Facts& FactsOf(InstId inst) { return survey_.facts[inst]; }
+  Notes& NotesOf(InstId inst) { return survey_.notes[inst]; }
   bool IsEarly(ValueId value) const {
-    return IsLiteral(module_, value) || survey_.facts[value].Is(Facts::kEarly);
+    return IsLiteral(module_, value) || survey_.notes[value].Is(Notes::kEarly);
   }
   [[gnu::noinline]] void Suspect(InstId inst) { survey_.suspects.push_back(inst); }
 
@@ -79,23 +77,23 @@ class Surveyor {
     for (auto at = records.begin();
          (at = std::find_if(at, records.end(), is_large_constant)) != records.end(); ++at) {
       const ValueId value(at - records.begin());
-      if (FactsOf(value).uses != 0 && IsAggregate(module_.type_info(value))) {
+      if (NotesOf(value).uses != 0 && IsAggregate(module_.type_info(value))) {
         survey_.aggregates.push_back(value);
       }
     }
   }
 
   [[gnu::noinline]] void MarkEarly(InstId inst) {
-    FactsOf(inst).flags |= Facts::kEarly;
+    NotesOf(inst).flags |= Notes::kEarly;
     if (!Has(module_.op(inst), kControl)) return;
-    for (const ValueId result : module_.results(inst)) FactsOf(result).flags |= Facts::kEarly;
+    for (const ValueId result : module_.results(inst)) NotesOf(result).flags |= Notes::kEarly;
   }
 
   [[gnu::always_inline]] void CountUses(InstId user, BlockId block) {
     ForEachOperandOrNone(module_, user, [&](ValueId operand) {
-      Facts& facts = FactsOf(operand);
-      ++facts.uses;
-      facts.user = block;
+      Notes& notes = NotesOf(operand);
+      ++notes.uses;
+      notes.user = block;
     });
   }
 
@@ -144,11 +142,11 @@ class Surveyor {
   }
 
   void NoteUpdate(const MemoryView& store) {
-    if (!IsUpdate(module_, store.id())) return;
-    FactsOf(store.id()).flags |= Facts::kUpdate;
+    if (!IsUpdate(module_, store)) return;
+    NotesOf(store.id()).flags |= Notes::kUpdate;
     // The target is written once, for the load.
-    --FactsOf(store.pointer()).uses;
-    if (store.lane()) --FactsOf(store.lane()).uses;
+    --NotesOf(store.pointer()).uses;
+    if (store.lane()) --NotesOf(store.lane()).uses;
   }
 
   // Whether a path starts from a run-time value, and each early index is a constant in range.

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "loopguard/ir/module.h"
-#include "src/writer/wgsl/facts.h"
+#include "src/writer/wgsl/notes.h"
 
 namespace loopguard::wgsl_writer {
 
 struct Survey {
-  FactTable facts;
+  NoteTable notes;
   // The functions' blocks, each after the one that holds it, and their control instructions. Those
   // of one block are in its order.
   std::vector<BlockId> blocks;

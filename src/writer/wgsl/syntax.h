@@ -115,9 +115,9 @@ ShortCircuit MatchShortCircuit(const Module& module, const IfView& branch);
 
 // False if `control` is anything else.
 inline ShortCircuit AsShortCircuit(const Module& module, InstId control) {
-  const IfView branch(module, control);
-  if (branch.op() != Op::kIf || branch.results().size() != 1) return {};
-  return MatchShortCircuit(module, branch);
+  const auto branch = As<IfView>(module, control);
+  if (!branch || branch->results().size() != 1) return {};
+  return MatchShortCircuit(module, *branch);
 }
 
 inline bool IsBoolConstant(const Module& module, ValueId value, bool expected) {
@@ -126,9 +126,9 @@ inline bool IsBoolConstant(const Module& module, ValueId value, bool expected) {
 
 // Whether `control` is an `if true` that stands for a compound statement.
 inline bool IsCompoundStatement(const Module& module, InstId control) {
-  const IfView branch(module, control);
-  return branch.op() == Op::kIf && IsBoolConstant(module, branch.condition(), true) &&
-         module.op(module[branch.false_block()].first) == Op::kUnreachable;
+  const auto branch = As<IfView>(module, control);
+  return branch && IsBoolConstant(module, branch->condition(), true) &&
+         module.op(module[branch->false_block()].first) == Op::kUnreachable;
 }
 
 // All types but the scalars and vectors that every module has.

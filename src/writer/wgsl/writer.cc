@@ -88,20 +88,20 @@ class ModuleWriter {
   void Globals() {
     const size_t start = out_.size();
     for (const InstId inst : InstsOf(module_, Module::root())) {
-      const VarView global(module_, inst);
-      if (global.op() != Op::kVar && global.op() != Op::kOverride) continue;
+      const auto global = As<VarView>(module_, inst);
+      if (!global) continue;
       WriteAttributes(module_.attributes(inst));
-      global.op() == Op::kVar ? VarKeyword(module_.type_info(inst))
-                              : static_cast<void>(out_ << "override");
+      global->op() == Op::kVar ? VarKeyword(module_.type_info(inst))
+                               : static_cast<void>(out_ << "override");
       out_ << ' ' << names_.Use(inst);
-      const TypeId type = global.op() == Op::kVar ? global.stored_type() : module_.type_of(inst);
-      if (!global.initializer() || expressions_.CanSpell(type)) {
+      const TypeId type = global->op() == Op::kVar ? global->stored_type() : module_.type_of(inst);
+      if (!global->initializer() || expressions_.CanSpell(type)) {
         out_ << ": ";
         expressions_.TypeName(type);
       }
-      if (global.initializer()) {
+      if (global->initializer()) {
         out_ << " = ";
-        expressions_.Value(global.initializer());
+        expressions_.Value(global->initializer());
       }
       out_ << ";\n";
     }
