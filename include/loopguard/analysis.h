@@ -223,8 +223,8 @@ std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module,
 // The verdict's reason, as a sentence that the shader's author can act on.
 std::string Explain(const Module& module, const LoopInfo& loop);
 
-// For people who work on proofs: each loop's terms, facts and ranges, and what each rule makes of
-// them. The layout may change.
+// For people who work on proofs: each loop's terms, facts and ranges, and the rule that proves it.
+// The layout may change.
 std::string DumpProofs(const Module& module, const AnalysisOptions& options = {});
 
 }  // namespace loopguard

@@ -124,10 +124,10 @@ class Draft {
   Recipe Lanewise(TypeId type);
   Recipe Wild(TypeId type);
 
-  // --- Hazards.
-  void DeclareHazards();
-  bool HasHazardousValues() const;
-  ValueId HazardousValue();
+  // --- Extras.
+  void DeclareExtras();
+  bool HasExtraValues() const;
+  ValueId ExtraValue();
   ValueId RuntimeArray(ValueId pointer);
   ValueId Length();
   ValueId Carry(spirv::Carried& carried, Op op, TypeId type);

@@ -72,7 +72,7 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
   jumps_ = {.carried = jumps_.carried, .may_return = false};
   b_.In(loop.continuing(), [&] {
     take_params(loop.continuing());
-    if (random_.Percent(flavor_.hazards.stops() ? 25 : 8)) Statement();
+    if (random_.Percent(flavor_.extras.stops() ? 25 : 8)) Statement();
     ValueId stay = test_at == kContinuing && test_first ? recipe.stay() : ValueId();
     if (step_at == kContinuing) recipe.step();
     if (test_at == kContinuing && !test_first) stay = recipe.stay();
@@ -191,7 +191,7 @@ Draft::Recipe Draft::AnyRecipe() {
   const TypeId type = random_.Percent(90) ? type_ : OtherType(type_);
   Recipe recipe;
   switch (
-      random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6, flavor_.hazards.traps ? 150U : 0U})) {
+      random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6, flavor_.extras.traps ? 150U : 0U})) {
     case 0: recipe = Counting(type); break;
     case 1: recipe = Geometric(type); break;
     case 2: recipe = Closing(type); break;

@@ -20,7 +20,7 @@ Draft::Draft(Module& module, uint64_t seed, const Flavor& flavor)
 
 void Draft::WriteProgram() {
   DeclareGlobals();
-  DeclareHazards();
+  DeclareExtras();
   for (uint32_t count = random_.Weighted({5, 3, 2}); count > 0; --count)
     Scoped([&] { WriteHelper(); });
   WriteMain();
@@ -75,7 +75,7 @@ void Draft::WriteHelper() {
 void Draft::WriteMain() {
   const FunctionId main = b_.StartFunction("main", kVoid);
   const uint32_t size = flavor_.portable ? 1 : random_.Of({1, 4, 64, 128, 255, 256});
-  const bool computes = !flavor_.hazards.discards && !flavor_.hazards.kills;
+  const bool computes = !flavor_.extras.discards && !flavor_.extras.kills;
   module_.edit(main).stage = computes ? Stage::kCompute : Stage::kFragment;
   if (computes) module_.edit(main).workgroup_size = {b_.U32(size), b_.U32(1), b_.U32(1)};
   if (computes && !spirv_ && random_.Percent(12)) {
@@ -121,7 +121,7 @@ void Draft::Statements(uint32_t most) {
 void Draft::Statement() {
   const uint32_t nest = depth_ < kMaxDepth ? 1 : 0;
   const uint32_t jumps = jumps_.loop || jumps_.may_return ? 14 : 0;
-  const bool interrupts = flavor_.hazards.discards || flavor_.hazards.stops();
+  const bool interrupts = flavor_.extras.discards || flavor_.extras.stops();
   const auto block = [&] {
     Statements(2);
     if (random_.Percent(15)) Jump();

@@ -119,7 +119,7 @@ void Draft::Store(const Place& place, ValueId value) {
 ValueId Draft::Leaf(TypeId type) {
   const uint32_t values = scope_.values.empty() ? 0 : 26;
   switch (random_.Weighted(
-      {14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U, HasHazardousValues() ? 30U : 0U})) {
+      {14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U, HasExtraValues() ? 30U : 0U})) {
     case 0: return Edge(type);
     case 1: return As(type, b_.LoadLane(uniform_, b_.U32(random_.Weighted({4, 3, 2, 1}))));
     // The latest are the likeliest, so that tests, counters and bounds concern the same values.
@@ -137,7 +137,7 @@ ValueId Draft::Leaf(TypeId type) {
     }
     case 5: return As(type, override_);
     case 6: return module_.Undef(type);
-    default: return As(type, HazardousValue());
+    default: return As(type, ExtraValue());
   }
 }
 

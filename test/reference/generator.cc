@@ -6,7 +6,7 @@ namespace loopguard::reference {
 
 namespace {
 
-Hazards AnyHazards(Random& random, Dialect dialect) {
+Extras AnyExtras(Random& random, Dialect dialect) {
   const bool spirv = dialect == Dialect::kSpirv;
   return {.lengths = random.Percent(spirv ? 0 : 12),
           .discards = random.Percent(8),
@@ -26,16 +26,16 @@ Flavor Flavor::For(uint64_t seed) {
   constexpr uint32_t kWidths[] = {8, 32, 16, 64};
   const uint32_t bits = kWidths[random.Weighted({58, 34, 3, 5})];
   const Dialect dialect = random.Percent(28) ? Dialect::kSpirv : Dialect::kWgsl;
-  return {.bits = bits, .dialect = dialect, .hazards = AnyHazards(random, dialect)};
+  return {.bits = bits, .dialect = dialect, .extras = AnyExtras(random, dialect)};
 }
 
 Flavor Flavor::WritableFor(uint64_t seed) {
   Random random(~seed);
-  Flavor flavor = {.hazards = AnyHazards(random, Dialect::kWgsl)};
+  Flavor flavor = {.extras = AnyExtras(random, Dialect::kWgsl)};
   // The writers have the most to do with these.
-  flavor.hazards.kills |= random.Percent(15);
-  flavor.hazards.unreachables |= random.Percent(20);
-  flavor.hazards.shuffles |= random.Percent(10);
+  flavor.extras.kills |= random.Percent(15);
+  flavor.extras.unreachables |= random.Percent(20);
+  flavor.extras.shuffles |= random.Percent(10);
   return flavor;
 }
 

@@ -9,7 +9,7 @@ namespace loopguard::reference {
 
 // What a program does besides counting. Each is in few programs, and common in those, since a loop
 // that has every reason to be `unknown` tests none of them.
-struct Hazards {
+struct Extras {
   bool lengths = false;  // Runtime-sized arrays, also behind pointer parameters. WGSL only.
   bool discards = false;
   bool kills = false;
@@ -34,7 +34,7 @@ struct Flavor {
   Dialect dialect = Dialect::kWgsl;
   // One invocation and a default for each override, so that a real device can run it as it is.
   bool portable = false;
-  Hazards hazards = {};
+  Extras extras = {};
 };
 
 // A valid module whose entry point is `main`. It mixes what it computes into the buffer `o`.

@@ -24,8 +24,8 @@ Range Facts::Remember(const IdKey& key, uint32_t width, const Evaluate& compute)
   if (!budget_.Spend(2 * kLook)) return Range(width);
   std::optional<Range>& known = ranges_[key];
   if (known) return *known;
-  const Step step(budget_);
-  if (!step) return Range(width);
+  const Effort effort(budget_);
+  if (!effort) return Range(width);
   compute(known.emplace(width));
   return budget_.out_of_fuel() ? *std::exchange(known, std::nullopt) : *known;
 }

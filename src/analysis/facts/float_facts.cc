@@ -28,8 +28,8 @@ std::optional<FloatRange> Rounded(FloatRange range, const FloatFormat& format) {
 }  // namespace
 
 std::optional<FloatRange> Facts::FloatRangeOf(TermId id, ContextId context) {
-  const Step step(budget_);
-  if (!step) return std::nullopt;
+  const Effort effort(budget_);
+  if (!effort) return std::nullopt;
   const Term& term = terms_[id];
   if (term.kind == Term::Kind::kConstant) {
     const FloatFormat format(term.width);

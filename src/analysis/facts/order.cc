@@ -25,8 +25,8 @@ bool Halves(const Terms& terms, const Term& term) {
 }  // namespace
 
 bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
-  const Step step(budget_);
-  if (!step) return false;
+  const Effort effort(budget_);
+  if (!effort) return false;
   if (a == b) return !order.strict && lifter_.IsWellDefined(a);
   const Stated stated = StatedOf(a, b, order.is_signed, context);
   if (stated.Implies(order.strict)) return true;

@@ -24,8 +24,8 @@ TermId Recurrences::StepOf(TermId phi) {
 
 // By how much a term exceeds the phi on a trip that reaches the back edge, if that is fixed.
 TermId Recurrences::Increase(TermId id, TermId phi) {
-  const Step step(engine_.budget);
-  if (!step) return {};
+  const Effort effort(engine_.budget);
+  if (!effort) return {};
   id = engine_.facts.Resolve(id, query_.back());
   const Term& term = terms_[id];
   if (id == phi) return terms_.Constant(term.width, 0);
@@ -45,7 +45,7 @@ TermId Recurrences::Increase(TermId id, TermId phi) {
 }
 
 std::optional<Stride> Recurrences::StrideOf(TermId id) {
-  const Step effort(engine_.budget);
+  const Effort effort(engine_.budget);
   const Term& term = terms_[id];
   if (!effort || term.is_float) return std::nullopt;
   if (IsFixed(id)) return Stride{id, terms_.Constant(term.width, 0)};

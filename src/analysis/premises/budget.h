@@ -21,7 +21,7 @@ class Budget {
   bool out_of_fuel() const { return fuel_ == 0 || exhausted(); }
 
  private:
-  friend class Step;
+  friend class Effort;
 
   Work left_ = 0;
   uint32_t fuel_ = kFuel;
@@ -32,15 +32,15 @@ class Budget {
 //
 // The outermost step is a question, such as `is i < n here?`. It gets new fuel, which it shares
 // with all the steps under it, so that one hard question leaves some of the budget to the next.
-class Step {
+class Effort {
  public:
-  explicit Step(Budget& budget) : budget_(budget) {
+  explicit Effort(Budget& budget) : budget_(budget) {
     if (budget.depth_++ == 0) budget.fuel_ = kFuel;
     is_granted_ = budget.fuel_ > 0 && budget.depth_ <= kMaxStepDepth && budget.Spend(kStep);
     if (budget.fuel_ > 0) --budget.fuel_;
   }
-  Step(const Step&) = delete;
-  ~Step() { --budget_.depth_; }
+  Effort(const Effort&) = delete;
+  ~Effort() { --budget_.depth_; }
 
   explicit operator bool() const { return is_granted_; }
 

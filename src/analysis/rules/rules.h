@@ -39,6 +39,7 @@ struct Proof {
 };
 
 // Each rule is asked twice: first all for what they can tell at little cost, then all in earnest.
+// A loop whose one test has an exact end test, such as `i != n; i += 2`, gets only the first round.
 enum class Attempt : uint8_t { kQuick, kThorough };
 
 #define LOOPGUARD_RULE(Name, ...) \

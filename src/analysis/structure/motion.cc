@@ -56,7 +56,7 @@ Motion::Limits Motion::OfOperation(InstId inst) const {
     return {guarantees_.indexing_is_harmless ? 0 : here, here};
   }
   // An undefined result may be a new one each time, and a division may even trap.
-  const uint8_t hazards = HazardsOf(module, guarantees_, inst).possible;
+  const uint8_t hazards = HazardsOf(module, guarantees_, inst);
   return {(hazards & kBadDivisor) != 0 ? here : 0,
           hazards != 0 || IsWeakened(module, inst) ? here : 0};
 }

@@ -119,7 +119,10 @@ class UndefinedFinder {
       const MemoryView store(module_, inst);
       return Flow(store.stored(), outline_.root(store.pointer()));
     }
-    if (HazardsOf(module_, guarantees_, inst).is_certain) pending_.push_back(inst);
+    // We follow no constants here, so any hazard may be one that a compiler finds certain.
+    if (!guarantees_.values_are_defined && HazardsOf(module_, guarantees_, inst) != 0) {
+      pending_.push_back(inst);
+    }
     if (Has(op, kForeign) && (module_[inst].flags & kDefined) == 0) pending_.push_back(inst);
     const InstId last = module_[module_[outline_.FunctionOf(inst)].body].last;
     for (const ValueId operand : module_.operands(inst)) {
@@ -153,25 +156,23 @@ Range RangeOfLane(const Module& module, ValueId value, uint32_t lane) {
 
 }  // namespace
 
-InstHazards HazardsOf(const Module& module, const Guarantees& guarantees, InstId inst) {
+uint8_t HazardsOf(const Module& module, const Guarantees& guarantees, InstId inst) {
   const TypeId type = module.type_of(inst);
-  if (!IsScalarOrVector(type)) return {};
+  if (!IsScalarOrVector(type)) return 0;
   const Op op = module.op(inst);
   const Type& scalar = module.types()[ScalarOf(type)];
-  if (scalar.kind != TypeKind::kInt && op != Op::kClamp) return {};
+  if (scalar.kind != TypeKind::kInt && op != Op::kClamp) return 0;
   const uint8_t all = HazardsOf(guarantees, op, scalar.is_signed, module[inst].flags);
-  if (all == 0 || scalar.kind != TypeKind::kInt) return {all};
+  if (all == 0 || scalar.kind != TypeKind::kInt) return all;
 
-  InstHazards hazards;
+  uint8_t left = 0;
   const Values operands = module.operands(inst);
   for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
     const Range a = RangeOfLane(module, operands[operands.size() == 3 ? 1 : 0], lane);
     const Range b = RangeOfLane(module, operands.back(), lane);
-    const uint8_t left = HazardsWith(all, op, scalar.is_signed, a, b);
-    hazards.possible |= left;
-    hazards.is_certain |= IsCertain(left, a, b);
+    left |= HazardsWith(all, op, scalar.is_signed, a, b);
   }
-  return hazards;
+  return left;
 }
 
 Undefined::Undefined(const Outline& outline, const Guarantees& guarantees)

@@ -10,12 +10,8 @@
 
 namespace loopguard::analysis {
 
-// The hazards of an instruction, by its constant operands alone.
-struct InstHazards {
-  uint8_t possible = 0;  // `x / y` has one, and `x / 2` none.
-  bool is_certain = false;
-};
-InstHazards HazardsOf(const Module& module, const Guarantees& guarantees, InstId inst);
+// The hazards that an instruction's constant operands leave: `x / y` has one, and `x / 2` none.
+uint8_t HazardsOf(const Module& module, const Guarantees& guarantees, InstId inst);
 
 class Undefined {
  public:

@@ -189,15 +189,11 @@ TermId Lifter::Integer(InstId inst, Term term) {
   term.hazards = HazardsOf(guarantees_, term.op, term.is_signed, module_[inst].flags);
   if (term.hazards != 0) {
     // Only constants are looked at here. The facts may rule out more, in a context.
-    const auto range_of = [&](TermId id) {
-      const std::optional<uint64_t> bits = terms_.constant(id);
-      return bits ? Range::Constant(terms_[id].width, *bits) : Range(terms_[id].width);
-    };
     const size_t first = term.op == Op::kClamp ? 1 : 0;
-    const Range a = range_of(term.operands[first]);
-    const Range b = term.operands[first + 1] ? range_of(term.operands[first + 1]) : a;
+    const Range a = PlainRange(term.operands[first]);
+    const Range b = term.operands[first + 1] ? PlainRange(term.operands[first + 1]) : a;
     term.hazards = HazardsWith(term.hazards, term.op, term.is_signed, a, b);
-    if (IsCertain(term.hazards, a, b)) {
+    if (!guarantees_.values_are_defined && IsCertain(term.hazards, a, b)) {
       return terms_.Intern(Leaf(Term::Kind::kUndefined, inst, term.offset, UINT32_MAX));
     }
   }

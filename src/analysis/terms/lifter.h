@@ -83,6 +83,8 @@ class Lifter {
 
   // well_defined.cc
   std::vector<TermId> Dependencies(TermId id);
+  Range PlainRange(TermId id) const;
+  bool MayBecomeCertain(const Term& term);
   bool MayBeUndefined(const Term& leaf);
   bool NoUndefinedReaches(TermId term);
 

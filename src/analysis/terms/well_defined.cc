@@ -1,4 +1,5 @@
 // Searches what a term is computed from for an undefined value.
+#include <algorithm>
 #include <iterator>
 #include <vector>
 
@@ -21,6 +22,23 @@ std::vector<TermId> Lifter::Dependencies(TermId id) {
   return all;
 }
 
+// Its constant, or else any value.
+Range Lifter::PlainRange(TermId id) const {
+  const std::optional<uint64_t> bits = terms_.constant(id);
+  return bits ? Range::Constant(terms_[id].width, *bits) : Range(terms_[id].width);
+}
+
+// Whether inlining or peeling can make a hazard certain, as in `x / d` where a caller passes 0.
+bool Lifter::MayBecomeCertain(const Term& term) {
+  const uint8_t hazards = term.hazards & (kBadDivisor | kWideShift);
+  if (hazards == 0 || terms_[term.b()].a()) return false;
+  const Range a = PlainRange(term.a());
+  return std::ranges::any_of(Dependencies(term.b()), [&](TermId source) {
+    const Range b = PlainRange(source);
+    return IsCertain(HazardsWith(hazards, term.op, term.is_signed, a, b), a, b);
+  });
+}
+
 // Of a term that we follow no further, for lack of a rule or of budget.
 bool Lifter::MayBeUndefined(const Term& leaf) {
   if (leaf.kind == Term::Kind::kUndefined) return true;
@@ -38,8 +56,9 @@ bool Lifter::NoUndefinedReaches(TermId term) {
   bool is_defined = true;
   for (size_t n = 0; is_defined && n < reached.size(); ++n) {
     const std::vector<TermId> dependencies = Dependencies(reached[n]);
+    const Term term_now = terms_[reached[n]];  // A copy, since lifting may move it.
     is_defined = n < kMaxTermsSearched && budget_.Spend(kLook * (2 + std::ssize(dependencies))) &&
-                 !(dependencies.empty() && MayBeUndefined(terms_[reached[n]]));
+                 !(dependencies.empty() ? MayBeUndefined(term_now) : MayBecomeCertain(term_now));
     for (const TermId dependency : dependencies) {
       const std::optional<bool> known = well_defined_.Get(dependency);
       is_defined &= known.value_or(true);

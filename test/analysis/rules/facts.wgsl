@@ -152,3 +152,14 @@ fn inside() {
     outside();
   }
 }
+
+// --- an overflow of constants gives any value, but only one
+// run: analyze --no-signed-wrap
+fn f() {
+  let big = 2147483647;
+  let over = big + 1;
+  for (var j = 0; j < over; j++) {}  // expect: finite
+  if over < big {
+    for (var j = 0; j <= over; j++) {}  // expect: finite
+  }
+}

@@ -1,4 +1,4 @@
-// What generator.h calls hazards. A program without any draws no random number here.
+// What generator.h calls extras. A program without any draws no random number here.
 #include <array>
 #include <utility>
 
@@ -9,9 +9,9 @@ namespace loopguard::reference {
 
 using spirv::Carried;
 
-void Draft::DeclareHazards() {
+void Draft::DeclareExtras() {
   Types& types = module_.types();
-  if (flavor_.hazards.lengths) {
+  if (flavor_.extras.lengths) {
     const TypeId unsized = types.Array(type_, 0);
     const TypeId headed = types.AddStruct({"Headed", {{"head", type_}, {"tail", unsized}}});
     uint32_t binding = 4;
@@ -23,8 +23,8 @@ void Draft::DeclareHazards() {
     length_ = b_.StartFunction("length_of", kU32);
     b_.Return(b_.Apply(Op::kArrayLength, {b_.Param("buffer", module_.type_of(scope_.buffers[0]))}));
   }
-  if (flavor_.hazards.shuffles) module_.directives().enables.emplace_back("subgroups");
-  if (flavor_.hazards.undefined) {
+  if (flavor_.extras.shuffles) module_.directives().enables.emplace_back("subgroups");
+  if (flavor_.extras.undefined) {
     const TypeId pointer = types.Pointer(AddressSpace::kFunction, type_);
     peek_ = b_.StartFunction("peek", type_);
     b_.Return(b_.Load(b_.Param("from", pointer)));
@@ -37,14 +37,14 @@ void Draft::DeclareHazards() {
 
 // --- Values.
 
-bool Draft::HasHazardousValues() const {
-  const Hazards& has = flavor_.hazards;
+bool Draft::HasExtraValues() const {
+  const Extras& has = flavor_.extras;
   return has.lengths || has.undefined || has.unset || has.unmodelled || has.shuffles;
 }
 
 // An integer of any type.
-ValueId Draft::HazardousValue() {
-  const Hazards& has = flavor_.hazards;
+ValueId Draft::ExtraValue() {
+  const Extras& has = flavor_.extras;
   constexpr std::array kSources = {&Draft::Length, &Draft::Doubtful, &Draft::Unset,
                                    &Draft::Unmodelled, &Draft::Shuffled};
   const auto source = kSources[random_.Weighted(
@@ -178,7 +178,7 @@ void Draft::Kill() {
 
 // Perhaps ends the block with a kill or an `unreachable`.
 bool Draft::Stops(uint32_t chance) {
-  const Hazards& has = flavor_.hazards;
+  const Extras& has = flavor_.extras;
   if (!has.stops() || !random_.Percent(chance)) return false;
   if (random_.Weighted({has.kills, has.unreachables}) == 0) {
     Kill();
@@ -190,7 +190,7 @@ bool Draft::Stops(uint32_t chance) {
 
 void Draft::Interrupt() {
   const Action interrupt = [&] {
-    if (!Stops(flavor_.hazards.discards ? 50 : 100)) b_.Emit(Op::kDiscard, kVoid);
+    if (!Stops(flavor_.extras.discards ? 50 : 100)) b_.Emit(Op::kDiscard, kVoid);
   };
   random_.Percent(85) ? Fork(Condition(), interrupt, [] {}) : Switch(interrupt);
 }
@@ -222,7 +222,7 @@ Draft::Recipe Draft::Trapping(TypeId type) {
 
 // Code that control does not come out of, unless a guard or a driver lets it.
 void Draft::Trap() {
-  const uint32_t kind = random_.Weighted({6, 2, flavor_.hazards.kills, 1});
+  const uint32_t kind = random_.Weighted({6, 2, flavor_.extras.kills, 1});
   if (kind < 2) {
     const LoopView loop = b_.Loop();
     b_.In(loop.initializer(), [&] { b_.NextIteration(loop); });
