@@ -9,10 +9,10 @@
 #include <sstream>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "loopguard/ir/builder.h"
 #include "src/ir/core/module_internals.h"
 #include "src/ir/validate/rules.h"
-#include "src/ir/validate/short_cut.h"
 #include "src/reader/wgsl/reader.h"
 #include "test/harness/paths.h"
 
@@ -179,7 +179,8 @@ void Damage(Module& module, std::minstd_rand& random) {
   }
 }
 
-TEST(Validator, TheShortCutsAgreeWithTheFullRulesOnDamagedModules) {
+// It follows no id before checking it, so under the sanitisers a missing check is a crash.
+TEST(Validator, JudgesModulesThatAreDamagedAtRandom) {
   const absl::StatusOr<Module> original = ReadWgsl({"", R"(
     struct S { a: u32, b: vec2f, c: array<i32, 4>, d: mat2x2f }
     @group(0) @binding(0) var<storage> fixed: S;
@@ -217,7 +218,7 @@ TEST(Validator, TheShortCutsAgreeWithTheFullRulesOnDamagedModules) {
     }
     Damage(module, random);
     const absl::Status status = Validate(module);
-    ASSERT_EQ(status, validator::ValidateInFull(module)) << tries;
+    ASSERT_TRUE(status.ok() || absl::StrContains(status.message(), "invalid IR [")) << status;
     refused += status.ok() ? 0 : 1;
   }
   EXPECT_GT(refused, kTries / 4);

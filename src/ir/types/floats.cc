@@ -8,7 +8,6 @@
 namespace loopguard {
 namespace {
 
-constexpr double kLargestHalf = 65504;
 constexpr int kHalfFractionBits = 10;
 constexpr int kHalfMinExponent = -14;
 constexpr uint64_t kHalfSign = 0x8000;
@@ -40,18 +39,6 @@ double HalfFromBits(uint64_t bits) {
 }
 
 }  // namespace
-
-std::optional<double> RoundToFloat(TypeId type, double value) {
-  const double size = std::abs(value);
-  if (type == kF32) {
-    if (size <= std::numeric_limits<float>::max()) return static_cast<float>(value);
-  } else if (type == kF16) {
-    if (size <= kLargestHalf) return HalfFromBits(HalfToBits(value));
-  } else if (std::isfinite(value)) {
-    return value;
-  }
-  return std::nullopt;
-}
 
 uint64_t FloatToBits(TypeId type, double value) {
   if (type == kF16) return HalfToBits(value);

@@ -246,14 +246,6 @@ TypeId ResolvePointerBuiltin(const Types& types, Op op, std::span<const TypeId> 
   }
 }
 
-TypeId ResolveUniform(Op op, std::span<const TypeId> operands) {
-  const UniformOverload& uniform = kUniformOverloads[op];
-  if (operands.empty() || operands.size() != uniform.arity) return {};
-  const TypeId type = uniform.Join(operands[0], operands.back());
-  const bool fits = uniform.Takes(type) && (operands.size() < 3 || operands[1] == type);
-  return fits ? uniform.Result(type) : TypeId();
-}
-
 constexpr UniformOverload UniformOverloadOf(Op op) {
   if (OverloadsOf(op).empty()) return {};
   const Overload& first = OverloadsOf(op)[0];
@@ -302,8 +294,7 @@ TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool kee
   return ResolvePointerBuiltin(types, op, operands);
 }
 
-bool HasOverload(const Types& types, Op op, std::span<const TypeId> operands, TypeId result) {
-  if (const TypeId uniform = ResolveUniform(op, operands)) return uniform == result;
+bool MatchesSignature(const Types& types, Op op, std::span<const TypeId> operands, TypeId result) {
   for (const Overload& overload : OverloadsOf(op)) {
     Match match(types, overload);
     if (match.Operands(operands) && match.ChooseScalar(InfoOf(op).scalars)) {

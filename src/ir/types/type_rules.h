@@ -18,9 +18,6 @@ inline constexpr size_t kMaxOverloadOperands = 8;
 // `bitcast`.
 TypeId ResolveOverload(Types& types, Op op, std::span<TypeId> operands, bool keep_abstract = false);
 
-// Whether an overload of `op` takes these types, which are concrete, and gives `result`.
-bool HasOverload(const Types& types, Op op, std::span<const TypeId> operands, TypeId result);
-
 // An overload whose operands are all of one concrete scalar or vector type, such as "TT:T". Nearly
 // all code uses these, so callers in a hurry try it before the general rule.
 struct UniformOverload {
@@ -42,5 +39,24 @@ struct UniformOverload {
 };
 
 extern const OpTable<UniformOverload> kUniformOverloads;
+
+// The result of the uniform overload of `op`, or none if that does not take these types.
+[[gnu::always_inline]] inline TypeId ResolveUniform(Op op, std::span<const TypeId> operands) {
+  const UniformOverload& uniform = kUniformOverloads[op];
+  if (operands.empty() || operands.size() != uniform.arity) return {};
+  const TypeId type = uniform.Join(operands[0], operands.back());
+  const bool fits = uniform.Takes(type) && (operands.size() < 3 || operands[1] == type);
+  return fits ? uniform.Result(type) : TypeId();
+}
+
+// HasOverload, by matching the types against each overload in the signature of `op`.
+bool MatchesSignature(const Types& types, Op op, std::span<const TypeId> operands, TypeId result);
+
+// Whether an overload of `op` takes these types, which are concrete, and gives `result`.
+[[gnu::always_inline]] inline bool HasOverload(const Types& types, Op op,
+                                               std::span<const TypeId> operands, TypeId result) {
+  if (const TypeId uniform = ResolveUniform(op, operands)) return uniform == result;
+  return MatchesSignature(types, op, operands, result);
+}
 
 }  // namespace loopguard

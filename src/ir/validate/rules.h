@@ -15,7 +15,7 @@ enum class Rule : uint8_t {
   kPlacement,    // The root block declares and computes constants; functions do the rest.
   kTerminator,   // A block has one terminator, its last instruction, of a kind that suits it.
   kJump,         // A jump's target encloses it, with nothing between that it may not cross.
-  kArguments,    // Jumps, calls and returns carry the number and types that their target takes.
+  kArguments,    // Jumps, calls and returns give the number and types that their target takes.
   kOperands,     // An operation has the operand and result types of its signature.
   kDeclaration,  // Variables, overrides, parameters and results hold what they may.
   kSwitch,       // Selectors are distinct constants of the selector's type, with one default.
@@ -28,17 +28,5 @@ inline constexpr std::string_view kRuleNames[] = {
     "ids",         "links",      "types",       "constants", "scope",
     "placement",   "terminator", "jump",        "arguments", "operands",
     "declaration", "switch",     "entry-point", "recursion", "capability"};
-
-// The first rule that was found broken. A check that fails sets it and returns false.
-struct Fault {
-  bool Set(Rule broken, const char* why) {
-    rule = broken;
-    reason = why;
-    return false;
-  }
-
-  Rule rule = Rule::kIds;
-  const char* reason = nullptr;
-};
 
 }  // namespace loopguard::validator

@@ -1,63 +1,42 @@
 // The values that are in scope at one point of the validator's walk.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
-#include "loopguard/ir/module.h"
+#include "absl/container/fixed_array.h"
+#include "loopguard/ir/id.h"
 
 namespace loopguard::validator {
 
-// A type's id in half the space. Larger ids are cut down to the largest.
-using SmallType = uint16_t;
-inline constexpr uint32_t kSmallTypeBound = UINT16_MAX;
-
-// It does not own its tables, so that a loop can work on a copy in registers and then put that
-// back.
 class Scope {
  public:
-  // Values leave scope in the opposite order, back to a mark.
+  // A moment of the walk. Take one on entering a block, and forget back to it on leaving.
   using Mark = uint32_t*;
 
-  // Both tables have a slot for each value, which is enough for the stack as none is defined twice.
-  Scope(const Module& module, SmallType* zeroed, Mark stack)
-      : insts_(&module[InstId()]), types_(zeroed), top_(stack), bound_(module.inst_bound()) {}
+  // No value is defined twice, so the stack needs a slot for each at most.
+  explicit Scope(uint32_t value_bound)
+      : visible_(value_bound, false), defined_(value_bound), top_(defined_.data()) {}
 
-  // These two take any number, and the others only a value that exists.
-  bool Exists(ValueId value) const { return value.index < bound_; }
-  // None unless the value is in scope.
-  TypeId TypeOf(ValueId value) const {
-    if (!Exists(value)) [[unlikely]]
-      return {};
-    return TypeId(types_[value.index]);
-  }
-
-  const Inst& operator[](ValueId value) const { return insts_[value.index]; }
-
-  // A constant stays in scope for good.
-  void Admit(ValueId constant, SmallType type) { types_[constant.index] = type; }
-  void Admit(ValueId constant) { Admit(constant, SmallTypeOf(constant)); }
-  void Define(ValueId value, SmallType type) {
-    types_[value.index] = type;
+  // These take a value that exists.
+  bool contains(ValueId value) const { return visible_.data()[value.index]; }
+  void Define(ValueId value) {
+    DefineForGood(value);
     *top_++ = value.index;
   }
-  void Define(ValueId value) { Define(value, SmallTypeOf(value)); }
+  // For a constant, which belongs to no block and is never forgotten.
+  void DefineForGood(ValueId value) { visible_.data()[value.index] = true; }
+  void Forget(ValueId value) { visible_.data()[value.index] = false; }
 
   Mark mark() const { return top_; }
   void ForgetSince(Mark mark) {
-    for (Mark at = mark; at != top_; ++at) types_[*at] = 0;
+    for (Mark at = mark; at != top_; ++at) Forget(ValueId(*at));
     top_ = mark;
   }
 
  private:
-  SmallType SmallTypeOf(ValueId value) const {
-    return std::min(insts_[value.index].type.index, kSmallTypeBound);
-  }
-
-  const Inst* insts_;
-  SmallType* types_;
+  absl::FixedArray<bool, 1024> visible_;
+  absl::FixedArray<uint32_t, 1024> defined_;  // A stack of ids, in the order of their definitions.
   Mark top_;
-  uint32_t bound_;
 };
 
 }  // namespace loopguard::validator

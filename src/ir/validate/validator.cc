@@ -1,10 +1,16 @@
-// One walk over the module, by the rules of validator_rules.h. It checks each id before it follows
-// it, and so cannot use the Walker, which trusts the links, until it has been through them all.
+// One walk over the module, by the rules of rules.h. It checks each id before it follows it, and so
+// cannot use `Walk`, which trusts the links, until it has been through them all.
+//
+//   this file      links, signatures, what the root block may hold, recursion
+//   type_table     which types are well formed, and what each may be used for
+//   uses           operands: in scope, or well-formed constants
+//   operations     the operand and result types of each operation; `memory` has those of memory
+//   control        the blocks, parameters and results of functions, `if`, `switch` and `loop`
+//   terminators    where a jump may go, and what it gives its target
 #include "loopguard/ir/validator.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -13,10 +19,11 @@
 #include "src/ir/core/recursion.h"
 #include "src/ir/text/printer.h"
 #include "src/ir/validate/control.h"
+#include "src/ir/validate/nesting.h"
 #include "src/ir/validate/operations.h"
-#include "src/ir/validate/rules.h"
-#include "src/ir/validate/short_cut.h"
-#include "src/ir/validate/values.h"
+#include "src/ir/validate/state.h"
+#include "src/ir/validate/terminators.h"
+#include "src/ir/validate/uses.h"
 #include "src/support/source_error.h"
 
 namespace loopguard {
@@ -26,91 +33,70 @@ namespace {
 class Validator {
  public:
   Validator(const Module& module, Capabilities capabilities)
-      : module_(module),
-        capabilities_(capabilities),
-        is_wgsl_(module.dialect() == Dialect::kWgsl),
-        inst_bound_(module.inst_bound()),
-        values_(module, capabilities, fault_),
-        operations_(module, values_, fault_),
-        control_(module, values_, fault_) {}
+      : module_(module), state_(module, capabilities), nesting_(module) {}
 
-  bool Run(bool short_cut) {
-    if (!is_wgsl_ && !capabilities_.spirv_dialect) {
+  bool Run() {
+    if (!state_.is_wgsl && !state_.capabilities.spirv_dialect) {
       return Fail(Rule::kCapability, "the module came from SPIR-V, and needs SPIR-V's semantics");
     }
-    takes_short_cut_ = short_cut && module_.types().bound() <= kSmallTypeBound;
     if (!CheckRoot()) return false;
     for (const FunctionId function : module_.functions()) {
-      if (!CheckSignature(function)) return false;
+      TurnTo(function);
+      if (!CheckSignature(module_[function])) return false;
     }
     for (const FunctionId function : module_.functions()) {
-      function_ = function;
-      at_ = {};
-      if (!CheckTree(module_[function].body)) return false;
+      TurnTo(function);
+      if (!CheckBody(module_[function].body)) return false;
     }
-    function_ = {};
-    at_ = {};
+    TurnTo({});
     return CheckStructs() && CheckCallGraph() && CheckFilters();
   }
 
-  InstId culprit() const { return at_; }
+  InstId culprit() const { return state_.culprit; }
 
   absl::Status Error() const {
-    const std::string_view rule = kRuleNames[static_cast<int>(fault_.rule)];
-    std::string message = fmt::format("invalid IR [{}]: {}", rule, fault_.reason);
-    if (!at_ && function_) message += fmt::format(", in function '{}'", module_[function_].name);
-    if (!at_) return absl::InvalidArgumentError(message);
-    const SourcePosition position = module_.position(at_);
-    const std::string excerpt = PrintError(module_, at_, fmt::format("breaks the rule '{}'", rule));
+    const std::string_view rule = kRuleNames[static_cast<int>(state_.broken)];
+    std::string message = fmt::format("invalid IR [{}]: {}", rule, state_.reason);
+    if (!culprit()) {
+      if (state_.function)
+        message += fmt::format(", in function '{}'", module_[state_.function].name);
+      return absl::InvalidArgumentError(message);
+    }
+    const SourcePosition position = module_.position(culprit());
+    const std::string excerpt =
+        PrintError(module_, culprit(), fmt::format("breaks the rule '{}'", rule));
     if (!excerpt.empty()) message += "\n" + excerpt;
     if (message.back() == '\n') message.pop_back();
     return ErrorAt(position.line, position.column, message);
   }
 
  private:
-  bool Fail(Rule rule, const char* reason) { return fault_.Set(rule, reason); }
+  bool Fail(Rule rule, const char* reason) { return state_.Fail(rule, reason); }
+
+  // Says where the faults that follow are: in `function`, or if that is none, in the module.
+  void TurnTo(FunctionId function) {
+    state_.function = function;
+    state_.culprit = {};
+  }
 
   // --- The module and its functions.
 
   // WGSL declares a struct whether or not it is used.
   bool CheckStructs() {
+    if (!state_.is_wgsl) return true;
     const Types& types = module_.types();
-    for (TypeId id(kFixedTypeBound); is_wgsl_ && id.index < types.bound(); ++id.index) {
+    for (const TypeId id : IdRange<TypeId>(kFixedTypeBound, types.bound())) {
       if (types[id].kind == TypeKind::kStruct && !types.layout(id).abstract &&
-          !values_.Allows(id, kAsData)) {
+          !state_.types[id].Allows(kAsData)) {
         return Fail(Rule::kTypes, "a struct has no members, or one that no struct can hold");
       }
     }
     return true;
   }
 
-  bool CheckRoot() {
-    const Block& root = module_[Module::root()];
-    if (root.parent || root.function || root.list.count != 0) {
-      return Fail(Rule::kLinks, "the root block has an owner or parameters");
-    }
-    return CheckTree(Module::root());
-  }
-
-  // An `if` stands there for `&&` and `||`, whose right side may be an error that is never reached.
-  bool IsAllowedInRoot(const Inst& inst) const {
-    switch (inst.op) {
-      case Op::kVar:
-      case Op::kOverride: return inst.block == Module::root();
-      case Op::kAccess: return !is_wgsl_ || values_.Allows(inst.type, kAsPlain);
-      case Op::kExitIf: return inst.block != Module::root();
-      case Op::kIf:
-      case Op::kSpirvPure: return true;
-      default: return Has(inst.op, kConst);
-    }
-  }
-
-  bool CheckSignature(FunctionId id) {
-    const Function& function = module_[id];
-    function_ = id;
-    at_ = {};
-    if (!control_.CheckFunctionBlock(id)) return false;
-    if (function.return_type != kVoid && !values_.Allows(function.return_type, kAsPlain)) {
+  bool CheckSignature(const Function& function) {
+    if (!CheckFunctionBlock(state_)) return false;
+    if (function.return_type != kVoid && !state_.types.Allows(function.return_type, kAsPlain)) {
       return Fail(Rule::kDeclaration, "a function returns a constructible type or nothing");
     }
     for (const ValueId size : function.workgroup_size) {
@@ -123,199 +109,200 @@ class Validator {
   }
 
   bool CheckSize(ValueId size) {
-    return values_.Use(size) && (module_.type_info(size).kind == TypeKind::kInt ||
-                                 Fail(Rule::kEntryPoint, "a size is not an integer"));
+    return CheckUse(state_, size) && (state_.IsInteger(state_.TypeOf(size)) ||
+                                      Fail(Rule::kEntryPoint, "a size is not an integer"));
   }
 
   bool CheckCallGraph() {
-    if (!calls_forward_) return true;
+    if (!state_.calls_forward) return true;
     std::vector<InstId> calls;
     ForEachInst(module_, [&](InstId inst) {
       if (module_.op(inst) == Op::kCall) calls.push_back(inst);
     });
-    at_ = FindRecursiveCall(module_, calls);
-    return !at_ || Fail(Rule::kRecursion, "this call leads back to its own function");
+    state_.culprit = FindRecursiveCall(module_, calls);
+    return !state_.culprit || Fail(Rule::kRecursion, "this call leads back to its own function");
   }
 
   bool CheckFilters() {
-    at_ = {};
     for (const ScopedFilter& filter : module_.scoped_filters()) {
-      if (filter.control.index >= inst_bound_ || filter.block.index >= module_.block_bound()) {
+      if (!state_.Exists(filter.control) || filter.block.index >= module_.block_bound()) {
         return Fail(Rule::kIds, "a diagnostic filter names no block or control instruction");
       }
     }
     return true;
   }
 
-  // --- Instructions.
+  // --- Blocks, with all that is nested in them.
 
-  // Checks the root block or a function's body, with all that is nested in it.
-  bool CheckTree(BlockId top) {
-    control_.OpenTop(top);
-    Place place = {{}, module_[top].first};
-    while (!Skip(place)) {
-      const BlockId block = control_.innermost().block;
-      const InstId id = place.next;
-      if (!id) return CheckOpenEnd(block, place.previous);
-      if (!CheckLinks(block, place)) return false;
-      const Inst& inst = module_[id];
-      Values operands;
-      if (!CheckOperands(id, inst, operands)) return false;
-      if (!Has(inst.op, kControl | kTerminator)) {
-        if (!CheckOperation(id, inst, operands)) return false;
-        place.previous = id;
-        place.next = inst.next;
-        continue;
-      }
-      if (inst.type != kVoid) return Fail(Rule::kOperands, "control flow yields no value itself");
-      InstId previous;
-      if (Has(inst.op, kControl)) {
-        if (!control_.OpenControl(id, inst, operands)) return false;
-      } else {
-        if (!control_.CheckTerminator(id, inst, operands)) return false;
-        if (block == top) break;
-        previous = control_.CloseBlock(values_.scope());
-      }
-      place = {previous, control_.After(previous)};
+  bool CheckRoot() {
+    const Block& root = module_[Module::root()];
+    if (root.parent || root.function || root.list.count != 0) {
+      return Fail(Rule::kLinks, "the root block has an owner or parameters");
     }
-    control_.CloseBody();
-    return true;
+    Cursor at;
+    nesting_.EnterOutermost(state_, Module::root(), at);
+    while (IsLinked(at)) {
+      const InstId id = state_.culprit = at.next;
+      const Inst& inst = state_[id];
+      if (!CheckExists(inst)) return false;
+      const Values operands = module_.operands(id);
+      if (!CheckUses(operands) || !CheckAllowedInRoot(inst)) return false;
+      if (!Advance(at, inst, inst.op, operands)) return false;
+      // A consumer that cannot cope with overrides minds their uses, and not their declarations.
+      if (inst.op == Op::kOverride && !state_.capabilities.overrides) state_.scope.Forget(id);
+    }
+    return CheckEnd(at.block, at.previous, at.next);
   }
 
-  // Returns true at the end of a function.
-  bool Skip(Place& place) {
-    if (!takes_short_cut_) return false;
-    if (function_) return TakeShortCut(values_, control_, place);
-    TakeShortCutInRoot(values_, control_, place);
-    return false;
+  [[gnu::noinline]] bool CheckBody(BlockId body) {
+    Cursor at;
+    nesting_.EnterOutermost(state_, body, at);
+    while (IsLinked(at)) {
+      state_.culprit = at.next;
+      if (!CheckNext(at)) return false;
+    }
+    return !at.block || CheckEnd(at.block, at.previous, at.next);
   }
 
-  // For a block whose list has run out.
-  bool CheckOpenEnd(BlockId block, InstId last) {
-    at_ = last ? last : control_.innermost().control;
+  // Every way through this ends in the same `check`, so the list of common instructions changes no
+  // answer. It makes the operation and the number of operands constants, with which the compiler
+  // cuts the rules down to the few tests that such an instruction needs.
+  [[gnu::always_inline]] bool CheckNext(Cursor& at) {
+    const Inst& inst = state_[at.next];
+    const auto check = [&](Op op, Values operands) __attribute__((always_inline)) {
+      return CheckUses(operands) && Advance(at, inst, op, operands);
+    };
+    const Values slots = inst.slots;
+    const uint32_t count = inst.inline_count;
+#define LOOPGUARD_COMMON(op, operands)                                \
+  case op:                                                            \
+    if (count == (operands)) return check(op, slots.first(operands)); \
+    break
+    switch (inst.op) {
+      LOOPGUARD_COMMON(Op::kVar, 1);
+      LOOPGUARD_COMMON(Op::kLet, 1);
+      LOOPGUARD_COMMON(Op::kAccess, 2);
+      LOOPGUARD_COMMON(Op::kLoad, 1);
+      LOOPGUARD_COMMON(Op::kStore, 2);
+      LOOPGUARD_COMMON(Op::kConvert, 1);
+      LOOPGUARD_COMMON(Op::kAdd, 2);
+      LOOPGUARD_COMMON(Op::kSub, 2);
+      LOOPGUARD_COMMON(Op::kMul, 2);
+      LOOPGUARD_COMMON(Op::kDiv, 2);
+      LOOPGUARD_COMMON(Op::kLess, 2);
+      LOOPGUARD_COMMON(Op::kEqual, 2);
+      LOOPGUARD_COMMON(Op::kIf, 1);
+      LOOPGUARD_COMMON(Op::kExitIf, 0);
+      LOOPGUARD_COMMON(Op::kLoop, 0);
+      LOOPGUARD_COMMON(Op::kNextIteration, 0);
+      LOOPGUARD_COMMON(Op::kContinue, 0);
+      LOOPGUARD_COMMON(Op::kExitLoop, 0);
+      LOOPGUARD_COMMON(Op::kReturn, 1);
+      default: break;
+    }
+#undef LOOPGUARD_COMMON
+    if (!CheckExists(inst)) return false;
+    if (count == 2) return check(inst.op, slots);
+    if (count == 1) return check(inst.op, slots.first(1));
+    if (count == 0) return check(inst.op, {});
+    return check(inst.op, module_.operands(at.next));
+  }
+
+  // Whether the next instruction agrees about where it stands, which "none" never does. Such links
+  // cannot form a cycle, since an instruction has only one `prev`.
+  [[gnu::always_inline]] bool IsLinked(const Cursor& at) const {
+    return state_.Exists(at.next) && state_[at.next].block == at.block &&
+           state_[at.next].prev == at.previous;
+  }
+
+  // For a cursor that is not linked. That is in order only at the end of the root block, which has
+  // no terminator.
+  bool CheckEnd(BlockId block, InstId previous, InstId next) {
+    if (!state_.Exists(next)) {
+      state_.culprit = previous;
+      return Fail(Rule::kIds, "a link names no instruction");
+    }
+    if (next) {
+      state_.culprit = next;
+      return Fail(Rule::kLinks, "an instruction disagrees with its block about where it stands");
+    }
+    state_.culprit = previous ? previous : nesting_.innermost().control;
     if (block != Module::root()) {
       return Fail(Rule::kTerminator, "a block does not end in a terminator");
     }
-    return module_[block].last == last || Fail(Rule::kLinks, "a block does not end where it says");
+    return state_[block].last == previous ||
+           Fail(Rule::kLinks, "a block does not end where it says");
   }
 
-  // An instruction's links cannot form a cycle, since it has only one `prev`.
-  bool CheckLinks(BlockId block, const Place& place) {
-    const InstId id = place.next;
-    at_ = id.index < inst_bound_ ? id : place.previous;
-    if (at_ != id) return Fail(Rule::kIds, "a link names no instruction");
-    const Inst& inst = module_[id];
-    return (inst.block == block && inst.prev == place.previous) ||
-           Fail(Rule::kLinks, "an instruction disagrees with its block about where it stands");
+  // --- Instructions.
+
+  bool CheckExists(const Inst& inst) {
+    return (inst.op != Op::kNone && static_cast<uint32_t>(inst.op) < kOpCount &&
+            ModuleInternals::HasOperands(module_, inst)) ||
+           Fail(Rule::kIds, "the operation or its list of operands does not exist");
   }
 
-  // And that the operation exists, and may stand here.
-  bool CheckOperands(InstId id, const Inst& inst, Values& operands) {
-    if (inst.op == Op::kNone || static_cast<uint32_t>(inst.op) >= kOpCount ||
-        !ModuleInternals::HasOperands(module_, inst)) {
-      return Fail(Rule::kIds, "the operation or its list of operands does not exist");
-    }
-    operands = module_.operands(id);
+  [[gnu::always_inline]] bool CheckUses(Values operands) {
     for (const ValueId operand : operands) {
-      if (!values_.Use(operand)) return false;
+      if (!CheckUse(state_, operand)) return false;
     }
-    return function_ || IsAllowedInRoot(inst) ||
-           Fail(Rule::kPlacement, "the root block only declares and computes constants");
-  }
-
-  bool CheckOperation(InstId id, const Inst& inst, Values operands) {
-    const bool yields = values_.Allows(inst.type, kAsValue);
-    if (!yields && inst.type != kVoid) {
-      return Fail(Rule::kTypes, "the result's type is not one that a value may have");
-    }
-    if (Has(inst.op, kDetached | kForeign) || inst.op == Op::kOverride) [[unlikely]] {
-      if (!CheckPlacement(inst)) return false;
-      if (inst.op == Op::kOverride && !capabilities_.overrides) {
-        return operations_.Check(inst, operands);
-      }
-    }
-    if (!(inst.op == Op::kCall ? CheckCall(inst, operands) : operations_.Check(inst, operands))) {
-      return false;
-    }
-    if (yields) values_.scope().Define(id);
     return true;
   }
 
-  bool CheckPlacement(const Inst& inst) {
-    if (Has(inst.op, kDetached)) {
-      return Fail(Rule::kPlacement, "constants, parameters and results stand in no block's list");
-    }
-    if (inst.op == Op::kOverride) {
-      return inst.block == Module::root() ||
-             Fail(Rule::kPlacement, "overrides are declared in the root block");
-    }
-    if (is_wgsl_) return Fail(Rule::kPlacement, "only a SPIR-V module carries SPIR-V operations");
-    return capabilities_.foreign_ops ||
-           Fail(Rule::kCapability, "this SPIR-V operation is only carried, and not understood");
+  bool CheckAllowedInRoot(const Inst& inst) {
+    return IsAllowedInRoot(inst) ||
+           Fail(Rule::kPlacement, "the root block only declares and computes constants");
   }
 
-  bool CheckCall(const Inst& call, Values arguments) {
-    const FunctionId callee(call.aux);
-    if (!callee || callee.index >= module_.function_bound()) {
-      return Fail(Rule::kIds, "the callee names no function");
+  // An `if` stands there for `&&` and `||`, whose right side may be an error that is never reached.
+  bool IsAllowedInRoot(const Inst& inst) const {
+    switch (inst.op) {
+      case Op::kVar:
+      case Op::kOverride: return inst.block == Module::root();
+      case Op::kAccess: return !state_.is_wgsl || state_.types.Allows(inst.type, kAsPlain);
+      case Op::kExitIf: return inst.block != Module::root();
+      case Op::kIf:
+      case Op::kSpirvPure: return true;
+      default: return Has(inst.op, kConst);
     }
-    const Function& function = module_[callee];
-    if (function.stage != Stage::kNone) {
-      return Fail(Rule::kEntryPoint, "an entry point cannot be called");
-    }
-    calls_forward_ |= callee >= function_ && module_[function_].stage == Stage::kNone;
-    const Values params = module_.params(function.body);
-    const auto passes = [&](ValueId argument, ValueId param) {
-      const TypeId from = module_.type_of(argument);
-      return from == module_.type_of(param) || IsBufferOfAtLeast(from, module_.type_of(param));
-    };
-    if (!std::equal(arguments.begin(), arguments.end(), params.begin(), params.end(), passes)) {
-      return Fail(Rule::kArguments, "the arguments do not match the callee's parameters");
-    }
-    return call.type == function.return_type ||
-           Fail(Rule::kArguments, "the result is not of the callee's return type");
   }
 
-  // WGSL's one conversion of pointers: a buffer may be passed as a shorter or unsized one.
-  bool IsBufferOfAtLeast(TypeId argument, TypeId param) const {
-    const Types& types = module_.types();
-    const Type& from = types[argument];
-    const Type& to = types[param];
-    return from.kind == TypeKind::kPointer && to.kind == TypeKind::kPointer &&
-           from.space == to.space && from.access == to.access &&
-           types[from.element].kind == TypeKind::kBuffer &&
-           types[to.element].kind == TypeKind::kBuffer && !types[to.element].sized_by &&
-           types[to.element].count <= types[from.element].count;
+  // Checks the next instruction, whose operands are in scope. Then moves over it, into its first
+  // block, or out of the block that it ends.
+  [[gnu::always_inline]] bool Advance(Cursor& at, const Inst& inst, Op op, Values operands) {
+    const InstId id = at.next;
+    if (!Has(op, kControl | kTerminator)) [[likely]] {
+      if (state_.types.Allows(inst.type, kAsValue)) [[likely]] {
+        state_.scope.Define(id);
+      } else if (inst.type != kVoid) {
+        return Fail(Rule::kTypes, "the result's type is not one that a value may have");
+      }
+      at = {inst.block, id, inst.next};
+      return CheckOperation(state_, inst, op, operands);
+    }
+    if (inst.type != kVoid) return Fail(Rule::kOperands, "control flow yields no value itself");
+    if (Has(op, kControl)) {
+      if (!CheckControl(state_, id, op, operands)) return false;
+      nesting_.Enter(state_, id, op, at);
+    } else {
+      if (!CheckTerminator(state_, nesting_, id, op, operands)) return false;
+      nesting_.Leave(state_, at);
+    }
+    return true;
   }
 
   const Module& module_;
-  const Capabilities capabilities_;
-  const bool is_wgsl_;
-  const uint32_t inst_bound_;
-  Fault fault_;
-  ValueTable values_;
-  OperationChecker operations_;
-  ControlChecker control_;
-  bool takes_short_cut_ = false;
-  FunctionId function_;
-  InstId at_;
-  // A cycle needs a call that does not go to an earlier function, and holds no entry point.
-  bool calls_forward_ = false;
+  State state_;
+  Nesting nesting_;
 };
 
 }  // namespace
-
-absl::Status ValidateInFull(const Module& module) {
-  Validator validator(module, {});
-  return validator.Run(/*short_cut=*/false) ? absl::OkStatus() : validator.Error();
-}
-
 }  // namespace validator
 
 absl::Status Validate(const Module& module, Capabilities capabilities, InstId& culprit) {
   validator::Validator validator(module, capabilities);
   culprit = {};
-  if (validator.Run(/*short_cut=*/true)) return absl::OkStatus();
+  if (validator.Run()) return absl::OkStatus();
   culprit = validator.culprit();
   return validator.Error();
 }
