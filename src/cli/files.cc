@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "loopguard/source.h"
 #include "src/support/source_error.h"
 
@@ -71,29 +72,45 @@ int WriteByRenaming(const std::string& path, std::string_view bytes, const struc
 // Where a chain of links ends: at a name, whether or not there is such a file, or at an open
 // descriptor, as `/dev/stdout` does.
 struct LinkEnd {
-  fs::path path;
+  std::string path;
   std::optional<int> descriptor = {};
 };
 
-LinkEnd FollowLinks(fs::path path) {
+bool IsLink(const std::string& path) {
+  struct stat file{};
+  return lstat(path.c_str(), &file) == 0 && S_ISLNK(file.st_mode);
+}
+
+LinkEnd FollowLinks(std::string path) {
   constexpr int kMaxLinks = 40;
-  std::error_code error;
-  for (int links = 0; links < kMaxLinks; ++links) {
-    const fs::path target = fs::read_symlink(path, error);
+  for (int links = 0; links < kMaxLinks && IsLink(path); ++links) {
+    std::error_code error;
+    const fs::path link = path;
+    const fs::path target = fs::read_symlink(link, error);
     if (error) break;
-    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
+    const fs::path folder = fs::canonical(fs::absolute(link, error).parent_path(), error);
     int descriptor = 0;
     if (folder.native().starts_with("/proc/") && folder.filename() == "fd" &&
-        absl::SimpleAtoi(path.filename().native(), &descriptor)) {
+        absl::SimpleAtoi(link.filename().native(), &descriptor)) {
       return {path, descriptor};
     }
     path = folder / target;
   }
-  return {path};
+  return {std::move(path)};
 }
 
-std::string KeyOf(const struct stat& file) {
-  return fmt::format("{}:{}", file.st_dev, file.st_ino);
+std::string KeyOf(const struct stat& file) { return absl::StrCat(file.st_dev, ":", file.st_ino); }
+
+// A file that does not exist yet is known by its folder and its name. Nothing if the folder is
+// missing too.
+std::optional<FileIdentity> IdentityOf(const LinkEnd& end) {
+  struct stat file{};
+  if (stat(end.path.c_str(), &file) == 0) {
+    return FileIdentity{KeyOf(file), S_ISREG(file.st_mode) && !end.descriptor};
+  }
+  const size_t name = end.path.rfind('/') + 1;
+  if (stat((end.path.substr(0, name) + ".").c_str(), &file) != 0) return std::nullopt;
+  return FileIdentity{absl::StrCat(KeyOf(file), "/", end.path.substr(name)), /*is_replaced=*/true};
 }
 
 // Whether `file` is what our own `descriptor` has open.
@@ -173,19 +190,18 @@ absl::Status MakeDirectories(const std::string& path) {
 }
 
 FileIdentity Identify(const std::string& path, Direction direction) {
-  struct stat file{};
   if (path == kStandardStream) {
+    struct stat file{};
     fstat(direction == Direction::kInput ? STDIN_FILENO : STDOUT_FILENO, &file);
     return {KeyOf(file), /*is_replaced=*/false};
   }
   LinkEnd end = FollowLinks(path);
-  if (stat(end.path.c_str(), &file) != 0) {
-    // `new/../a` leads to `a` once --out-dir has made `new`.
-    std::error_code error;
-    end = FollowLinks(fs::weakly_canonical(fs::absolute(end.path, error), error));
-    if (stat(end.path.c_str(), &file) != 0) return {error ? path : end.path.native(), true};
-  }
-  return {KeyOf(file), S_ISREG(file.st_mode) && !end.descriptor};
+  if (std::optional<FileIdentity> identity = IdentityOf(end)) return *std::move(identity);
+  // `new/../a` leads to `a` once --out-dir has made `new`.
+  std::error_code error;
+  end = FollowLinks(fs::weakly_canonical(fs::absolute(end.path, error), error));
+  if (error) return {path, /*is_replaced=*/true};
+  return IdentityOf(end).value_or(FileIdentity{end.path, /*is_replaced=*/true});
 }
 
 void PrintError(std::string_view text) { WriteAll(STDERR_FILENO, text); }
