@@ -59,7 +59,10 @@ class Carried {
 };
 
 struct CarriedView : InstView {
-  using InstView::InstView;
+  static bool Fits(const Module& module, InstId id) {
+    return Has(module.op(id), kForeign) || module.op(id) == Op::kTerminate;
+  }
+  CarriedView(const Module& module, InstId id) : InstView(module, id) { Expect<CarriedView>(); }
   using InstView::operands;
 
   uint32_t opcode() const { return words()[0] & SpvOpCodeMask; }

@@ -156,29 +156,34 @@ class Compiler : InstructionCompiler {
     Emit(Code::kJump, targets_[control] + label);
   }
 
-  void Terminator(InstId inst) {
-    const Values operands = module_.operands(inst);
-    const LoopView loop(module_, JumpView(module_, inst).target());
-    switch (module_.op(inst)) {
-      case Op::kExitIf:
-      case Op::kExitSwitch: return Jump(loop.id(), kEnd, operands, module_.results(loop.id()));
-      case Op::kExitLoop: return Jump(loop.id(), kLeave, operands, loop.results());
-      case Op::kContinue:
-        return Jump(loop.id(), kContinuing, operands, module_.params(loop.continuing()));
-      case Op::kNextIteration: return Jump(loop.id(), kBody, operands, module_.params(loop.body()));
-      case Op::kBreakIf: {
-        const BreakIfView test(module_, inst);
-        const uint32_t stay = NewLabels(1);
-        Emit(Code::kJumpUnless, stay, {Use(test.condition())});
-        Jump(loop.id(), kLeave, test.exit_arguments(), loop.results());
-        Bind(stay);
-        return Jump(loop.id(), kBody, test.next_arguments(), module_.params(loop.body()));
-      }
-      case Op::kReturn:
-        if (!operands.empty()) Copy(ResultOf(inst).first, Use(operands[0]), ResultOf(inst).count);
-        return Return();
-      default: return Stop(inst);
+  void Take(const JumpView& jump) {
+    const InstId target = jump.target();
+    const Values arguments = jump.arguments();
+    const std::optional<LoopView> loop = As<LoopView>(module_, target);
+    if (!loop) return Jump(target, kEnd, arguments, module_.results(target));
+    if (jump.op() == Op::kExitLoop) return Jump(target, kLeave, arguments, loop->results());
+    if (jump.op() == Op::kContinue) {
+      return Jump(target, kContinuing, arguments, module_.params(loop->continuing()));
     }
+    Jump(target, kBody, arguments, module_.params(loop->body()));
+  }
+
+  void BreakIf(const BreakIfView& test) {
+    const LoopView loop(module_, test.target());
+    const uint32_t stay = NewLabels(1);
+    Emit(Code::kJumpUnless, stay, {Use(test.condition())});
+    Jump(loop.id(), kLeave, test.exit_arguments(), loop.results());
+    Bind(stay);
+    Jump(loop.id(), kBody, test.next_arguments(), module_.params(loop.body()));
+  }
+
+  void Terminator(InstId inst) {
+    if (const auto test = As<BreakIfView>(module_, inst)) return BreakIf(*test);
+    if (const auto jump = As<JumpView>(module_, inst)) return Take(*jump);
+    const std::optional<ReturnView> ret = As<ReturnView>(module_, inst);
+    if (!ret) return Stop(inst);
+    if (ret->value()) Copy(ResultOf(inst).first, Use(ret->value()), ResultOf(inst).count);
+    Return();
   }
 
   Cells ResultOf(InstId inst) const {
@@ -209,15 +214,16 @@ class Compiler : InstructionCompiler {
 
   // Leaves a control instruction's block by its own way out, with any values.
   void FallOut(BlockId block) {
-    const LoopView parent(module_, module_[block].parent);
-    if (!parent.id()) return;
+    const InstId control = module_[block].parent;
+    if (!control) return;
     const auto jump = [&](Label label, Values to) {
       for (const ValueId value : to) Choose({cell_[value], SizeOf(value)});
-      Jump(parent.id(), label, {}, {});
+      Jump(control, label, {}, {});
     };
-    if (parent.op() != Op::kLoop) return jump(kEnd, parent.results());
-    if (block == parent.body()) return jump(kContinuing, module_.params(parent.continuing()));
-    jump(kBody, module_.params(parent.body()));
+    const std::optional<LoopView> loop = As<LoopView>(module_, control);
+    if (!loop) return jump(kEnd, module_.results(control));
+    if (block == loop->body()) return jump(kContinuing, module_.params(loop->continuing()));
+    jump(kBody, module_.params(loop->body()));
   }
 
   IdMap<InstId, uint32_t> targets_;  // A control instruction's first label.

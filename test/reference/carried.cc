@@ -58,11 +58,11 @@ class Speller {
         if (meaning) module_.SetOperand(inst, at, meaning);
       }
       if (!NeedsSpelling(module_.op(inst))) return;
-      const spirv::CarriedView carried(module_, inst);
       b_.Before(inst);
-      if (carried.op() == Op::kSubgroupShuffle) {
-        meanings_[inst] = FromLane(carried.operands()[0], carried.operands()[1]);
-      } else if (!carried.Is(spirv::kDebug)) {
+      if (module_.op(inst) == Op::kSubgroupShuffle) {
+        const BinaryView shuffle(module_, inst);
+        meanings_[inst] = FromLane(shuffle.lhs(), shuffle.rhs());
+      } else if (const spirv::CarriedView carried(module_, inst); !carried.Is(spirv::kDebug)) {
         meanings_[inst] = carried.Is(spirv::kVerbatim) ? ValueId() : Spell(carried);
         if (!meanings_[inst]) unknown = carried.opcode();
       }

@@ -146,10 +146,13 @@ class InstructionCompiler : protected CellAllocator {
     return base;
   }
 
-  Address Target(const MemoryView& access) {
-    const Address whole = AddressOf(access.pointer());
-    const ValueId lane = access.lane();
-    return lane ? Index(whole, module_.type_info(access.pointer()).element, {&lane, 1}) : whole;
+  // What a load or a store reaches, atomic or not.
+  Address Target(InstId inst) {
+    const std::optional<MemoryView> access = As<MemoryView>(module_, inst);
+    if (!access) return AddressOf(module_.operands(inst)[0]);
+    const Address whole = AddressOf(access->pointer());
+    const ValueId lane = access->lane();
+    return lane ? Index(whole, module_.type_info(access->pointer()).element, {&lane, 1}) : whole;
   }
   void Load(uint32_t to, Address from, uint32_t count) {
     if (from.direct != 0) return Copy(to, from.direct, count);
@@ -301,7 +304,6 @@ class InstructionCompiler : protected CellAllocator {
 
   void Plain(InstId inst) {
     const Values operands = module_.operands(inst);
-    const MemoryView memory(module_, inst);
     switch (module_.op(inst)) {
       case Op::kPhony:
       case Op::kForwardProgress:
@@ -332,14 +334,14 @@ class InstructionCompiler : protected CellAllocator {
       case Op::kLoadLane:
       case Op::kAtomicLoad:
       case Op::kWorkgroupUniformLoad: {
-        const Address from = Target(memory);
+        const Address from = Target(inst);
         return Load(Define(inst), from, SizeOf(inst));
       }
       case Op::kStore:
       case Op::kStoreLane:
       case Op::kAtomicStore: {
-        const Address to = Target(memory);
-        return Store(to, Use(memory.stored()), SizeOf(memory.stored()));
+        const Address to = Target(inst);
+        return Store(to, Use(operands.back()), SizeOf(operands.back()));
       }
       case Op::kAtomicAdd: return Atomic(inst, Op::kAdd);
       case Op::kAtomicSub: return Atomic(inst, Op::kSub);

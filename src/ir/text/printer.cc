@@ -413,16 +413,16 @@ class Printer {
 
   void NoteTarget(InstId jump) {
     const Op op = module_.op(jump);
-    const LoopView loop(module_, JumpView(module_, jump).target());
-    const std::string label = ControlLabel(loop.id());
-    if (op == Op::kContinue && IsLoop(loop.id())) {
-      Note("-> " + BlockLabel(loop.continuing()));
-    } else if (op == Op::kNextIteration && IsLoop(loop.id())) {
-      Note("-> " + BlockLabel(loop.body()));
-    } else if (op == Op::kBreakIf && IsLoop(loop.id())) {
-      Note(fmt::format("-> [t: exit_loop {}, f: {}]", label, BlockLabel(loop.body())));
-    } else {
-      Note(label);
+    const InstId target = JumpView(module_, jump).target();
+    const std::string label = ControlLabel(target);
+    if (!IsLoop(target)) return Note(label);
+    const LoopView loop(module_, target);
+    switch (op) {
+      case Op::kContinue: return Note("-> " + BlockLabel(loop.continuing()));
+      case Op::kNextIteration: return Note("-> " + BlockLabel(loop.body()));
+      case Op::kBreakIf:
+        return Note(fmt::format("-> [t: exit_loop {}, f: {}]", label, BlockLabel(loop.body())));
+      default: return Note(label);
     }
   }
 

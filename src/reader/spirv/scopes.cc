@@ -1,6 +1,7 @@
 // In SPIR-V a value may be used wherever it dominates. In the IR it may be used only in its own
 // block, so one that outlives its block has to be handed out by the jumps that leave it.
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -87,9 +88,8 @@ class Scoper : public Visitor {
   }
 
   bool IsGuess(InstId inst) const {
-    const Op op = module_.op(inst);
-    if (!Has(op, kForeign) && op != Op::kTerminate) return false;
-    return CarriedView(module_, inst).Is(kVerbatim) || CarriedView(module_, inst).Is(kDebug);
+    const std::optional<CarriedView> carried = As<CarriedView>(module_, inst);
+    return carried && (carried->Is(kVerbatim) || carried->Is(kDebug));
   }
 
   uint32_t Birth(ValueId value) {
@@ -107,10 +107,9 @@ class Scoper : public Visitor {
 
   // The loop whose body is `block` and whose continuing block holds `moment`, or none.
   InstId ContinuedLoop(BlockId block, uint32_t moment) {
-    const LoopView loop(module_, module_[block].parent);
-    const bool found =
-        loop.op() == Op::kLoop && loop.body() == block && Span(loop.continuing()).Contains(moment);
-    return found ? loop.id() : InstId();
+    const std::optional<LoopView> loop = As<LoopView>(module_, module_[block].parent);
+    const bool found = loop && loop->body() == block && Span(loop->continuing()).Contains(moment);
+    return found ? loop->id() : InstId();
   }
 
   bool IsVisible(ValueId value, uint32_t moment) {

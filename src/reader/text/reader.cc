@@ -376,11 +376,11 @@ class Reader {
     const size_t given = operands_.size() - 1;
     list("exit_loop");
     // The IR keeps the two lists as one, so the validator sees only whether the total is wrong.
-    const LoopView loop(module_, frames_.back().innermost_loop);
-    if (!loop.id()) return;
-    const size_t carried = module_.params(loop.body()).size();
-    if (given != carried && operands_.size() == 1 + carried + loop.results().size()) {
-      scanner_.FailAt(word, fmt::format("the loop's body takes {} values, not {}", carried, given));
+    const std::optional<LoopView> loop = As<LoopView>(module_, frames_.back().innermost_loop);
+    if (!loop) return;
+    const size_t wanted = module_.params(loop->body()).size();
+    if (given != wanted && operands_.size() == 1 + wanted + loop->results().size()) {
+      scanner_.FailAt(word, fmt::format("the loop's body takes {} values, not {}", wanted, given));
     }
   }
 
