@@ -76,8 +76,8 @@ std::optional<Wide> TotalInteger(Op op, Scalar type, const Operands& in) {
     }
     case Op::kInsertBits: {
       const Field field(type, in[2], in[3]);
-      const Wide place = Wide{LowBits(field.count)} << field.offset;
-      return (a & ~place) | ((Wide{in[1] & LowBits(field.count)} << field.offset) & place);
+      const Wide mask = Wide{LowBits(field.count)} << field.offset;
+      return (a & ~mask) | ((Wide{in[1] & LowBits(field.count)} << field.offset) & mask);
     }
     default: return std::nullopt;
   }

@@ -24,7 +24,7 @@ class Compiler : InstructionCompiler {
     code_.runtime_array_length = options_.runtime_array_length;
     zero_ = Constant(0);
     code_.regions.emplace_back();  // So that 0 is no variable's.
-    PlaceVariables();
+    AllocateVariables();
     code_.functions = IdMap<FunctionId, FunctionCode>(module_.function_bound());
     for (const FunctionId function : module_.functions()) {
       code_.functions[function].params = AllocateAll(module_.params(module_[function].body));
@@ -151,7 +151,7 @@ class Compiler : InstructionCompiler {
   }
 
   void Jump(InstId control, Label label, Values arguments, Values to) {
-    Pass(arguments, to);
+    Assign(arguments, to);
     if (label == kEnd || label == kLeave) is_left_[control] = 1;
     Emit(Code::kJump, targets_[control] + label);
   }
@@ -237,9 +237,9 @@ class Compiler : InstructionCompiler {
 }  // namespace
 
 absl::StatusOr<Bytecode> Compile(const Module& module, const BytecodeOptions& options) {
-  bool carries = false;
-  ForEachInst(module, [&](InstId inst) { carries |= NeedsSpelling(module.op(inst)); });
-  if (!carries) return Compiler(module, options).Run();
+  bool needs_spelling = false;
+  ForEachInst(module, [&](InstId inst) { needs_spelling |= NeedsSpelling(module.op(inst)); });
+  if (!needs_spelling) return Compiler(module, options).Run();
   const absl::StatusOr<Module> plain = SpellOutCarried(module);
   if (!plain.ok()) return plain.status();
   return Compiler(*plain, options).Run();

@@ -25,12 +25,12 @@ class Draft {
   using Maker = std::function<ValueId()>;
 
   // Holds a scalar or a vector: in memory, or else in a parameter of the innermost loop.
-  struct Place {
+  struct Slot {
     TypeId type = {};
     ValueId root = {};
     std::vector<ValueId> path = {};
     ValueId lane = {};
-    uint32_t carried = 0;  // If there is no root.
+    uint32_t param = 0;  // If there is no root.
   };
   // An array or a vector of the main type, to index at run time.
   struct Table {
@@ -42,14 +42,14 @@ class Draft {
   };
   struct Scope {
     std::vector<ValueId> values;
-    std::vector<Place> places;  // Integers that any statement may read or write.
+    std::vector<Slot> slots;  // Integers that any statement may read or write.
     std::vector<Table> tables;
     std::vector<ValueId> buffers;  // Pointers to runtime-sized arrays, or structs that end in one.
   };
   // Where a jump may go from here.
   struct Jumps {
     std::optional<LoopView> loop;
-    std::vector<ValueId> carried;  // The loop's parameters, as they are now.
+    std::vector<ValueId> params;  // The loop's parameters, as they are now.
     bool uses_params = false;
     bool may_exit = false;
     bool may_return = true;
@@ -79,9 +79,9 @@ class Draft {
   ValueId Condition();
   ValueId Junction(bool both, ValueId first, const Maker& second);
   ValueId Index(const Table& table);
-  Place ElementOf(const Table& table, ValueId index);
-  ValueId Load(const Place& place);
-  void Store(const Place& place, ValueId value);
+  Slot ElementOf(const Table& table, ValueId index);
+  ValueId Load(const Slot& slot);
+  void Store(const Slot& slot, ValueId value);
 
   // --- Statements.
   void DeclareGlobals();
@@ -90,8 +90,8 @@ class Draft {
   void Scoped(const Action& action);
   void Statements(uint32_t most);
   void Statement();
-  Place NewVariable(TypeId type, ValueId start);
-  Place AddPlaces(ValueId root);
+  Slot NewVariable(TypeId type, ValueId start);
+  Slot AddSlots(ValueId root);
   void Trace(ValueId value);
   void Assign();
   ValueId Call(FunctionId helper);
@@ -106,11 +106,11 @@ class Draft {
   void Body(const LoopView& loop, const Recipe& recipe, bool only_returns);
   void ExitUnless(const Maker& stay);
   Maker Disguise(const Maker& stay);
-  Place NewCounter(TypeId type, ValueId start);
+  Slot NewCounter(TypeId type, ValueId start);
   Maker Operand(TypeId type, const Maker& make);
   Maker Stride(TypeId type);
-  Maker Test(const Place& counter, Op usual, const Maker& bound);
-  Action Update(const Place& counter, Op op, const Maker& amount);
+  Maker Test(const Slot& counter, Op usual, const Maker& bound);
+  Action Update(const Slot& counter, Op op, const Maker& amount);
   Recipe AnyRecipe();
   Recipe Counting(TypeId type);
   Recipe Geometric(TypeId type);

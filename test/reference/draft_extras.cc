@@ -114,7 +114,7 @@ ValueId Draft::Doubtful() {
     }
     case 3: return Carry(Carried(SpvOpBitReverse).Value(source()), Op::kSpirvPure, type_);
     case 4: {
-      const Place shared = ElementOf(scope_.tables[0], b_.U32(random_.Below(2)));
+      const Slot shared = ElementOf(scope_.tables[0], b_.U32(random_.Below(2)));
       Store(shared, source());
       return Load(shared);
     }
@@ -144,9 +144,9 @@ ValueId Draft::DoubtfulVariable() {
 ValueId Draft::Unset() {
   const bool is_part = random_.Percent(25);
   const ValueId variable = b_.Var("", is_part ? record_ : type_);
-  const Place place = {type_, variable, is_part ? std::vector{b_.U32(1)} : std::vector<ValueId>()};
-  const ValueId value = Load(place);
-  Store(place, Edge(type_));
+  const Slot slot = {type_, variable, is_part ? std::vector{b_.U32(1)} : std::vector<ValueId>()};
+  const ValueId value = Load(slot);
+  Store(slot, Edge(type_));
   return value;
 }
 
@@ -209,7 +209,7 @@ Draft::Recipe Draft::Trapping(TypeId type) {
     if (which == role) return As(counted, input);
     return counted == kF32 ? module_.Float(kF32, usual) : Number(type, usual);
   };
-  const Place counter = NewCounter(counted, part(0, 0));
+  const Slot counter = NewCounter(counted, part(0, 0));
   const Action step = Update(counter, Op::kAdd, [amount = part(1, 1)] { return amount; });
   const ValueId bound = part(2, 2 + random_.Below(4));
   const Op op = random_.Of({Op::kLess, Op::kLess, Op::kLessEqual, Op::kNotEqual});

@@ -19,11 +19,11 @@ void Draft::Loop(bool only_returns) {
   Scoped([&] {
     b_.In(loop.initializer(), [&] {
       if (!outlives) recipe = AnyRecipe();
-      b_.NextIteration(loop, jumps_.carried);
+      b_.NextIteration(loop, jumps_.params);
     });
     Body(loop, recipe, only_returns);
   });
-  for (const ValueId value : jumps_.carried) {
+  for (const ValueId value : jumps_.params) {
     const ValueId result = module_.AddResult(loop.id(), module_.type_of(value));
     if (module_.type_info(result).kind == TypeKind::kInt) scope_.values.push_back(result);
   }
@@ -37,7 +37,7 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
   const uint32_t step_at = random_.Weighted({4, 8, 28, 60});
   const bool test_first = random_.Percent(test_at == kContinuing ? 25 : 70);
   const auto take_params = [&](BlockId block) {
-    for (ValueId& value : jumps_.carried) {
+    for (ValueId& value : jumps_.params) {
       value = module_.AddParam(block, module_.type_of(value));
       if (module_.type_info(value).kind == TypeKind::kInt) scope_.values.push_back(value);
     }
@@ -65,11 +65,11 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
       visit(kBottom);
       if (Stops(10)) return;
       random_.Percent(98) || test_at == kContinuing || only_returns
-          ? b_.Continue(loop, jumps_.carried)
-          : b_.Exit(loop, jumps_.carried);
+          ? b_.Continue(loop, jumps_.params)
+          : b_.Exit(loop, jumps_.params);
     });
   });
-  jumps_ = {.carried = jumps_.carried, .may_return = false};
+  jumps_ = {.params = jumps_.params, .may_return = false};
   b_.In(loop.continuing(), [&] {
     take_params(loop.continuing());
     if (random_.Percent(flavor_.extras.stops() ? 25 : 8)) Statement();
@@ -77,8 +77,8 @@ void Draft::Body(const LoopView& loop, const Recipe& recipe, bool only_returns) 
     if (step_at == kContinuing) recipe.step();
     if (test_at == kContinuing && !test_first) stay = recipe.stay();
     if (Stops(12)) return;
-    stay ? b_.BreakIf(loop, Apply(Op::kNot, {stay}), jumps_.carried, jumps_.carried)
-         : b_.NextIteration(loop, jumps_.carried);
+    stay ? b_.BreakIf(loop, Apply(Op::kNot, {stay}), jumps_.params, jumps_.params)
+         : b_.NextIteration(loop, jumps_.params);
   });
 }
 
@@ -92,7 +92,7 @@ void Draft::ExitUnless(const Maker& stay) {
   }
 }
 
-// Joins a test with another, or passes it through a flag, which may be a trip late.
+// Joins a test with another, or sends it through a flag, which may be a trip late.
 Draft::Maker Draft::Disguise(const Maker& stay) {
   const Maker other = [this] { return Condition(); };
   const uint32_t how = random_.Weighted({78, 5, 5, 3, 3, 6});
@@ -103,7 +103,7 @@ Draft::Maker Draft::Disguise(const Maker& stay) {
     };
   }
   const TypeId type = random_.Percent(60) ? kBool : type_;
-  const Place flag = {type, b_.Var("going", Number(type, 1))};
+  const Slot flag = {type, b_.Var("going", Number(type, 1))};
   const Maker is_set = [=, this] {
     return type == kBool ? Load(flag) : b_.Not(b_.Equal(Load(flag), Number(type, 0)));
   };
@@ -121,25 +121,25 @@ Draft::Maker Draft::Disguise(const Maker& stay) {
 
 // --- Parts of recipes.
 
-Draft::Place Draft::NewCounter(TypeId type, ValueId start) {
+Draft::Slot Draft::NewCounter(TypeId type, ValueId start) {
   if (jumps_.uses_params) {
-    jumps_.carried.push_back(start);
-    return {.type = type, .carried = static_cast<uint32_t>(jumps_.carried.size() - 1)};
+    jumps_.params.push_back(start);
+    return {.type = type, .param = static_cast<uint32_t>(jumps_.params.size() - 1)};
   }
   if (type != type_ || random_.Percent(84)) return NewVariable(type, start);
   // One that was there before: private, behind a pointer, an outer counter, or in shared memory.
-  Place place =
-      random_.Percent(88) ? random_.Of(scope_.places) : ElementOf(scope_.tables[0], b_.U32(0));
-  if (place.type != type) return NewVariable(type, start);
-  if (random_.Percent(70)) Store(place, start);
-  return place;
+  Slot slot =
+      random_.Percent(88) ? random_.Of(scope_.slots) : ElementOf(scope_.tables[0], b_.U32(0));
+  if (slot.type != type) return NewVariable(type, start);
+  if (random_.Percent(70)) Store(slot, start);
+  return slot;
 }
 
 // A value that is made once before the loop, kept in a variable, or made again at each use.
 Draft::Maker Draft::Operand(TypeId type, const Maker& make) {
   switch (random_.Weighted({60, 12, 28})) {
     case 0: return [value = make()] { return value; };
-    case 1: return [this, place = NewVariable(type, make())] { return Load(place); };
+    case 1: return [this, slot = NewVariable(type, make())] { return Load(slot); };
     default: return make;
   }
 }
@@ -161,7 +161,7 @@ Draft::Maker Draft::Stride(TypeId type) {
 }
 
 // Compares the counter, or something made from it, with a bound.
-Draft::Maker Draft::Test(const Place& counter, Op usual, const Maker& bound) {
+Draft::Maker Draft::Test(const Slot& counter, Op usual, const Maker& bound) {
   const Op op = random_.Percent(85) ? usual : AnyComparison();
   const uint32_t view = random_.Weighted({72, 9, 14, 2, 1, 2});
   const TypeId cast = OtherType(counter.type);
@@ -180,7 +180,7 @@ Draft::Maker Draft::Test(const Place& counter, Op usual, const Maker& bound) {
   };
 }
 
-Draft::Action Draft::Update(const Place& counter, Op op, const Maker& amount) {
+Draft::Action Draft::Update(const Slot& counter, Op op, const Maker& amount) {
   const ValueId stale = counter.root && random_.Percent(2) ? Load(counter) : ValueId();
   return [=, this] { Store(counter, Apply(op, {stale ? stale : Load(counter), amount()})); };
 }
@@ -218,7 +218,7 @@ Draft::Recipe Draft::Counting(TypeId type) {
       return Number(type, module_.bits(start) + (up ? distance : -distance));
     return Apply(up ? Op::kAdd : Op::kSub, {start, Number(type, distance)});
   });
-  const Place counter = NewCounter(type, start);
+  const Slot counter = NewCounter(type, start);
   const Op usual =
       up ? random_.Of({Op::kLess, Op::kLess, Op::kLessEqual, Op::kLessEqual, Op::kNotEqual})
          : random_.Of({Op::kGreater, Op::kGreaterEqual, Op::kNotEqual});
@@ -242,7 +242,7 @@ Draft::Recipe Draft::Counting(TypeId type) {
 
 Draft::Recipe Draft::Geometric(TypeId type) {
   const bool up = random_.Percent(40);
-  const Place counter =
+  const Slot counter =
       NewCounter(type, up && random_.Percent(60) ? Number(type, random_.Weighted({1, 6, 2, 2}))
                                                  : Int(type, 1));
   const Maker bound = Operand(type, [=, this] {
@@ -291,8 +291,8 @@ Draft::Recipe Draft::Geometric(TypeId type) {
 }
 
 Draft::Recipe Draft::Closing(TypeId type) {
-  const Place low = NewCounter(type, Int(type, 1));
-  const Place high = NewCounter(type, Int(type));
+  const Slot low = NewCounter(type, Int(type, 1));
+  const Slot high = NewCounter(type, Int(type));
   const Action rise = Update(low, Op::kAdd, Stride(type));
   const Op move = random_.Percent(85) ? Op::kSub : Op::kAdd;
   const Action fall = Update(high, move, Stride(type));
@@ -305,8 +305,8 @@ Draft::Recipe Draft::Closing(TypeId type) {
 }
 
 Draft::Recipe Draft::Bisecting(TypeId type) {
-  const Place low = NewCounter(type, random_.Percent(60) ? Number(type, 0) : Int(type, 1));
-  const Place high = NewCounter(type, Int(type));
+  const Slot low = NewCounter(type, random_.Percent(60) ? Number(type, 0) : Int(type, 1));
+  const Slot high = NewCounter(type, Int(type));
   const auto near = [=, this](uint32_t usual) {
     return Number(type, random_.Percent(85) ? usual : random_.Below(3));
   };
@@ -354,8 +354,8 @@ Draft::Recipe Draft::Merging(TypeId type) {
 }
 
 Draft::Recipe Draft::Remainders(TypeId type) {
-  const Place first = NewCounter(type, Int(type, 1));
-  const Place second = NewCounter(type, Int(type, 1));
+  const Slot first = NewCounter(type, Int(type, 1));
+  const Slot second = NewCounter(type, Int(type, 1));
   const Maker stay = Test(second, random_.Of({Op::kNotEqual, Op::kGreater}),
                           [zero = Number(type, random_.Weighted({6, 1}))] { return zero; });
   return {stay, [=, this] {
@@ -373,7 +373,7 @@ Draft::Recipe Draft::Remainders(TypeId type) {
 // A minor counter that starts again whenever the major one moves.
 Draft::Recipe Draft::Odometer(TypeId type) {
   const Recipe major = Counting(type);
-  const Place minor = NewCounter(type, Int(type, 1));
+  const Slot minor = NewCounter(type, Int(type, 1));
   const Maker going = Test(minor, Op::kLess, Operand(type, [=, this] { return Int(type, 1); }));
   const Action tick = Update(minor, Op::kAdd, Stride(type));
   return {major.stay, [=, this] {
@@ -394,9 +394,9 @@ Draft::Recipe Draft::Borrowing() {
   const ValueId start = module_.Composite(
       pair, std::vector{Number(word, random_.Below(6)), Number(word, random_.Weighted({4, 1}))});
   const ValueId counter = b_.Var("", start);
-  const Place low = {word, counter, {}, b_.U32(forged(0) % 2)};
-  const Place high = {word, counter, {}, b_.U32(forged(1) % 2)};
-  if (random_.Percent(30)) scope_.places.insert(scope_.places.end(), {low, high});
+  const Slot low = {word, counter, {}, b_.U32(forged(0) % 2)};
+  const Slot high = {word, counter, {}, b_.U32(forged(1) % 2)};
+  if (random_.Percent(30)) scope_.slots.insert(scope_.slots.end(), {low, high});
   const ValueId end =
       module_.Composite(pair, std::vector{Number(word, forged(0)), Number(word, forged(0))});
   const ValueId one = Number(word, forged(1));
@@ -420,7 +420,7 @@ Draft::Recipe Draft::Floating() {
     return random_.Percent(50) ? whole : Apply(op, {whole, AtRunTime(Real(type))});
   };
   const ValueId start = number();
-  const Place counter = NewCounter(type, start);
+  const Slot counter = NewCounter(type, start);
   const Maker bound = Operand(type, number);
   const Op move = random_.Of({Op::kAdd, Op::kAdd, Op::kAdd, Op::kSub, Op::kSub, Op::kMul});
   const Maker step = Operand(type, [=, this] {
@@ -444,7 +444,7 @@ Draft::Recipe Draft::Lanewise(TypeId type) {
   const Maker any = [=, this] {
     return random_.Percent(60) ? Number(type, random_.Below(9)) : Int(type, 1);
   };
-  const Place counter = NewCounter(pair, make_pair(any));
+  const Slot counter = NewCounter(pair, make_pair(any));
   const ValueId bound = make_pair(any);
   const ValueId step = make_pair(Stride(type));
   const Op op = random_.Percent(60) ? Op::kLess : AnyComparison();
@@ -462,7 +462,7 @@ Draft::Recipe Draft::Lanewise(TypeId type) {
 }
 
 Draft::Recipe Draft::Wild(TypeId type) {
-  const Place counter = NewCounter(type, Int(type, 1));
+  const Slot counter = NewCounter(type, Int(type, 1));
   const Maker stay = Test(counter, AnyComparison(), Operand(type, [=, this] { return Int(type); }));
   return {stay, [=, this] {
             Scoped([&] {

@@ -45,7 +45,7 @@ void Draft::DeclareGlobals() {
       b_.Override("k", type_, flavor_.portable || random_.Percent(50) ? Edge(type_) : ValueId());
   const ValueId cursor = b_.Global("cursor", AddressSpace::kPrivate, type_);
   if (random_.Percent(70)) module_.AddOperand(cursor, Edge(type_));
-  AddPlaces(cursor);
+  AddSlots(cursor);
 }
 
 void Draft::WriteHelper() {
@@ -57,7 +57,7 @@ void Draft::WriteHelper() {
     const bool global = spirv_ && random_.Percent(30);
     const TypeId pointee = global || random_.Percent(75) ? type_ : record_;
     const AddressSpace space = global ? AddressSpace::kPrivate : AddressSpace::kFunction;
-    AddPlaces(b_.Param("q" + std::to_string(count), module_.types().Pointer(space, pointee)));
+    AddSlots(b_.Param("q" + std::to_string(count), module_.types().Pointer(space, pointee)));
   }
   for (uint32_t count = length_ ? random_.Below(3) : 0; count > 0; --count) {
     const TypeId type = module_.type_of(random_.Of(scope_.buffers));
@@ -96,20 +96,20 @@ void Draft::WriteMain() {
     if (loops_left_ > 0) Loop();
   }
   for (uint32_t count = 0; count < 2; ++count) Trace(Leaf(type_));
-  Trace(Load(scope_.places.back()));
+  Trace(Load(scope_.slots.back()));
   Return();
 }
 
 void Draft::Scoped(const Action& action) {
   const size_t values = scope_.values.size();
-  const size_t places = scope_.places.size();
+  const size_t slots = scope_.slots.size();
   const size_t tables = scope_.tables.size();
   const size_t buffers = scope_.buffers.size();
   ++depth_;
   action();
   --depth_;
   scope_.values.resize(values);
-  scope_.places.resize(places);
+  scope_.slots.resize(slots);
   scope_.tables.resize(tables);
   scope_.buffers.resize(buffers);
 }
@@ -147,37 +147,37 @@ void Draft::Statement() {
 }
 
 // Puts the scalars of a variable in scope, and returns one of them.
-Draft::Place Draft::AddPlaces(ValueId root) {
+Draft::Slot Draft::AddSlots(ValueId root) {
   const TypeId stored = module_.type_info(root).element;
-  std::vector<Place> places;
+  std::vector<Slot> slots;
   const auto add_table = [&](const Table& table) {
     scope_.tables.push_back(table);
-    for (uint32_t at = 0; at < table.count; ++at) places.push_back(ElementOf(table, b_.U32(at)));
+    for (uint32_t at = 0; at < table.count; ++at) slots.push_back(ElementOf(table, b_.U32(at)));
   };
   if (stored == record_) {
     add_table({root, {b_.U32(0)}, 2});
-    places.push_back({type_, root, {b_.U32(1)}});
+    slots.push_back({type_, root, {b_.U32(1)}});
     add_table({root, {b_.U32(2)}, 2, true});
   } else if (IsScalar(stored)) {
-    places.push_back({stored, root});
+    slots.push_back({stored, root});
   } else {
     add_table({root, {}, 2, IsVector(stored)});
   }
-  std::swap(places[random_.Below(places.size())], places.back());
-  scope_.places.insert(scope_.places.end(), places.begin(), places.end());
-  return places.back();
+  std::swap(slots[random_.Below(slots.size())], slots.back());
+  scope_.slots.insert(scope_.slots.end(), slots.begin(), slots.end());
+  return slots.back();
 }
 
-Draft::Place Draft::NewVariable(TypeId type, ValueId start) {
+Draft::Slot Draft::NewVariable(TypeId type, ValueId start) {
   if (module_.types()[type].kind != TypeKind::kInt) return {type, b_.Var("", start)};
   if (type != type_ || random_.Percent(72)) {
-    return AddPlaces(random_.Percent(95) ? b_.Var("", start) : b_.Var("", type));
+    return AddSlots(random_.Percent(95) ? b_.Var("", start) : b_.Var("", type));
   }
   const TypeId whole =
       random_.Of({record_, record_, VectorOf(type_, 2), module_.types().Array(type_, 2)});
-  Place place = AddPlaces(random_.Percent(75) ? b_.Var("", b_.Zero(whole)) : b_.Var("", whole));
-  if (random_.Percent(92)) Store(place, start);
-  return place;
+  Slot slot = AddSlots(random_.Percent(75) ? b_.Var("", b_.Zero(whole)) : b_.Var("", whole));
+  if (random_.Percent(92)) Store(slot, start);
+  return slot;
 }
 
 void Draft::Trace(ValueId value) {
@@ -190,16 +190,16 @@ void Draft::Trace(ValueId value) {
 void Draft::Assign() {
   const Table table =
       scope_.tables.rbegin()[random_.Below(1 + random_.Below(scope_.tables.size()))];
-  const Place place = table.writable && random_.Percent(40) ? ElementOf(table, Index(table))
-                                                            : random_.Of(scope_.places);
-  const TypeId whole = module_.type_info(place.root).element;
+  const Slot slot = table.writable && random_.Percent(40) ? ElementOf(table, Index(table))
+                                                          : random_.Of(scope_.slots);
+  const TypeId whole = module_.type_info(slot.root).element;
   switch (random_.Weighted({5, 4, 1})) {
-    case 0: return Store(place, Int(place.type, 1));
+    case 0: return Store(slot, Int(slot.type, 1));
     case 1: {
       const Op op = random_.Of({Op::kAdd, Op::kAdd, Op::kSub, Op::kAnd, Op::kOr});
-      return Store(place, Apply(op, {Load(place), Number(place.type, 1 + random_.Below(3))}));
+      return Store(slot, Apply(op, {Load(slot), Number(slot.type, 1 + random_.Below(3))}));
     }
-    default: b_.Store(place.root, b_.Zero(whole));
+    default: b_.Store(slot.root, b_.Zero(whole));
   }
 }
 
@@ -216,13 +216,13 @@ ValueId Draft::Call(FunctionId helper) {
     for (const ValueId buffer : scope_.buffers) {
       if (module_.type_of(buffer) == type && (!argument || random_.Percent(50))) argument = buffer;
     }
-    for (const Place& place : scope_.places) {
-      if (module_.type_of(place.root) == type && (!argument || random_.Percent(70)))
-        argument = place.root;
+    for (const Slot& slot : scope_.slots) {
+      if (module_.type_of(slot.root) == type && (!argument || random_.Percent(70)))
+        argument = slot.root;
     }
     if (type == module_.types().Pointer(AddressSpace::kFunction, type_) && random_.Percent(20)) {
       // An element, which may be out of range.
-      const Table slots = {AddPlaces(b_.Var("", b_.Zero(record_))).root, {b_.U32(0)}, 2};
+      const Table slots = {AddSlots(b_.Var("", b_.Zero(record_))).root, {b_.U32(0)}, 2};
       argument = b_.Part(slots.root, ElementOf(slots, Index(slots)).path);
     }
     if (!argument) argument = b_.Var("", b_.Zero(module_.types()[type].element));
@@ -230,26 +230,26 @@ ValueId Draft::Call(FunctionId helper) {
   return b_.Call(helper, arguments);
 }
 
-// An `if` whose arms may change what the loop carries.
+// An `if` whose arms may change the loop's parameters.
 void Draft::Fork(ValueId condition, const Action& then, const Action& otherwise) {
   const bool negate = random_.Percent(20);
   const IfView branch = b_.If(negate ? Apply(Op::kNot, {condition}) : condition);
-  const std::vector<ValueId> before = jumps_.carried;
+  const std::vector<ValueId> before = jumps_.params;
   std::vector<std::pair<BlockId, std::vector<ValueId>>> open;
   for (const BlockId block : branch.blocks()) {
-    jumps_.carried = before;
+    jumps_.params = before;
     b_.In(block, [&] {
       Scoped((block == branch.true_block()) != negate ? then : otherwise);
-      if (!b_.terminated()) open.emplace_back(block, jumps_.carried);
+      if (!b_.terminated()) open.emplace_back(block, jumps_.params);
     });
   }
-  jumps_.carried = before;
+  jumps_.params = before;
   bool changed = false;
-  for (const auto& [block, carried] : open) changed = changed || carried != before;
+  for (const auto& [block, params] : open) changed = changed || params != before;
   for (const auto& arm : open)
     b_.In(arm.first, [&] { b_.Exit(branch, changed ? arm.second : ValueList()); });
   if (!changed) return;
-  for (ValueId& value : jumps_.carried)
+  for (ValueId& value : jumps_.params)
     value = module_.AddResult(branch.id(), module_.type_of(value));
 }
 
@@ -261,7 +261,7 @@ void Draft::Switch(const Action& in_one_case) {
   const uint32_t chosen = random_.Below(count);
   const uint32_t otherwise = random_.Below(count);
   const bool may_exit = std::exchange(jumps_.may_exit, jumps_.may_exit && spirv_);
-  const std::vector<ValueId> carried = jumps_.carried;
+  const std::vector<ValueId> params = jumps_.params;
   const bool yields = random_.Percent(30);
   for (uint32_t at = 0; at < count; ++at) {
     std::vector<ValueId> selectors = {at == otherwise ? ValueId() : Number(type, first + at)};
@@ -273,7 +273,7 @@ void Draft::Switch(const Action& in_one_case) {
         if (!b_.terminated()) yields ? b_.Exit(choice, {Leaf(type_)}) : b_.Exit(choice);
       });
     });
-    jumps_.carried = carried;
+    jumps_.params = params;
   }
   jumps_.may_exit = may_exit;
   if (yields) scope_.values.push_back(module_.AddResult(choice.id(), type_));
@@ -288,7 +288,7 @@ void Draft::Return() {
 void Draft::Leave() {
   if (Stops(15)) return;
   if (jumps_.may_exit && (!jumps_.may_return || random_.Percent(85))) {
-    b_.Exit(*jumps_.loop, jumps_.carried);
+    b_.Exit(*jumps_.loop, jumps_.params);
   } else if (jumps_.may_return && spirv_ && random_.Percent(20)) {
     Kill();
   } else if (jumps_.may_return) {
@@ -299,7 +299,7 @@ void Draft::Leave() {
 void Draft::Jump() {
   if (!jumps_.loop || random_.Percent(50)) return Leave();
   if (const Action step = jumps_.step; step && random_.Percent(75)) step();
-  b_.Continue(*jumps_.loop, jumps_.carried);
+  b_.Continue(*jumps_.loop, jumps_.params);
 }
 
 }  // namespace loopguard::reference

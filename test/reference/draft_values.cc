@@ -78,39 +78,39 @@ ValueId Draft::Index(const Table& table) {
   }
 }
 
-Draft::Place Draft::ElementOf(const Table& table, ValueId index) {
+Draft::Slot Draft::ElementOf(const Table& table, ValueId index) {
   if (!module_.IsConstant(index) || module_.bits(index) >= table.count) index = AtRunTime(index);
-  Place place = {type_, table.root, table.path};
+  Slot slot = {type_, table.root, table.path};
   if (table.is_vector) {
-    place.lane = index;
+    slot.lane = index;
   } else {
-    place.path.push_back(index);
+    slot.path.push_back(index);
   }
-  return place;
+  return slot;
 }
 
-ValueId Draft::Load(const Place& place) {
-  if (!place.root) return jumps_.carried[place.carried];
-  const bool whole_first = !place.path.empty() && random_.Percent(10);
+ValueId Draft::Load(const Slot& slot) {
+  if (!slot.root) return jumps_.params[slot.param];
+  const bool whole_first = !slot.path.empty() && random_.Percent(10);
   if (whole_first) {
-    const ValueId part = b_.Part(b_.Load(place.root), place.path);
-    return place.lane ? b_.Part(part, {place.lane}) : part;
+    const ValueId part = b_.Part(b_.Load(slot.root), slot.path);
+    return slot.lane ? b_.Part(part, {slot.lane}) : part;
   }
-  const ValueId pointer = place.path.empty() ? place.root : b_.Part(place.root, place.path);
-  if (!place.lane) return b_.Load(pointer);
-  return random_.Percent(75) ? b_.LoadLane(pointer, place.lane)
-                             : b_.Part(b_.Load(pointer), {place.lane});
+  const ValueId pointer = slot.path.empty() ? slot.root : b_.Part(slot.root, slot.path);
+  if (!slot.lane) return b_.Load(pointer);
+  return random_.Percent(75) ? b_.LoadLane(pointer, slot.lane)
+                             : b_.Part(b_.Load(pointer), {slot.lane});
 }
 
-void Draft::Store(const Place& place, ValueId value) {
-  if (!place.root) {
-    jumps_.carried[place.carried] = value;
+void Draft::Store(const Slot& slot, ValueId value) {
+  if (!slot.root) {
+    jumps_.params[slot.param] = value;
     return;
   }
-  ValueId pointer = place.path.empty() ? place.root : b_.Part(place.root, place.path);
+  ValueId pointer = slot.path.empty() ? slot.root : b_.Part(slot.root, slot.path);
   if (!spirv_ && random_.Percent(5)) pointer = b_.Let("", pointer);
-  if (place.lane) {
-    b_.StoreLane(pointer, place.lane, value);
+  if (slot.lane) {
+    b_.StoreLane(pointer, slot.lane, value);
   } else {
     b_.Store(pointer, value);
   }
@@ -127,9 +127,8 @@ ValueId Draft::Leaf(TypeId type) {
       return As(type,
                 scope_.values.rbegin()[random_.Below(1 + random_.Below(scope_.values.size()))]);
     case 3:
-      return As(
-          type,
-          Load(scope_.places.rbegin()[random_.Below(1 + random_.Below(scope_.places.size()))]));
+      return As(type,
+                Load(scope_.slots.rbegin()[random_.Below(1 + random_.Below(scope_.slots.size()))]));
     case 4: {
       const Table table = random_.Of(scope_.tables);
       const bool fixed = random_.Percent(50);

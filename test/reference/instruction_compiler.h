@@ -60,22 +60,22 @@ class InstructionCompiler : protected CellAllocator {
            !VarView(module_, var).initializer();
   }
 
-  void PlaceVariables() {
+  void AllocateVariables() {
     std::vector<ValueId> variables;
     ForEachInst(module_, [&](InstId inst) {
       if (module_.op(inst) == Op::kVar) variables.push_back(inst);
     });
     code_.storage = IdMap<ValueId, Cells>(module_.inst_bound());
-    const auto place = [&](bool own, bool shared) {
+    const auto allocate = [&](bool own, bool shared) {
       for (const ValueId var : variables) {
         if (IsOwn(var) != own || IsShared(var) != shared) continue;
         code_.storage[var] = Allocate(VarView(module_, var).stored_type());
       }
       return NextCell();
     };
-    code_.own_end = place(true, false);
-    code_.shared_end = place(false, true);
-    place(false, false);
+    code_.own_end = allocate(true, false);
+    code_.shared_end = allocate(false, true);
+    allocate(false, false);
     for (const ValueId var : variables) {
       const Region region = {code_.storage[var], IsShared(var), StartsUndefined(var),
                              options_.runtime_array_length,
@@ -98,7 +98,7 @@ class InstructionCompiler : protected CellAllocator {
   }
 
   // Assigns all of `to` at once, since the arguments may be among them.
-  void Pass(Values arguments, Values to) {
+  void Assign(Values arguments, Values to) {
     if (to.empty()) return;
     const uint32_t first = NextCell();
     for (const ValueId argument : arguments) Allocate(module_.type_of(argument));
@@ -291,7 +291,7 @@ class InstructionCompiler : protected CellAllocator {
   }
 
   void Call(const CallView& call) {
-    Pass(call.arguments(), module_.params(module_[call.callee()].body));
+    Assign(call.arguments(), module_.params(module_[call.callee()].body));
     Emit(Code::kCall, call.callee().index);
     Copy(Define(call.id()), code_.functions[call.callee()].result.first, SizeOf(call.id()));
   }

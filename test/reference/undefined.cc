@@ -1,6 +1,6 @@
 // SPIR-V's undefined values, which may differ at each use, as may all that is computed from them.
 // Such a cell has two readings, and each step works on both. So `undefined & 3` stays below 4, and
-// yet may fail a test that it has just passed. A branch takes the reading that the adversary likes.
+// yet may fail a test that it has just met. A branch takes the reading that the adversary likes.
 #include <algorithm>
 #include <bit>
 

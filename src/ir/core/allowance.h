@@ -37,7 +37,7 @@ class Allowance {
 // every standard library.
 size_t Footprint(const Module& module);
 
-// The refusal of `what`, such as "the WGSL", for passing `limit` bytes.
+// The refusal of `what`, such as "the WGSL", for exceeding `limit` bytes.
 absl::Status PastAllowance(std::string_view what, size_t limit);
 
 }  // namespace loopguard

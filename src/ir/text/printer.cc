@@ -385,8 +385,8 @@ class Printer {
   bool PrintBreakIf(InstId inst) {
     const BreakIfView jump(module_, inst);
     if (!IsLoop(jump.target())) return false;
-    const size_t carried = ListOf(LoopView(module_, jump.target()).body()).size();
-    if (module_.operands(inst).size() <= carried) return false;
+    const size_t for_body = ListOf(LoopView(module_, jump.target()).body()).size();
+    if (module_.operands(inst).size() <= for_body) return false;
     out_ += ' ';
     terms_.AppendValue(out_, jump.condition());
     const auto list = [&](std::string_view name, Values values) {
@@ -396,8 +396,8 @@ class Printer {
       out_ += " ]";
     };
     // The view would trust the body's list of parameters.
-    list("next_iteration", module_.operands(inst).subspan(1, carried));
-    list("exit_loop", module_.operands(inst).subspan(1 + carried));
+    list("next_iteration", module_.operands(inst).subspan(1, for_body));
+    list("exit_loop", module_.operands(inst).subspan(1 + for_body));
     return true;
   }
 

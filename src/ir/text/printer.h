@@ -11,7 +11,7 @@
 namespace loopguard {
 
 std::string PrintModule(const Module& module);
-// The same, or a refusal as soon as the text passes the allowance.
+// The same, or a refusal as soon as the text exceeds the allowance.
 absl::StatusOr<std::string> PrintModule(const Module& module, Allowance allowance);
 
 // The lines of the printed module around `inst`, which is underlined with `message`. A parameter or

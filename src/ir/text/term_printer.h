@@ -34,7 +34,7 @@ class TermPrinter {
  public:
   TermPrinter(const Module& module, size_t limit);
 
-  // Whether `out` and the constants have ever passed the limit. Nothing is spelled from then on.
+  // Whether `out` and the constants have ever exceeded the limit. Nothing is spelled from then on.
   bool IsFull(const std::string& out) { return full_ |= out.size() + constants_.size() > limit_; }
 
   // Without the leading %.

@@ -132,7 +132,7 @@ void ReadAnnotations(ReaderState& state) {
   state.interfaces.reserve(1 + (state.binary.section(kAnnotations).size() / 8));
   state.interfaces.emplace_back();
   state.members.reserve(state.binary.section(kNames).size() / 4);
-  std::vector<Instruction> groups;  // They pass on decorations that may stand after them.
+  std::vector<Instruction> groups;  // They hand on decorations that may stand after them.
   for (const Section section : {kImports, kNames, kAnnotations}) {
     for (const Instruction inst : Instructions(state.binary.section(section))) {
       ReadAnnotation(state, inst, groups);

@@ -17,7 +17,7 @@
 
 namespace loopguard::spirv {
 
-// Places are offsets in words from the start of the file, so 0 names no instruction.
+// An offset counts words from the start of the file, so 0 names no instruction.
 struct BasicBlock {
   uint32_t label = 0;
   uint32_t merge = 0;  // Its OpLoopMerge or OpSelectionMerge.
@@ -114,7 +114,7 @@ class Binary {
   uint32_t first_global_ = 0;
   std::vector<uint32_t> slots_;
   std::vector<Definition> definitions_;
-  std::vector<Definition> unknown_;  // The places of the opcodes that the grammar lacks.
+  std::vector<Definition> unknown_;  // The offsets of the opcodes that the grammar lacks.
   std::vector<FunctionOutline> functions_;
   std::vector<BasicBlock> blocks_;
 };

@@ -53,7 +53,7 @@ void Lifter::Carry(Instruction inst, Op op) {
   if (info.has_result != info.has_type) {
     return state_.Fail(inst, "{} is out of place", info.name);
   }
-  if (!FindIds(inst, info, places_) ||
+  if (!FindIds(inst, info, id_indices_) ||
       (extended && state_[inst[3]].set == InstructionSet::kUnknown)) {
     return CarryVerbatim(inst, op == Op::kTerminate ? op : Op::kSpirvUnknown);
   }
@@ -68,7 +68,7 @@ void Lifter::Carry(Instruction inst, Op op) {
   size_t next_id = 0;
   for (uint32_t at = info.first_argument(); at < inst.size(); ++at) {
     const uint32_t word = inst[at];
-    const bool is_id = next_id < places_.size() && places_[next_id] == at;
+    const bool is_id = next_id < id_indices_.size() && id_indices_[next_id] == at;
     next_id += is_id ? 1 : 0;
     const Definition& definition = state_.binary[word];
     if (is_id && state_.binary.OpcodeOf(word) == SpvOpFunction) {

@@ -18,12 +18,13 @@ namespace {
 // SPIR-V's own limit on nested structures.
 constexpr uint32_t kMaxTypeDepth = 256;  // SPIR-V's 255 levels, and a pointer to them.
 
-struct Place {
+// Where a pointer leads, and what it may do there.
+struct Memory {
   AddressSpace space;
   Access access = Access::kReadWrite;
 };
 
-Place PlaceOf(uint32_t storage_class) {
+Memory MemoryOf(uint32_t storage_class) {
   switch (storage_class) {
     case SpvStorageClassFunction: return {AddressSpace::kFunction};
     case SpvStorageClassPrivate: return {AddressSpace::kPrivate};
@@ -225,8 +226,8 @@ class GlobalReader {
         (storage_class == SpvStorageClassWorkgroup && variable_workgroup_)) {
       return {};
     }
-    const Place place = PlaceOf(storage_class);
-    return types_.Pointer(place.space, pointee, place.access);
+    const Memory memory = MemoryOf(storage_class);
+    return types_.Pointer(memory.space, pointee, memory.access);
   }
 
   // --- Values. One that the IR has no form for is a `spirv.pure` without operands.
@@ -318,7 +319,7 @@ class GlobalReader {
     return value;
   }
 
-  Place PlaceOfVariable(const IdInfo& info, const Type& pointer) const {
+  Memory MemoryOfVariable(const IdInfo& info, const Type& pointer) const {
     const uint16_t marks = info.marks | state_.type_marks.Get(pointer.element);
     const std::optional<uint32_t> builtin = state_.interfaces[info.interface].builtin;
     const bool changes = (marks & kVolatile) != 0 || (builtin && !IsSteady(*builtin));
@@ -345,20 +346,20 @@ class GlobalReader {
     }
     // Another module may write an imported or exported variable.
     if ((info.marks & kLinked) != 0 && pointer.space == AddressSpace::kPrivate) return {};
-    const Place place = PlaceOfVariable(info, pointer);
-    if (place.space != pointer.space || place.access != pointer.access) {
-      type = types_.Pointer(place.space, pointer.element, place.access);
+    const Memory memory = MemoryOfVariable(info, pointer);
+    if (memory.space != pointer.space || memory.access != pointer.access) {
+      type = types_.Pointer(memory.space, pointer.element, memory.access);
     }
     const ValueId variable = module_.AppendInst(Module::root(), Op::kVar, type, {});
     if (info.interface != 0) {
       const Interface& interface = state_.interfaces[info.interface];
       Attributes attributes = {.group = interface.group, .binding = interface.binding};
-      if (interface.builtin && place.space == AddressSpace::kIn) {
+      if (interface.builtin && memory.space == AddressSpace::kIn) {
         attributes.builtin = BuiltinOf(*interface.builtin, pointer.element);
       }
       module_.SetAttributes(variable, attributes);
     }
-    if (inst.size() > 4 && place.space == AddressSpace::kPrivate) {
+    if (inst.size() > 4 && memory.space == AddressSpace::kPrivate) {
       const ValueId initializer = state_.ValueFor(inst, inst[4]);
       if (module_.IsConstant(initializer) && module_.type_of(initializer) == pointer.element) {
         module_.AddOperand(variable, initializer);

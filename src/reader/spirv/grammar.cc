@@ -29,8 +29,8 @@ constexpr auto kCoreRows = [] {
 
 class ArgumentScanner {
  public:
-  ArgumentScanner(Instruction inst, uint32_t first, Places& places)
-      : inst_(inst), at_(first), places_(places) {}
+  ArgumentScanner(Instruction inst, uint32_t first, WordIndices& id_indices)
+      : inst_(inst), at_(first), id_indices_(id_indices) {}
 
   bool Scan(std::string_view letters) {
     size_t repeat = letters.size();
@@ -47,7 +47,7 @@ class ArgumentScanner {
  private:
   bool ScanPlain(char letter) {
     if (letter < 'a' || at_ >= inst_.size()) return false;
-    if (letter == 'i') places_.push_back(at_);
+    if (letter == 'i') id_indices_.push_back(at_);
     // A string ends with the first word whose last byte is 0.
     while (letter == 's' && inst_[at_] >> 24 != 0) ++at_;
     return ++at_ <= inst_.size();
@@ -69,7 +69,7 @@ class ArgumentScanner {
 
   Instruction inst_;
   uint32_t at_;
-  Places& places_;
+  WordIndices& id_indices_;
 };
 
 }  // namespace
@@ -89,9 +89,9 @@ std::string OpcodeName(uint32_t opcode) {
   return info != nullptr ? info->name : "opcode " + std::to_string(opcode);
 }
 
-bool FindIds(Instruction inst, const OpcodeInfo& info, Places& places) {
-  places.clear();
-  return ArgumentScanner(inst, info.first_argument(), places).Scan(info.arguments);
+bool FindIds(Instruction inst, const OpcodeInfo& info, WordIndices& id_indices) {
+  id_indices.clear();
+  return ArgumentScanner(inst, info.first_argument(), id_indices).Scan(info.arguments);
 }
 
 }  // namespace loopguard::spirv

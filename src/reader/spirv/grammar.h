@@ -35,10 +35,10 @@ const OpcodeInfo* FindOpcode(uint32_t opcode);
 // Such as "OpLoad", or "opcode 9999".
 std::string OpcodeName(uint32_t opcode);
 
-using Places = absl::InlinedVector<uint32_t, 16>;
+using WordIndices = absl::InlinedVector<uint32_t, 16>;
 
-// Sets `places` to the indices of the words that are ids, after the result. False if the grammar
-// does not account for every word, as when a mask has a bit that is newer than the headers.
-bool FindIds(Instruction inst, const OpcodeInfo& info, Places& places);
+// Sets `id_indices` to the indices of the words that are ids, after the result. False if the
+// grammar does not account for every word, as when a mask has a bit that is newer than the headers.
+bool FindIds(Instruction inst, const OpcodeInfo& info, WordIndices& id_indices);
 
 }  // namespace loopguard::spirv

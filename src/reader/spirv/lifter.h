@@ -86,7 +86,7 @@ class Lifter {
   std::array<ValueId, 4> lane_indices_;
   std::array<ValueId, 8> few_operands_;
   std::vector<ValueId> many_operands_;
-  Places places_;
+  WordIndices id_indices_;
 };
 
 }  // namespace loopguard::spirv

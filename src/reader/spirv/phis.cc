@@ -79,7 +79,7 @@ void Phis::OpenLoop(LoopView loop) {
   state_.builder.AtEnd(loop.body());
 }
 
-void Phis::Pass(Edge edge, BlockIndex header) {
+void Phis::CloseLoop(Edge edge, BlockIndex header) {
   ForEachPhi(header, [&](Instruction phi, TypeId /*type*/) {
     state_.module.AddOperand(edge.jump, ValueOn(edge.from, phi));
   });

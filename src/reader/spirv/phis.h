@@ -32,10 +32,10 @@ class Phis {
 
   // Gives the phis of the block last arrived at their values.
   void Open();
-  // The same for a loop's header: they are the body's parameters, and the initializer passes them.
+  // The same for a loop's header: they are the body's parameters, and the initializer gives them.
   void OpenLoop(LoopView loop);
-  // Passes the values of a back edge.
-  void Pass(Edge edge, BlockIndex header);
+  // Has a back edge give the phis of `header` their next values.
+  void CloseLoop(Edge edge, BlockIndex header);
 
   // The first instruction of the block last arrived at that is neither its label nor a phi.
   uint32_t rest() const { return rest_; }

@@ -62,7 +62,7 @@ class Scoper : public Visitor {
     if (Has(op, kJump) && op != Op::kNextIteration) all_jumps_.push_back(inst);
     const Values operands = module_.operands(inst);
     for (uint32_t index = 0; index < operands.size(); ++index) {
-      if (!IsInView(operands[index])) work_.push_back({inst, index, IsGuess(inst)});
+      if (!IsInSight(operands[index])) work_.push_back({inst, index, IsGuess(inst)});
     }
     ++now_;
     Span(inst) = {now_, Has(op, kControl) ? 0 : now_};
@@ -98,9 +98,9 @@ class Scoper : public Visitor {
     return Span(record.op == Op::kResult ? InstId(record.aux) : value).end;
   }
 
-  // During the walk: whether `value` has been passed, in a block that has not yet been left. Nearly
+  // During the walk: whether `value` has been met, in a block that has not yet been left. Nearly
   // all operands are, and only the others need the whole function's intervals.
-  bool IsInView(ValueId value) {
+  bool IsInSight(ValueId value) {
     const BlockId block = module_.DefiningBlock(value);
     return !block || block == Module::root() || (Span(block).end == 0 && Birth(value) != 0);
   }

@@ -13,7 +13,7 @@
 
 namespace loopguard::spirv {
 
-// Facts about an id, a member or a type. A type has those of its parts that kInherited lists.
+// What is known of an id, a member or a type. A type has those of its parts that kInherited lists.
 enum Marks : uint16_t {
   kRelaxed = 1 << 0,  // Of a pointer: what it points to has RelaxedPrecision.
   kVolatile = 1 << 1,
@@ -100,7 +100,7 @@ struct ReaderState {
     info.value = value;
     const TypeId type = module.type_of(value);
     module.SetOrigin(value, id);
-    // Most values are scalars or vectors, whose types pass on no flag, and have no name.
+    // Most values are scalars or vectors, whose types hand on no flag, and have no name.
     if (!IsScalarOrVector(type) || (info.name | info.flags | (info.marks & kRelaxed)) != 0) {
       Annotate(inst, info);
     }

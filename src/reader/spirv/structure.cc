@@ -343,7 +343,7 @@ class StructureReader {
       next_ = frame.continue_target;
       return;
     }
-    // It cannot run, so what it passes does not matter.
+    // It cannot run, so what it gives does not matter.
     const InstId jump = b_.NextIteration(loop);
     for (size_t at = 0; at < module_.params(loop.body()).size(); ++at) {
       module_.AddOperand(jump, module_.params(loop.body())[at]);
@@ -363,7 +363,7 @@ class StructureReader {
       EnterContinuing(frame);
     }
     const Edge edge = {from, stop ? b_.BreakIf(loop, stop) : b_.NextIteration(loop)};
-    phis_.Pass(edge, frame.header);
+    phis_.CloseLoop(edge, frame.header);
     if (stop) frame.exits.push_back(edge);
   }
 

@@ -8,7 +8,7 @@ namespace loopguard::spirv {
 // instructions. Operands still follow dominance; ScopeValues makes them follow the nesting.
 void ReadStructure(ReaderState& state, const FunctionOutline& outline, FunctionId function);
 
-// Where a value is used outside the block that defines it, passes it there through the results of
+// Where a value is used outside the block that defines it, hands it there through the results of
 // the control instructions, or the parameters of the continuing block, that lie between. The
 // function's instructions and nested blocks are the module's last, from the two given on.
 void ScopeValues(ReaderState& state, const FunctionOutline& outline, FunctionId function,

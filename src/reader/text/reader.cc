@@ -181,7 +181,7 @@ class Reader {
   void ReadTree(BlockId top) {
     frames_ = {{.block = top}};
     scanner_.Label('$');
-    ReadBlockHeader(top);
+    ReadBlockOpening(top);
     while (scanner_.ok() && !frames_.empty()) {
       Frame& frame = frames_.back();
       if (!frame.block && !frame.unread.empty()) {
@@ -212,10 +212,10 @@ class Reader {
     }
     MarkPosition(start);
     if (module_.op(frame.control) != Op::kSwitch && scanner_.Accept('(')) ReadParams(block);
-    ReadBlockHeader(block);
+    ReadBlockOpening(block);
   }
 
-  void ReadBlockHeader(BlockId block) {
+  void ReadBlockOpening(BlockId block) {
     scanner_.Expect(':');
     AttributeList list;
     terms_.ReadAttributes(block == Module::root() ? 0 : kOnScope, list);
@@ -230,7 +230,7 @@ class Reader {
     }
   }
 
-  // Such a block only passes control on, with `undef` for any values that it owes.
+  // Such a block only hands control on, with `undef` for any values that it owes.
   void FillOmittedBlocks(const Frame& frame) {
     const InstId control = frame.control;
     const bool is_if = module_.op(control) == Op::kIf;
