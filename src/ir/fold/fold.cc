@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/strings/str_join.h"
 #include "src/ir/fold/fold_lanes.h"
 #include "src/ir/types/floats.h"
 #include "src/ir/types/symbols.h"
@@ -36,11 +37,11 @@ std::string Show(const Module& module, ValueId value) {
   const TypeId type = module.type_of(value);
   if (IsScalar(type)) return ShowScalar(module, value);
   if (!IsVector(type)) return module.types().Name(type);
-  std::string text = fmt::format("vec{}(", LanesOf(type));
-  for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
-    text += (lane == 0 ? "" : ", ") + ShowScalar(module, module.part(value, lane));
+  std::vector<std::string> lanes(LanesOf(type));
+  for (uint32_t lane = 0; lane < lanes.size(); ++lane) {
+    lanes[lane] = ShowScalar(module, module.part(value, lane));
   }
-  return text + ")";
+  return fmt::format("vec{}({})", lanes.size(), absl::StrJoin(lanes, ", "));
 }
 
 // Truncates, and clamps to the range of `to` at a value that `from` also holds.
@@ -321,10 +322,9 @@ bool HasValue(const Module& module, ValueId value) {
 absl::Status Call::Error(std::string_view problem) const {
   const std::string_view symbol = SymbolOf(op);
   const std::string separator = symbol.empty() ? ", " : fmt::format(" {} ", symbol);
-  std::string text;
-  for (const ValueId operand : operands) {
-    text += (text.empty() ? "" : separator) + Show(module, operand);
-  }
+  std::string text = absl::StrJoin(operands, separator, [&](std::string* out, ValueId operand) {
+    *out += Show(module, operand);
+  });
   if (symbol.empty()) text = fmt::format("{}({})", Spelling(op), text);
   return absl::InvalidArgumentError(fmt::format("'{}' {}", text, problem));
 }

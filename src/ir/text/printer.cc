@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "loopguard/ir/views.h"
 #include "src/ir/core/module_internals.h"
 #include "src/ir/text/excerpt.h"
@@ -137,8 +139,7 @@ class Printer {
   }
 
   void AppendBracketed(const std::vector<std::string>& list) {
-    for (size_t at = 0; at < list.size(); ++at) (out_ += at == 0 ? " [" : ", ") += list[at];
-    if (!list.empty()) out_ += ']';
+    if (!list.empty()) absl::StrAppend(&out_, " [", absl::StrJoin(list, ", "), "]");
   }
 
   void AppendValues(Values values) {
@@ -403,12 +404,7 @@ class Printer {
 
   void PrintWords(uint32_t aux) {
     if (!ModuleInternals::HasWords(module_, aux) || module_.words(aux).empty()) return;
-    out_ += " @words(";
-    for (const uint32_t word : module_.words(aux)) {
-      if (out_.back() != '(') out_ += ", ";
-      out_ += std::to_string(word);
-    }
-    out_ += ')';
+    absl::StrAppend(&out_, " @words(", absl::StrJoin(module_.words(aux), ", "), ")");
   }
 
   void NoteTarget(InstId jump) {
