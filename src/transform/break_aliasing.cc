@@ -30,9 +30,9 @@ class AliasBreaker : public Visitor {
   void LeaveBlock(BlockId block) { depth_ -= Repeats(block) ? 1 : 0; }
 
   void Visit(InstId inst) {
-    const MemoryView store(module_, inst);
-    if (depth_ < 2 || (store.op() != Op::kStore && store.op() != Op::kStoreLane)) return;
-    const ValueId value = store.stored();
+    const Op op = module_.op(inst);
+    if (depth_ < 2 || (op != Op::kStore && op != Op::kStoreLane)) return;
+    const ValueId value = MemoryView(module_, inst).stored();
     if (IsAliasBreak(module_, value)) return;
     const ValueId zero = AdditiveIdentity(module_, module_.type_of(value));
     if (!zero) return;
@@ -44,8 +44,8 @@ class AliasBreaker : public Visitor {
 
  private:
   bool Repeats(BlockId block) const {
-    const LoopView loop(module_, module_[block].parent);
-    return loop.op() == Op::kLoop && block != loop.initializer();
+    const std::optional<LoopView> loop = As<LoopView>(module_, module_[block].parent);
+    return loop && block != loop->initializer();
   }
 
   Module& module_;

@@ -27,9 +27,9 @@ class HoistPlanner : public Visitor {
   const std::vector<Hoist>& hoists() const { return hoists_; }
 
   void EnterBlock(BlockId block) {
-    const LoopView loop(module_, module_[block].parent);
-    if (loop.op() == Op::kLoop && block == loop.body()) {
-      open_.push_back({&analysis_.Find(loop.id()), MayWrite(loop.initializer()), hoists_.size()});
+    const std::optional<LoopView> loop = As<LoopView>(module_, module_[block].parent);
+    if (loop && block == loop->body()) {
+      open_.push_back({&analysis_.Find(loop->id()), MayWrite(loop->initializer()), hoists_.size()});
     }
     for (const ValueId param : module_.params(block)) levels_[param] = open_.size();
   }

@@ -55,17 +55,18 @@ class Joiner {
 
  private:
   bool FallsThrough(BlockId arm) const {
-    const JumpView last(module_, module_[arm].last);
-    return last.op() == Op::kExitIf && last.target() == module_[arm].parent;
+    const InstId last = module_[arm].last;
+    return module_.op(last) == Op::kExitIf &&
+           JumpView(module_, last).target() == module_[arm].parent;
   }
 
   bool CanSinkInto(InstId inst) const {
-    const IfView branch(module_, inst);
-    if (branch.op() != Op::kIf || !branch.results().empty() || b_.HasFilter(inst)) return false;
+    const std::optional<IfView> branch = As<IfView>(module_, inst);
+    if (!branch || !branch->results().empty() || b_.HasFilter(inst)) return false;
     // What follows needs exactly one place to go, unless it is a lone terminator, which is copied.
     const bool lone = !module_[module_[inst].next].next;
-    return (lone || FallsThrough(branch.true_block()) != FallsThrough(branch.false_block())) &&
-           ExitsOnlyAtEnds(module_, branch);
+    return (lone || FallsThrough(branch->true_block()) != FallsThrough(branch->false_block())) &&
+           ExitsOnlyAtEnds(module_, *branch);
   }
 
   ValueVector Sink(const IfView& branch, uint32_t sinks) {
@@ -149,8 +150,7 @@ bool Holds(const Module& module, InstId inst, Op kind) {
 bool ExitsOnlyAtEnds(const Module& module, const IfView& branch) {
   bool only = true;
   ForEachOutsideLoops(module, branch.id(), [&](InstId inst, bool) {
-    const JumpView jump(module, inst);
-    only &= jump.op() != Op::kExitIf || jump.target() != branch.id() ||
+    only &= module.op(inst) != Op::kExitIf || JumpView(module, inst).target() != branch.id() ||
             module.Parent(inst) == branch.id();
   });
   return only;

@@ -58,10 +58,11 @@ class HeaderFinder : public Visitor {
     return module_.op(module_[block].first) == terminator;
   }
 
-  bool IsExitTest(const IfView& branch) const {
-    if (branch.op() != Op::kIf || !branch.results().empty()) return false;
-    const BlockId yes = branch.true_block();
-    const BlockId no = branch.false_block();
+  bool IsExitTest(InstId inst) const {
+    const std::optional<IfView> branch = As<IfView>(module_, inst);
+    if (!branch || !branch->results().empty()) return false;
+    const BlockId yes = branch->true_block();
+    const BlockId no = branch->false_block();
     return (IsLone(yes, Op::kExitIf) && IsLone(no, Op::kExitLoop)) ||
            (IsLone(yes, Op::kExitLoop) && IsLone(no, Op::kExitIf));
   }
@@ -80,7 +81,7 @@ class HeaderFinder : public Visitor {
   InstId FindTest(const LoopView& loop) const {
     uint32_t last_use = 0;
     for (const InstId inst : InstsOf(module_, loop.body())) {
-      if (IsExitTest({module_, inst})) return last_use <= time_[inst] ? inst : InstId();
+      if (IsExitTest(inst)) return last_use <= time_[inst] ? inst : InstId();
       if (!IsExpression(inst)) break;
       last_use = std::max(last_use, last_use_[inst]);
       if (module_.op(inst) != Op::kIf) continue;
@@ -130,7 +131,9 @@ class HeaderFinder : public Visitor {
   }
 
   bool IndexesVectorDynamically(InstId inst) const {
-    if (const ValueId lane = MemoryView(module_, inst).lane()) return !module_.IsConstant(lane);
+    if (const std::optional<MemoryView> memory = As<MemoryView>(module_, inst)) {
+      return memory->lane() && !module_.IsConstant(memory->lane());
+    }
     if (module_.op(inst) != Op::kAccess) return false;
     const AccessView access(module_, inst);
     const Type& base = module_.type_info(access.base());

@@ -9,15 +9,15 @@ void FindTest(const Module& module, const LoopInfo& info, LoopPlan& plan) {
   if (info.exits.size() != 1) return;
   const InstId exit = info.exits[0];
   if (module.op(exit) == Op::kBreakIf) plan.test = exit;
-  const IfView branch(module, module.Parent(exit));
-  if (module.op(exit) != Op::kExitLoop || branch.op() != Op::kIf) return;
-  if (module[branch.id()].block != info.loop.body() || !ExitsOnlyAtEnds(module, branch)) return;
-  for (const InstId last : {branch.id(), exit}) {
+  const std::optional<IfView> branch = As<IfView>(module, module.Parent(exit));
+  if (module.op(exit) != Op::kExitLoop || !branch) return;
+  if (module[branch->id()].block != info.loop.body() || !ExitsOnlyAtEnds(module, *branch)) return;
+  for (const InstId last : {branch->id(), exit}) {
     for (InstId inst = module[last].prev; inst; inst = module[inst].prev) {
       if (Holds(module, inst, Op::kContinue)) return;
     }
   }
-  plan.test = branch.id();
+  plan.test = branch->id();
   plan.exit_arm = module[exit].block;
 }
 
@@ -89,8 +89,9 @@ std::optional<CountedTest> FindCountedTest(const Module& module, const LoopAnaly
     stays_if ^= module.op(condition) == Op::kNot;
     condition = UnaryView(module, condition).operand();
   }
+  if (!IsComparison(module.op(condition))) return {};
   const BinaryView test(module, condition);
-  if (!IsComparison(test.op()) || module.type_info(test.lhs()).kind != TypeKind::kInt) return {};
+  if (module.type_info(test.lhs()).kind != TypeKind::kInt) return {};
   const Op stays = stays_if ? test.op() : Opposite(test.op());
   const std::optional<CountedTest> left =
       MatchCounter(module, analysis, info, test.lhs(), {.bound = test.rhs(), .stays = stays});

@@ -11,27 +11,27 @@ bool IsKillOrUnreachable(Op op) { return op == Op::kTerminate || op == Op::kUnre
 
 // The terminator by which control leaves `block` when it runs off the end.
 Op OwnWayOut(const Module& module, BlockId block) {
-  const LoopView control(module, module[block].parent);
-  if (!control.id()) return Op::kReturn;
-  if (control.op() == Op::kIf) return Op::kExitIf;
-  if (control.op() == Op::kSwitch) return Op::kExitSwitch;
-  return block == control.body() ? Op::kContinue : Op::kNextIteration;
+  const InstId control = module[block].parent;
+  if (!control) return Op::kReturn;
+  if (module.op(control) == Op::kIf) return Op::kExitIf;
+  if (module.op(control) == Op::kSwitch) return Op::kExitSwitch;
+  return block == LoopView(module, control).body() ? Op::kContinue : Op::kNextIteration;
 }
 
 // Whether `block` is the arm that an `if` on a constant does not take.
 bool IsDeadArm(const Module& module, BlockId block) {
-  const IfView branch(module, module[block].parent);
-  return branch.op() == Op::kIf && module.IsConstant(branch.condition()) &&
-         (module.bits(branch.condition()) != 0) != (block == branch.true_block());
+  const std::optional<IfView> branch = As<IfView>(module, module[block].parent);
+  return branch && module.IsConstant(branch->condition()) &&
+         (module.bits(branch->condition()) != 0) != (block == branch->true_block());
 }
 
 // Whether `kill` is all that its `if` holds. Falling out is then the same as taking the other arm.
 bool IsAloneInIf(const Module& module, InstId kill) {
-  const IfView branch(module, module.Parent(kill));
-  if (branch.op() != Op::kIf || !branch.results().empty() || module[kill].prev) return false;
-  const bool in_true = module[kill].block == branch.true_block();
-  const JumpView other(module, module[in_true ? branch.false_block() : branch.true_block()].first);
-  return other.op() == Op::kExitIf && other.target() == branch.id();
+  const std::optional<IfView> branch = As<IfView>(module, module.Parent(kill));
+  if (!branch || !branch->results().empty() || module[kill].prev) return false;
+  const bool in_true = module[kill].block == branch->true_block();
+  const InstId other = module[in_true ? branch->false_block() : branch->true_block()].first;
+  return module.op(other) == Op::kExitIf && JumpView(module, other).target() == branch->id();
 }
 
 // Follows the jumps, and the ways out of open ends, to learn what control can arrive at.
@@ -68,16 +68,18 @@ class OpenEndFinder : public Visitor {
   bool BarsReturn(BlockId block) const { return OwnWayOut(module_, block) == Op::kNextIteration; }
 
   void FollowEndOf(BlockId block) {
-    const JumpView last(module_, module_[block].last);
-    const bool is_open = IsKillOrUnreachable(last.op());
-    const Op op = is_open ? OwnWayOut(module_, block) : last.op();
-    const LoopView target(module_, is_open ? module_[block].parent : last.target());
+    const InstId last = module_[block].last;
+    const bool is_open = IsKillOrUnreachable(module_.op(last));
+    const Op op = is_open ? OwnWayOut(module_, block) : module_.op(last);
+    if (op == Op::kReturn) return;
+    const InstId target = is_open ? module_[block].parent : JumpView(module_, last).target();
     if (op == Op::kContinue) {
-      entered_.insert(target.continuing());
+      entered_.insert(LoopView(module_, target).continuing());
     } else if (op == Op::kNextIteration) {
-      if (block == target.initializer()) entered_.insert(target.body());
-    } else if (op != Op::kReturn) {
-      exited_.insert(target.id());
+      const LoopView loop(module_, target);
+      if (block == loop.initializer()) entered_.insert(loop.body());
+    } else {
+      exited_.insert(target);
     }
   }
 
@@ -118,20 +120,24 @@ void FallOut(Module& module, InstId end) {
   const bool kills = module.op(end) == Op::kTerminate;
   if (kills && IsAloneInIf(module, end)) return;
   const BlockId block = module[end].block;
-  const LoopView control(module, module[block].parent);
+  const InstId control = module[block].parent;
   Builder b(module);
   b.AtEnd(block);
   module.Remove(end);
   if (kills) b.If(b.Bool(true), [&] { b.Insert(end); });
   switch (OwnWayOut(module, block)) {
     case Op::kReturn: ReturnZero(b); break;
-    case Op::kContinue:
-      b.Continue(control, ZerosFor(module, module.params(control.continuing())));
+    case Op::kContinue: {
+      const LoopView loop(module, control);
+      b.Continue(loop, ZerosFor(module, module.params(loop.continuing())));
       break;
-    case Op::kNextIteration:
-      b.NextIteration(control, ZerosFor(module, module.params(control.body())));
+    }
+    case Op::kNextIteration: {
+      const LoopView loop(module, control);
+      b.NextIteration(loop, ZerosFor(module, module.params(loop.body())));
       break;
-    default: b.Exit(control, ZerosFor(module, control.results()));
+    }
+    default: b.Exit({module, control}, ZerosFor(module, module.results(control)));
   }
 }
 

@@ -42,18 +42,20 @@ class Promoter : public Visitor {
   }
 
   void EnterBlock(BlockId block) {
-    const LoopView control(module_, module_[block].parent);
-    if (!control.id()) return;
-    const Merge& merge = MergeOf(control.id());
-    if (control.op() != Op::kLoop) {
+    const InstId control = module_[block].parent;
+    if (!control) return;
+    const Merge& merge = MergeOf(control);
+    const std::optional<LoopView> loop = As<LoopView>(module_, control);
+    if (!loop) {
       for (size_t at = 0; at < merge.variables.size(); ++at) {
         current_[merge.variables[at]] = on_entry_.back()[at];
       }
       return;
     }
     const auto add = [&](TypeId type) { return module_.AddParam(block, type); };
-    const bool joins = block == control.continuing() && JoinsAtContinuing(control);
-    if (block == control.body() || joins) Receive(merge.variables, add);
+    // Unless it joins, the continuing block sees the values that the body ends with.
+    const bool joins = block == loop->continuing() && merge.continues_early;
+    if (block == loop->body() || joins) Receive(merge.variables, add);
     if (joins) Receive(merge.body_variables, add);
   }
 
@@ -68,9 +70,6 @@ class Promoter : public Visitor {
     const auto found = plan_.merges.find(control);
     return found == plan_.merges.end() ? no_merge_ : found->second;
   }
-
-  // If not, the continuing block sees the values that the body ends with.
-  bool JoinsAtContinuing(const LoopView& loop) const { return MergeOf(loop.id()).continues_early; }
 
   TypeId TypeIn(ValueId variable) const { return VarView(module_, variable).stored_type(); }
 
@@ -91,10 +90,10 @@ class Promoter : public Visitor {
   }
 
   void Carry(InstId jump) {
-    const LoopView target(module_, JumpView(module_, jump).target());
+    const ControlView target(module_, JumpView(module_, jump).target());
     const Merge& merge = MergeOf(target.id());
     const Op op = module_.op(jump);
-    if (&merge == &no_merge_ || (op == Op::kContinue && !JoinsAtContinuing(target))) return;
+    if (&merge == &no_merge_ || (op == Op::kContinue && !merge.continues_early)) return;
     ValueVector operands = Copy(module_.operands(jump));
     const auto insert = [&](size_t at, const ValueVector& values) {
       operands.insert(operands.begin() + at, values.begin(), values.end());

@@ -138,11 +138,10 @@ class PromotionPlanner : public Visitor {
 
   void NoteDeclaration(ValueId variable) {
     const BlockId block = module_[variable].block;
-    const LoopView loop(module_, module_[block].parent);
-    if (loop.op() != Op::kLoop || block == loop.continuing() || !Charge(variable, loop.id()))
-      return;
-    Merge& merge = merges_[loop.id()];
-    (block == loop.body() ? merge.body_variables : merge.variables).push_back(variable);
+    const std::optional<LoopView> loop = As<LoopView>(module_, module_[block].parent);
+    if (!loop || block == loop->continuing() || !Charge(variable, loop->id())) return;
+    Merge& merge = merges_[loop->id()];
+    (block == loop->body() ? merge.body_variables : merge.variables).push_back(variable);
   }
 
   // The control instructions that began before the variable's last store or declaration have

@@ -54,15 +54,14 @@ void Simplify(Editor& b, const LoopHeader& header) {
   module.SetPosition(module.position(loop.id()));
   SpellOutOpenEnds(module, loop);
   const InstId last = module[loop.continuing()].last;
-  const BreakIfView break_if(module, last);
+  const std::optional<BreakIfView> break_if = As<BreakIfView>(module, last);
   MoveStepIntoBody(b, loop);
   if (!header.test) {
-    if (break_if.op() == Op::kBreakIf)
-      module.SetOperand(last, 0, b.Let("done", break_if.condition()));
+    if (break_if) module.SetOperand(last, 0, b.Let("done", break_if->condition()));
     b.Continue(loop);
     return;
   }
-  if (break_if.op() == Op::kBreakIf) MoveBreakIntoBody(b, loop, break_if);
+  if (break_if) MoveBreakIntoBody(b, loop, *break_if);
   const ValueId again = CopyCondition(b, header, module.operands(last));
   const InstId end = b.Continue(loop);
 

@@ -72,7 +72,7 @@ class ShortLoopFinder {
   }
 
   bool IsEvidentCounter(ValueId var, const LoopView& loop, int depth) const {
-    if (module_[var].block != loop.initializer() ||
+    if (module_.op(var) != Op::kVar || module_[var].block != loop.initializer() ||
         module_[steps_[var]].block != loop.continuing()) {
       return false;
     }

@@ -239,11 +239,11 @@ class FunctionWriter : public Visitor {
   // Whether the `if` does nothing but jump, at least once beyond itself. That needs no merge, and
   // with one it could not leave an enclosing `if`.
   bool IsBare(IfView branch) const {
-    const JumpView first(module_, module_[branch.true_block()].first);
-    const JumpView second(module_, module_[branch.false_block()].first);
-    if (!Has(first.op(), kJump) || !Has(second.op(), kJump)) return false;
-    if (first.op() == second.op() && first.target() == second.target()) return false;
-    if (first.target() == branch.id() || second.target() == branch.id()) return true;
+    const auto first = As<JumpView>(module_, module_[branch.true_block()].first);
+    const auto second = As<JumpView>(module_, module_[branch.false_block()].first);
+    if (!first || !second) return false;
+    if (first->op() == second->op() && first->target() == second->target()) return false;
+    if (first->target() == branch.id() || second->target() == branch.id()) return true;
     return Has(module_.op(module_[branch.id()].next), kTerminator);  // Which is then dead.
   }
 

@@ -81,7 +81,8 @@ class BufferWrapper {
 
   void Run() {
     for (const InstId var : InstsOf(module_, Module::root())) {
-      if (IsBufferSpace(VarView(module_, var).space()) && !b_.exhausted()) Retype(var);
+      if (module_.op(var) != Op::kVar || b_.exhausted()) continue;
+      if (IsBufferSpace(VarView(module_, var).space())) Retype(var);
     }
     b_.Rewrite([&](InstId inst) { return Lower(inst); });
   }
@@ -141,8 +142,8 @@ absl::Status SplitBufferCopies(Module& module, const LowerOptions& options) {
   Rewriter b(module, options.growth);
   CopySplitter splitter(b);
   b.Rewrite([&](InstId inst) {
+    if (module.op(inst) != Op::kLoad && module.op(inst) != Op::kStore) return ValueId();
     const MemoryView memory(module, inst);
-    if (memory.op() != Op::kLoad && memory.op() != Op::kStore) return ValueId();
     const Type pointer = module.type_info(memory.pointer());
     if (!IsBufferSpace(pointer.space) || !IsAggregate(b.info(pointer.element))) return ValueId();
     return memory.op() == Op::kLoad ? splitter.Read(memory.pointer())

@@ -93,8 +93,8 @@ class TypeDeclarer {
       });
     }
     for (const InstId inst : InstsOf(module_, Module::root())) {
+      if (module_.op(inst) != Op::kVar) continue;
       const VarView var(module_, inst);
-      if (var.op() != Op::kVar) continue;
       use({&inst, 1});
       if (IsBufferSpace(var.space())) uses_[var.stored_type()] |= kAsBlock;
     }

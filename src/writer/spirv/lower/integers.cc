@@ -69,14 +69,14 @@ bool IsModulo(const Rewriter& b, InstId inst) {
 absl::Status DefineIntegers(Module& module, const LowerOptions& options) {
   Rewriter b(module, options.growth);
   b.Rewrite([&](InstId inst) {
-    const BinaryView binary(module, inst);
-    const Op op = binary.op();
-    if (!b.IsInt(b.type_of(inst))) return ValueId();
-    if (op == Op::kDiv || op == Op::kMod) DefineDivision(b, binary);
+    const std::optional<BinaryView> binary = As<BinaryView>(module, inst);
+    if (!binary || !b.IsInt(b.type_of(inst))) return ValueId();
+    const Op op = binary->op();
+    if (op == Op::kDiv || op == Op::kMod) DefineDivision(b, *binary);
     if (op == Op::kShiftLeft || op == Op::kShiftRight) {
-      module.SetOperand(inst, 1, MaskCount(b, binary.rhs(), module.type_info(inst).bits - 1U));
+      module.SetOperand(inst, 1, MaskCount(b, binary->rhs(), module.type_info(inst).bits - 1U));
     }
-    if (IsModulo(b, inst)) DefineModulo(b, binary);
+    if (IsModulo(b, inst)) DefineModulo(b, *binary);
     return ValueId();
   });
   return absl::OkStatus();

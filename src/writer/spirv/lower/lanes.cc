@@ -28,13 +28,14 @@ class LaneBounder {
 
  private:
   ValueId Bound(InstId inst) {
-    const BinaryView call(module_, inst);
-    switch (call.op()) {
+    const std::optional<BinaryView> call = As<BinaryView>(module_, inst);
+    if (!call) return {};
+    switch (call->op()) {
       case Op::kQuadBroadcast:
-        module_.SetOperand(inst, 1, b_.U32(module_.bits(call.rhs()) & kLastLaneOfQuad));
+        module_.SetOperand(inst, 1, b_.U32(module_.bits(call->rhs()) & kLastLaneOfQuad));
         return {};
       case Op::kSubgroupShuffle: {
-        const ValueId lane = b_.AsUnsigned(call.rhs());
+        const ValueId lane = b_.AsUnsigned(call->rhs());
         module_.SetOperand(inst, 1, b_.Min(lane, Read(last_, "last_lane")));
         return {};
       }
@@ -43,8 +44,8 @@ class LaneBounder {
       case Op::kSubgroupShuffleDown:
       case Op::kSubgroupShuffleUp:
       case Op::kSubgroupShuffleXor: {
-        const ValueId exists = SourceExists(call.op(), b_.AsUnsigned(call.rhs()));
-        const ValueId value = b_.Apply(call.op(), b_.operands(inst));
+        const ValueId exists = SourceExists(call->op(), b_.AsUnsigned(call->rhs()));
+        const ValueId value = b_.Apply(call->op(), b_.operands(inst));
         return b_.Select(b_.Zero(b_.type_of(inst)), value, exists);
       }
       default: return {};

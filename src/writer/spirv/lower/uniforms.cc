@@ -188,6 +188,7 @@ absl::Status FlattenUniforms(Module& module, const LowerOptions& options) {
   const UniformRules rules(module.types(), for_hlsl);
   UniformFlattener flattener(module, options.growth);
   for (const InstId inst : InstsOf(module, Module::root())) {
+    if (module.op(inst) != Op::kVar) continue;
     const VarView var(module, inst);
     const bool in_rows = var.space() == AddressSpace::kUniform ||
                          (var.space() == AddressSpace::kImmediate && for_hlsl);

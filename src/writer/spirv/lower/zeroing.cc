@@ -145,8 +145,9 @@ class WorkgroupUses {
 
 absl::Status ZeroVariables(Module& module, const LowerOptions& options) {
   ForEachInst(module, [&](InstId inst) {
+    if (module.op(inst) != Op::kVar) return;
     const VarView var(module, inst);
-    if (var.op() != Op::kVar || var.initializer()) return;
+    if (var.initializer()) return;
     if (var.space() == AddressSpace::kFunction || var.space() == AddressSpace::kPrivate) {
       module.AddOperand(inst, module.Zero(var.stored_type()));
     }
