@@ -12,7 +12,7 @@ namespace {
 // WGSL promises 127 levels of braces, and Dawn counts a statement and its block as two. This leaves
 // room for the levels that joining jumps adds.
 constexpr uint32_t kMaxWgslNesting = 40;
-// Joining may make each jump carry them all.
+// Joining may make each jump take them all.
 constexpr size_t kMaxJoinedValues = 256;
 constexpr size_t kBytesPerFilter = 128;  // In the module, and here.
 
@@ -191,10 +191,10 @@ ValueVector Editor::AddResults(InstId control, Values models) {
 std::string_view Editor::ObstacleToRearranging(const LoopView& loop) const {
   if (HasFilter(loop.id())) return "a diagnostic filter stands on it";
   if (loop.results().size() + module().params(loop.continuing()).size() > kMaxJoinedValues) {
-    return "its jumps carry too many values";
+    return "its jumps have too many arguments";
   }
   if (module().dialect() == Dialect::kWgsl && NestsTooDeeply(module(), loop.id())) {
-    return "the result could pass WGSL's limit on nesting";
+    return "the result could exceed WGSL's limit on nesting";
   }
   return {};
 }

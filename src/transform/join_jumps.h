@@ -37,7 +37,7 @@ bool ExitsOnlyAtEnds(const Module& module, const IfView& branch);
 
 // Rewrites the code from `first` to the end of its block, so that each jump of `kind` (`continue`
 // or `exit_loop`) goes to that end instead. The block is left without a terminator, and the editor
-// at its end. Returns what the jumps carried to `receivers`. With `exit_loop`, the code must hold
+// at its end. Returns what the jumps gave to `receivers`. With `exit_loop`, the code must hold
 // no `continue`. Values that come before the first jump stay in scope.
 ValueVector JoinJumps(Editor& editor, InstId first, Op kind, Values receivers);
 

@@ -72,7 +72,7 @@ void LoopCopier::Decline(const LoopPlan& plan, std::string_view reason) const {
 
 void LoopCopier::Flatten(const LoopPlan& plan) {
   if (!Start(plan, *plan.trips)) return;
-  Trips(plan.PassingTrips(), Test::kPasses);
+  Trips(plan.StayingTrips(), Test::kHolds);
   EndWithExit();
 }
 
@@ -82,7 +82,7 @@ bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   std::string obstacle(plan.obstacle);
   if (size > kLoopBudget / copies) {
     obstacle =
-        fmt::format("{} copies would pass the budget of {} instructions", copies, kLoopBudget);
+        fmt::format("{} copies would exceed the budget of {} instructions", copies, kLoopBudget);
   } else if (size * copies > module_budget_) {
     obstacle = "other loops have used up the module's budget";
   } else if (b_.HasFilter(plan.test)) {
@@ -102,13 +102,13 @@ bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   b_.MoveInitializerOut(loop);
   successor_ = module_[loop.id()].next;
   results_ = Copy(loop.results());
-  carried_ = Copy(module_.operands(module_[loop.initializer()].last));
+  arguments_ = Copy(module_.operands(module_[loop.initializer()].last));
   scratch_ = module_.blocks(module_.NewControl(Op::kIf, {}, 1, module_[loop.body()].function))[0];
   b_.AtEnd(scratch_);
   return true;
 }
 
-// Until the counter has covered the distance to the bound it does not wrap, so it passes the test.
+// Until the counter has covered the distance to the bound it does not wrap, so the test holds.
 // The one count that does not fit, every value of the type, comes out as 0, which is still sure.
 ValueId LoopCopier::CountTrips() {
   const CountedTest& test = *plan_->counted;
@@ -121,7 +121,7 @@ ValueId LoopCopier::CountTrips() {
   }
   const bool in_memory = module_.type_info(test.counter).kind == TypeKind::kPointer;
   const ValueId start =
-      in_memory ? b_.Load(test.counter) : carried_[module_.index_of(test.counter)];
+      in_memory ? b_.Load(test.counter) : arguments_[module_.index_of(test.counter)];
   const TypeId count_type = IntType(module_.types()[type].bits, false);
   const auto as_count = [&](ValueId value) {
     if (type == count_type) return value;
@@ -144,7 +144,7 @@ ValueId LoopCopier::CountTrips() {
 void LoopCopier::Trips(uint64_t count, Test test) {
   const LoopView& loop = plan_->loop;
   for (; count > 0; --count) {
-    b_.Bind(module_.params(loop.body()), carried_);
+    b_.Bind(module_.params(loop.body()), arguments_);
     const InstId before = module_[b_.block()].last;
     CopyBody(test);
     if (test == Test::kFails && plan_->exit_arm) continue;
@@ -182,11 +182,11 @@ void LoopCopier::CopyContinuing(Test test) {
     if (inst != last) b_.Clone(inst);
   }
   if (module_.op(last) != Op::kBreakIf) {
-    carried_ = b_.Mapped(module_.operands(last));
+    arguments_ = b_.Mapped(module_.operands(last));
     return;
   }
   const BreakIfView jump(module_, last);
-  carried_ = b_.Mapped(jump.next_arguments());
+  arguments_ = b_.Mapped(jump.next_arguments());
   const auto leave = [&] {
     b_.Exit({module_, b_.Mapped(loop.id())}, b_.Mapped(jump.exit_arguments()));
   };
@@ -194,32 +194,32 @@ void LoopCopier::CopyContinuing(Test test) {
   if (test == Test::kKeep) b_.If(b_.Mapped(jump.condition()), leave);
 }
 
-// Leaves the editor at the start of the new loop's body, whose parameters are then `carried_`.
+// Leaves the editor at the start of the new loop's body, whose parameters are then `arguments_`.
 LoopView LoopCopier::OpenLoop() {
   const LoopView loop = b_.Loop();
   b_.AtEnd(loop.initializer());
-  b_.NextIteration(loop, carried_);
-  carried_ = b_.AddParams(loop.body(), module_.params(plan_->loop.body()));
+  b_.NextIteration(loop, arguments_);
+  arguments_ = b_.AddParams(loop.body(), module_.params(plan_->loop.body()));
   b_.AtEnd(loop.body());
   return loop;
 }
 
-void LoopCopier::CountedLoop(ValueId passes, uint32_t factor) {
-  const TypeId type = module_.type_of(passes);
+void LoopCopier::CountedLoop(ValueId rounds, uint32_t factor) {
+  const TypeId type = module_.type_of(rounds);
   const LoopView loop = OpenLoop();
   b_.AtStart(loop.initializer());
-  const ValueId left = b_.Var("left", passes);
+  const ValueId left = b_.Var("left", rounds);
   b_.AtEnd(loop.body());
   const ValueId zero = module_.Zero(type);
   const ValueId more = b_.Greater(b_.Load(left), zero);
-  b_.If(more, [] {}, [&] { b_.Exit(loop, carried_); });
-  Trips(factor, Test::kPasses);
+  b_.If(more, [] {}, [&] { b_.Exit(loop, arguments_); });
+  Trips(factor, Test::kHolds);
   b_.Continue(loop);
   b_.AtEnd(loop.continuing());
   const ValueId one = module_.Int(type, 1);
   b_.Store(left, b_.Sub(b_.Load(left), one));
-  b_.NextIteration(loop, carried_);
-  carried_ = b_.AddResults(loop.id(), module_.params(loop.body()));
+  b_.NextIteration(loop, arguments_);
+  arguments_ = b_.AddResults(loop.id(), module_.params(loop.body()));
   b_.AtEnd(scratch_);
 }
 
@@ -231,7 +231,7 @@ void LoopCopier::EndWithExit() {
 
 void LoopCopier::EndWithLoop() {
   const LoopView& loop = plan_->loop;
-  module_.SetOperands(module_[loop.initializer()].last, carried_);
+  module_.SetOperands(module_[loop.initializer()].last, arguments_);
   b_.Move(loop.id(), successor_);
   // The old results stand for the whole replacement from now on.
   module_.SetResults(loop.id(), {});
@@ -246,7 +246,7 @@ void LoopCopier::EndWithLongerLoop(uint32_t factor) {
   Trips(factor, Test::kKeep);
   b_.Continue(loop);
   b_.AtEnd(loop.continuing());
-  b_.NextIteration(loop, carried_);
+  b_.NextIteration(loop, arguments_);
   b_.AtEnd(scratch_);
   b_.Exit(loop, results);
   module_.Remove(plan_->loop.id());

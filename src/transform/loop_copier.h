@@ -11,7 +11,7 @@
 namespace loopguard::transform {
 
 // What a copy of a trip does about the loop's exits. All but kKeep need the plan's `test`.
-enum class Test : uint8_t { kKeep, kPasses, kFails };
+enum class Test : uint8_t { kKeep, kHolds, kFails };
 
 inline constexpr std::string_view kWouldSplitSubgroup =
     "it has a barrier, a derivative or a subgroup operation, and no constant trip count";
@@ -27,11 +27,12 @@ class LoopCopier {
   // Starts on a loop, to make about this many copies; or declines it, and returns false.
   bool Start(const LoopPlan& plan, uint64_t copies);
 
-  // How many trips are sure to pass the plan's counted test, as an unsigned value. It comes first.
+  // On how many trips the plan's counted test is sure to hold, as an unsigned value. It comes
+  // first.
   ValueId CountTrips();
   void Trips(uint64_t count, Test test);
-  // A loop that `passes` times makes `factor` trips, all known to pass the test.
-  void CountedLoop(ValueId passes, uint32_t factor);
+  // A loop that `rounds` times makes `factor` trips, on all of which the test is known to hold.
+  void CountedLoop(ValueId rounds, uint32_t factor);
 
   // Each of these completes the replacement. The first takes the trip that is known to fail the
   // test, the second the loop itself, and the third a loop of `factor` trips that keep their exits.
@@ -57,7 +58,7 @@ class LoopCopier {
   InstId successor_;
   BlockId scratch_;  // Holds the replacement until its exits have been joined.
   ValueVector results_;
-  ValueVector carried_;  // The arguments of the next trip.
+  ValueVector arguments_;  // Of the next trip.
 };
 
 }  // namespace loopguard::transform

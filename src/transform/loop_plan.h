@@ -25,13 +25,13 @@ struct CountedTest {
 };
 
 struct LoopPlan {
-  // The trips that pass the exit test. The one that fails it counts as a trip only at a `break_if`.
-  uint64_t PassingTrips() const { return *trips - (exit_arm ? 0 : 1); }
+  // The trips that the exit test lets stay. The one that leaves is a trip only at a `break_if`.
+  uint64_t StayingTrips() const { return *trips - (exit_arm ? 0 : 1); }
 
   LoopView loop;
   std::string_view obstacle = {};  // Why it cannot be copied, or empty.
   bool convergent = false;
-  // The loop's only way out, if each trip passes it: a `break_if`, or an `if` of the body itself,
+  // The loop's only way out, if each trip comes to it: a `break_if`, or an `if` of the body itself,
   // whose `exit_arm` runs straight to an `exit_loop`.
   InstId test = {};
   BlockId exit_arm = {};

@@ -1,7 +1,7 @@
 // An open end is a `terminate_invocation` or an `unreachable` that control can arrive at. Whoever
 // runs it may stop there, return, or fall out of the block by the block's own way out, with any
 // values. That way is only implied, so it is spelled out before anything changes where a block
-// leads or what it carries, and before SPIR-V, which has no such edge, is written.
+// leads or with what values, and before SPIR-V, which has no such edge, is written.
 #pragma once
 
 #include <vector>

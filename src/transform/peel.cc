@@ -10,7 +10,7 @@ namespace {
 
 void PeelFirst(LoopCopier& copier, const LoopPlan& plan, uint64_t count) {
   if (!copier.Start(plan, count)) return;
-  copier.Trips(count, plan.trips ? Test::kPasses : Test::kKeep);
+  copier.Trips(count, plan.trips ? Test::kHolds : Test::kKeep);
   copier.EndWithLoop();
 }
 
@@ -20,7 +20,7 @@ void PeelLast(LoopCopier& copier, const LoopPlan& plan, uint64_t count) {
     if (!copier.Start(plan, count + 1)) return;
     const uint64_t looped = *plan.trips - count;
     copier.CountedLoop(b.U32(looped), 1);
-    copier.Trips(plan.PassingTrips() - looped, Test::kPasses);
+    copier.Trips(plan.StayingTrips() - looped, Test::kHolds);
     return copier.EndWithExit();
   }
   if (!plan.counted) return copier.Decline(plan, "its trips cannot be counted on entry");

@@ -28,7 +28,7 @@ class Promoter : public Visitor {
     }
     const Op op = module_.op(inst);
     if (Has(op, kControl)) return on_entry_.push_back(ValuesOf(MergeOf(inst).variables));
-    if (Has(op, kJump)) return Carry(inst);
+    if (Has(op, kJump)) return AddArguments(inst);
     const Values operands = module_.operands(inst);
     const ValueId variable =
         plan_.variable_of.Get(op == Op::kVar || operands.empty() ? inst : operands[0]);
@@ -75,7 +75,7 @@ class Promoter : public Visitor {
 
   ValueVector ValuesOf(Values variables) {
     ValueVector values = Copy(variables);
-    // A `continue` may come before a declaration, and then nothing reads what it carries.
+    // A `continue` may come before a declaration, and then nothing reads its argument.
     for (ValueId& value : values)
       value = current_[value] ? current_[value] : b_.Zero(TypeIn(value));
     return values;
@@ -89,7 +89,7 @@ class Promoter : public Visitor {
     }
   }
 
-  void Carry(InstId jump) {
+  void AddArguments(InstId jump) {
     const ControlView target(module_, JumpView(module_, jump).target());
     const Merge& merge = MergeOf(target.id());
     const Op op = module_.op(jump);
@@ -165,7 +165,7 @@ class Promoter : public Visitor {
 namespace loopguard {
 
 void PromoteVariables(Module& module, const PassOptions& /*options*/) {
-  // A variable keeps its value when control falls out of a block, so a jump has to carry it.
+  // A variable keeps its value when control falls out of a block, so a jump has to hand it on.
   for (const FunctionId function : module.functions())
     SpellOutOpenEnds(module, module[function].body);
   transform::Promoter promoter(module);

@@ -11,7 +11,7 @@ namespace {
 // Writing a part rebuilds each composite around it, so they have to be small.
 constexpr uint32_t kMaxParts = 16;
 constexpr uint32_t kMaxPathLength = 8;
-// In operands of jumps, and of rebuilt composites. Every jump may carry every variable, which alone
+// In operands of jumps, and of rebuilt composites. Every jump may take every variable, which alone
 // would be quadratic.
 constexpr uint64_t kOperandBudget = 4096;
 constexpr uint64_t kOperandBudgetPerInst = 16;
@@ -22,7 +22,7 @@ class PromotionPlanner : public Visitor {
   explicit PromotionPlanner(const Module& module)
       : module_(module),
         variable_of_(module.inst_bound()),
-        facts_(module.inst_bound()),
+        notes_(module.inst_bound()),
         budget_(std::min(kOperandBudget + (kOperandBudgetPerInst * module.inst_bound()),
                          kMaxOperandBudget)) {}
 
@@ -33,27 +33,27 @@ class PromotionPlanner : public Visitor {
     for (const FunctionId function : module_.functions()) {
       Walk(module_, module_[function].body, *this);
     }
-    const auto stays = [&](ValueId variable) { return facts_[variable].stays; };
+    const auto stays = [&](ValueId variable) { return notes_[variable].stays; };
     for (const ValueId id : IdRange<ValueId>(1, module_.inst_bound())) {
       if (stays(variable_of_[id])) variable_of_[id] = {};
     }
     for (auto& [control, merge] : merges_) {
       std::erase_if(merge.variables, stays);
       std::erase_if(merge.body_variables, stays);
-      merge.continues_early = facts_[control].continues_early;
+      merge.continues_early = notes_[control].continues_early;
     }
     return {std::move(variable_of_), std::move(merges_)};
   }
 
   void Visit(InstId inst) {
     const Op op = module_.op(inst);
-    facts_[inst].time = ++clock_;
-    if (op == Op::kVar && facts_[inst].written) NoteDeclaration(inst);
+    notes_[inst].time = ++clock_;
+    if (op == Op::kVar && notes_[inst].written) NoteDeclaration(inst);
     if (op == Op::kStore || op == Op::kStoreLane) NoteStore(inst);
   }
 
  private:
-  struct Facts {
+  struct Notes {
     uint32_t time = 0;  // When the walk came to it, or for a variable to its latest store.
     // Of a variable or a pointer into one.
     bool stays = false;
@@ -79,7 +79,7 @@ class PromotionPlanner : public Visitor {
     const Values operands = module_.operands(inst);
     for (size_t at = 0; at < operands.size(); ++at) {
       const ValueId variable = variable_of_[operands[at]];
-      if (variable && (at != 0 || !Follow(inst, operands[at]))) facts_[variable].stays = true;
+      if (variable && (at != 0 || !Follow(inst, operands[at]))) notes_[variable].stays = true;
     }
   }
 
@@ -87,14 +87,14 @@ class PromotionPlanner : public Visitor {
     const InstId target = JumpView(module_, jump).target();
     const bool nested = module_.Parent(jump) != target;
     const InstId before = module_[jump].prev;
-    Facts& facts = facts_[target];
-    ++facts.jumps;
+    Notes& notes = notes_[target];
+    ++notes.jumps;
     if (module_.op(jump) == Op::kContinue) {
-      facts.continues_early |= nested;
-      facts.repeats |= !Has(module_.op(before), kControl) || facts_[before].exited;
+      notes.continues_early |= nested;
+      notes.repeats |= !Has(module_.op(before), kControl) || notes_[before].exited;
     } else if (module_.op(jump) != Op::kNextIteration) {
-      facts.exited = true;
-      facts.exits_early |= nested;
+      notes.exited = true;
+      notes.exits_early |= nested;
     }
   }
 
@@ -102,7 +102,7 @@ class PromotionPlanner : public Visitor {
     const Types& types = module_.types();
     if (!types.layout(type).constructible) return false;
     while (types[type].kind == TypeKind::kArray) type = types[type].element;
-    // WGSL cannot spell a builtin's result type, and so cannot declare a place to carry one.
+    // WGSL cannot spell a builtin's result type, and so cannot declare a variable to hold one.
     return types[type].kind != TypeKind::kStruct || !types.structure(type).name.starts_with("__");
   }
 
@@ -113,10 +113,10 @@ class PromotionPlanner : public Visitor {
     const bool narrows = op == Op::kAccess || op == Op::kLet;
     if (!stores && !narrows && op != Op::kLoad && op != Op::kLoadLane) return false;
     const Values indices = PathIndices(module_, inst);
-    const size_t length = facts_[pointer].path_length + std::max<size_t>(indices.size(), narrows);
+    const size_t length = notes_[pointer].path_length + std::max<size_t>(indices.size(), narrows);
     if (length > kMaxPathLength) return false;
     TypeId type = module_.type_info(pointer).element;
-    uint32_t rebuilt = facts_[pointer].parts_around;
+    uint32_t rebuilt = notes_[pointer].parts_around;
     for (const ValueId index : indices) {
       const uint32_t parts = module_.types()[type].count;
       if (parts > kMaxParts || !module_.IsConstant(index) || module_.bits(index) >= parts)
@@ -125,11 +125,11 @@ class PromotionPlanner : public Visitor {
       type = module_.types().Part(type, module_.bits(index));
     }
     if (stores && !Spend(variable_of_[pointer], rebuilt)) return false;
-    facts_[variable_of_[pointer]].written |= stores;
+    notes_[variable_of_[pointer]].written |= stores;
     if (narrows) {
       variable_of_[inst] = variable_of_[pointer];
-      facts_[inst].path_length = length;
-      facts_[inst].parts_around = rebuilt;
+      notes_[inst].path_length = length;
+      notes_[inst].parts_around = rebuilt;
     }
     return true;
   }
@@ -149,39 +149,39 @@ class PromotionPlanner : public Visitor {
   void NoteStore(InstId store) {
     const ValueId variable = variable_of_[MemoryView(module_, store).pointer()];
     if (!variable) return;
-    for (InstId inner = store; facts_[module_.Parent(inner)].time > facts_[variable].time;
+    for (InstId inner = store; notes_[module_.Parent(inner)].time > notes_[variable].time;
          inner = module_.Parent(inner)) {
       const InstId control = module_.Parent(inner);
-      if (MayLoseUniformity(control, module_[inner].block)) facts_[variable].stays = true;
+      if (MayLoseUniformity(control, module_[inner].block)) notes_[variable].stays = true;
       if (!Charge(variable, control)) return;
       merges_[control].variables.push_back(variable);
     }
-    facts_[variable].time = clock_;
+    notes_[variable].time = clock_;
   }
 
   // WGSL gives a result its value at each exit, and so makes it no more uniform than the exits. A
   // store in a repeating part is no more uniform than they are either, but any other store may be.
   bool MayLoseUniformity(InstId control, BlockId written_in) const {
     if (!convergent_ || module_.dialect() != Dialect::kWgsl) return false;
-    const Facts& facts = facts_[control];
-    if (module_.op(control) != Op::kLoop) return facts.exits_early;
-    return !facts.repeats || written_in == LoopView(module_, control).initializer();
+    const Notes& notes = notes_[control];
+    if (module_.op(control) != Op::kLoop) return notes.exits_early;
+    return !notes.repeats || written_in == LoopView(module_, control).initializer();
   }
 
   bool Charge(ValueId variable, InstId control) {
-    return Spend(variable, facts_[control].jumps + module_.blocks(control).size());
+    return Spend(variable, notes_[control].jumps + module_.blocks(control).size());
   }
 
   bool Spend(ValueId variable, uint64_t cost) {
-    facts_[variable].stays |= cost > budget_;
-    if (facts_[variable].stays) return false;
+    notes_[variable].stays |= cost > budget_;
+    if (notes_[variable].stays) return false;
     budget_ -= cost;
     return true;
   }
 
   const Module& module_;
   IdMap<ValueId, ValueId> variable_of_;
-  IdMap<InstId, Facts> facts_;
+  IdMap<InstId, Notes> notes_;
   absl::flat_hash_map<InstId, Merge> merges_;
   uint64_t budget_;
   uint32_t clock_ = 0;

@@ -24,7 +24,7 @@ constexpr Pass kPasses[] = {
      Infallible<PreventInfiniteLoops>},
     {{"ensure-forward-progress", "", "put a volatile write in each loop that may not end"},
      Infallible<EnsureForwardProgress>},
-    {{"simplify-loop-conditions", "", "move complex tests and steps out of loop headers"},
+    {{"simplify-loop-conditions", "", "move complex tests and steps into the loop's body"},
      Infallible<SimplifyLoopConditions>},
     {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
      Infallible<BreakAliasing>},

@@ -8,12 +8,12 @@ namespace {
 
 void UnrollBy(LoopCopier& copier, const LoopPlan& plan, uint32_t factor) {
   Editor& b = copier.editor();
-  if (plan.trips && plan.PassingTrips() / factor <= 1) return copier.Flatten(plan);
-  if (plan.trips && plan.PassingTrips() / factor <= UINT32_MAX) {
-    const uint64_t remainder = plan.PassingTrips() % factor;
+  if (plan.trips && plan.StayingTrips() / factor <= 1) return copier.Flatten(plan);
+  if (plan.trips && plan.StayingTrips() / factor <= UINT32_MAX) {
+    const uint64_t remainder = plan.StayingTrips() % factor;
     if (!copier.Start(plan, factor + remainder)) return;
-    copier.CountedLoop(b.U32(plan.PassingTrips() / factor), factor);
-    copier.Trips(remainder, Test::kPasses);
+    copier.CountedLoop(b.U32(plan.StayingTrips() / factor), factor);
+    copier.Trips(remainder, Test::kHolds);
     return copier.EndWithExit();
   }
   if (plan.convergent) return copier.Decline(plan, kWouldSplitSubgroup);

@@ -163,7 +163,7 @@ TEST_F(Passes, ALoopWithTooManyResultsIsLeft) {
   }
   EXPECT_TRUE(Apply("peel").ok());
   ASSERT_EQ(log.remarks.size(), 1U);
-  EXPECT_EQ(log.remarks[0].reason, "its jumps carry too many values");
+  EXPECT_EQ(log.remarks[0].reason, "its jumps have too many arguments");
 }
 
 TEST_F(Passes, ADeeplyNestedLoopIsLeft) {
@@ -178,7 +178,7 @@ TEST_F(Passes, ADeeplyNestedLoopIsLeft) {
   b.Return();
   EXPECT_TRUE(Apply("peel").ok());
   ASSERT_EQ(log.remarks.size(), 1U);
-  EXPECT_EQ(log.remarks[0].reason, "the result could pass WGSL's limit on nesting");
+  EXPECT_EQ(log.remarks[0].reason, "the result could exceed WGSL's limit on nesting");
 }
 
 }  // namespace

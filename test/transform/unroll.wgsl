@@ -106,7 +106,7 @@ fn f(n: u32) {
   for (var i = 0u; i < 0u; i++) { out = i; }
 }
 
-//> remark: unroll: f: 2147483648 copies would pass the budget of 4096 instructions
+//> remark: unroll: f: 2147483648 copies would exceed the budget of 4096 instructions
 //> remark: unroll: f: its trip count is not known
 //> remark: unroll: f: it does not have one exit test that each trip makes
 //> remark: unroll: f: it never repeats

@@ -2,7 +2,7 @@
 // those later in a loop, and in MSL those of a callee. It also prints a load once for each use, and
 // a race can make the copies differ. A proof needs each SSA value to be one value, so such a read
 // goes to a variable of its own. A read that is used once and at once stays, which keeps a loop's
-// test in its header. A subgroup operation or a derivative must also not be printed inside `?:` or
+// test in its `for`. A subgroup operation or a derivative must also not be printed inside `?:` or
 // `&&`, where only some invocations would take part in it.
 #include <string>
 #include <vector>

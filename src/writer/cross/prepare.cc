@@ -109,7 +109,7 @@ class ContinueHoister : public Visitor {
     InstId control;
     InstId loop = {};
     ValueId flag = {};
-    ValueVector arguments = {};  // A variable for each value that `continue` carries.
+    ValueVector arguments = {};  // A variable for each argument of `continue`.
   };
 
   void HoistIfInSwitch(InstId jump) {

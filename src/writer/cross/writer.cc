@@ -213,7 +213,7 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
   }
 
  private:
-  // SPIRV-Cross passes a function the flag that its kill sets only if the kill's block holds an
+  // SPIRV-Cross gives a function the flag that its kill sets only if the kill's block holds an
   // instruction. This one prints nothing.
   void FillBareKills() {
     ir.for_each_typed_id<sc::SPIRBlock>([](uint32_t /*id*/, sc::SPIRBlock& block) {

@@ -14,7 +14,7 @@ namespace {
 // A block that jumps lead to.
 struct Join {
   uint32_t label = 0;
-  Words edges = {};  // For each jump: the block that it leaves, then the ids that it carries.
+  Words edges = {};  // For each jump: the block that it leaves, then the ids of its arguments.
 };
 
 // A control instruction that is being written.

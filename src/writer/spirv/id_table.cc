@@ -117,7 +117,7 @@ absl::Status IdTable::MoveAnnotations() {
     context_.sections[section] = Moved(context_.sections[section]);
     if (context_.sections[section].size() > kMaxAnnotationWords) {
       return absl::ResourceExhaustedError(
-          fmt::format("the output's names or decorations would pass the limit of {} words",
+          fmt::format("the output's names or decorations would exceed the limit of {} words",
                       kMaxAnnotationWords));
     }
   }

@@ -62,7 +62,7 @@ class LimitChecker {
   void Refuse(const UniversalLimit& limit) {
     if (!status_.ok()) return;
     status_ = absl::ResourceExhaustedError(
-        fmt::format("the output would pass SPIR-V's limit of {} {}", limit.most, limit.of));
+        fmt::format("the output would exceed SPIR-V's limit of {} {}", limit.most, limit.of));
   }
   void Check(const UniversalLimit& limit, size_t amount) {
     if (amount > limit.most) Refuse(limit);

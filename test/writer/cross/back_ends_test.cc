@@ -206,7 +206,7 @@ TEST(Limits, SpirvIsWrittenUpToEachUniversalLimitAndNoFurther) {
   const auto check = [](int most, std::string_view of, const auto& shader_with) {
     EXPECT_EQ(HardenTo(Language::kSpirv, shader_with(most)).status(), absl::OkStatus()) << of;
     EXPECT_EQ(Outcome(HardenTo(Language::kSpirv, shader_with(most + 1))),
-              fmt::format("the output would pass SPIR-V's limit of {} {}", most, of));
+              fmt::format("the output would exceed SPIR-V's limit of {} {}", most, of));
   };
   check(255, "parameters of a function", [](int n) {
     return Compute("fn f(" + Repeat(n, "a{0}: u32,") + ") {}", "f(" + Repeat(n, "{0},") + ");");

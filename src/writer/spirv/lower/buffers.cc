@@ -117,7 +117,7 @@ class BufferWrapper {
   }
 
   // Each function asks once, on entry. HLSL asks with a statement, which would keep the test of a
-  // loop out of its header.
+  // loop out of its `for (...)`.
   ValueId Length(ValueId array) {
     const ValueId var = b_.PathOf(array).root;
     const FunctionId function = module_[b_.block()].function;

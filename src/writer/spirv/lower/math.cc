@@ -129,7 +129,7 @@ ValueId PackedDot(Rewriter& b, TypeId type, const ValueVector& words) {
   return CombineLanes(b, Op::kAdd, b.Mul(lhs, UnpackBytes(b, type, words[1])));
 }
 
-// The last two operands are an offset and a count, which must not pass the top of the word.
+// The last two operands are an offset and a count, which must not go beyond the top of the word.
 ValueId BitField(Rewriter& b, SpvOp opcode, const ValueVector& operands) {
   WordVector words(operands.begin(), operands.end());
   ValueId& offset = words[words.size() - 2].value;

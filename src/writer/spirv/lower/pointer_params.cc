@@ -1,4 +1,4 @@
-// WGSL passes any pointer to a function. Vulkan takes only whole variables, and none in a buffer.
+// In WGSL a function takes any pointer. Vulkan takes only whole variables, and none in a buffer.
 // So a callee is copied for each way in which its arguments are derived: the copy names
 // module-scope variables itself, and takes the indices that lead from there. Textures and samplers
 // go the same way, since SPIRV-Cross has to know the variable behind each.
@@ -38,11 +38,11 @@ class Specializer {
     bool operator==(const Source&) const = default;
     template <typename Hash>
     friend Hash AbslHashValue(Hash hash, const Source& source) {
-      return Hash::combine(std::move(hash), source.global, source.passed, source.members);
+      return Hash::combine(std::move(hash), source.global, source.argument, source.members);
     }
 
     ValueId global = {};       // It starts from this variable,
-    TypeId passed = {};        // or else from an argument of this type,
+    TypeId argument = {};      // or else from an argument of this type,
     ValueVector members = {};  // and takes these indices. Each that is none is an argument too.
   };
   using Signature = std::pair<FunctionId, std::vector<Source>>;
@@ -69,7 +69,7 @@ class Specializer {
     if (is_pointer && module_[path.root].block == Module::root()) {
       source.global = path.root;
     } else {
-      source.passed = b_.type_of(path.root);
+      source.argument = b_.type_of(path.root);
       arguments.push_back(path.root);
     }
     TypeId type = module_.type_info(path.root).element;
@@ -101,7 +101,7 @@ class Specializer {
 
   ValueId Rebuild(ValueId param, const Source& source) {
     AccessPath path = {.root = source.global, .indices = source.members};
-    if (!path.root) path.root = b_.Param(ShortName(module_.name(param)), source.passed);
+    if (!path.root) path.root = b_.Param(ShortName(module_.name(param)), source.argument);
     for (ValueId& index : path.indices) {
       if (!index) index = b_.Param("index", kU32);
     }

@@ -53,7 +53,7 @@ class UniformRules {
           takes_rows || (end % kRowBytes) + size > kRowBytes ? RoundUpToRow(end) : end;
       if (fits_[member.type] == 0 || member.offset < packed) return false;
       if (takes_rows && member.offset % kRowBytes != 0) return false;
-      // HLSL can place only the members of the outermost struct. The others it packs.
+      // HLSL can address only the members of the outermost struct. The others it packs.
       if (for_hlsl_ && nested && member.offset != packed) return false;
       if (for_hlsl_ && nested && !IsUnpadded(member.type)) return false;
       end = takes_rows ? RoundUpToRow(member.offset + size) : member.offset + size;
@@ -100,8 +100,8 @@ class UniformFlattener {
   }
 
  private:
-  // A place in a buffer, as the sum of three parts. Either value may be none.
-  struct Place {
+  // An address in a buffer, as the sum of three parts. Either value may be none.
+  struct Address {
     ValueId var;
     uint32_t offset = 0;
     ValueId rows = {};
@@ -116,60 +116,60 @@ class UniformFlattener {
     return factor == 1 ? index : b_.Mul(index, b_.U32(factor));
   }
 
-  Place Locate(const AccessPath& path) {
-    Place place = {.var = path.root};
+  Address Locate(const AccessPath& path) {
+    Address address = {.var = path.root};
     TypeId type = originals_[path.root];
     for (const ValueId index : path.indices) {
       const bool known = module_.IsConstant(index);
       const uint32_t at = known ? static_cast<uint32_t>(module_.bits(index)) : 0;
       if (b_.info(type).kind == TypeKind::kStruct) {
-        place.offset += b_.types().structure(type).members[at].offset;
+        address.offset += b_.types().structure(type).members[at].offset;
       } else if (const uint32_t stride = b_.types().Stride(type); known) {
-        place.offset += at * stride;
+        address.offset += at * stride;
       } else if (stride % kRowBytes == 0) {
-        place.rows = Sum(place.rows, Scale(index, stride / kRowBytes));
+        address.rows = Sum(address.rows, Scale(index, stride / kRowBytes));
       } else {
-        place.bytes = Sum(place.bytes, Scale(index, stride));
+        address.bytes = Sum(address.bytes, Scale(index, stride));
       }
       type = b_.types().Part(type, at);
     }
-    return place;
+    return address;
   }
 
-  // The number of whole `unit`s before the place, not counting its rows.
-  ValueId Units(const Place& place, uint32_t unit) {
-    if (!place.bytes) return b_.U32(place.offset / unit);
-    const ValueId bytes = Sum(place.bytes, b_.U32(place.offset));
+  // The number of whole `unit`s before the address, not counting its rows.
+  ValueId Units(const Address& address, uint32_t unit) {
+    if (!address.bytes) return b_.U32(address.offset / unit);
+    const ValueId bytes = Sum(address.bytes, b_.U32(address.offset));
     return b_.Div(bytes, b_.U32(unit));
   }
-  // Which of `count` such units in a group the place is.
-  ValueId UnitIndex(const Place& place, uint32_t unit, uint32_t count) {
-    if (!place.bytes) return b_.U32(place.offset / unit % count);
-    const ValueId units = Units(place, unit);
+  // Which of `count` such units in a group the address is.
+  ValueId UnitIndex(const Address& address, uint32_t unit, uint32_t count) {
+    if (!address.bytes) return b_.U32(address.offset / unit % count);
+    const ValueId units = Units(address, unit);
     return b_.And(units, b_.U32(count - 1));
   }
-  ValueId Row(const Place& place) {
-    return b_.Part(place.var, {Sum(place.rows, Units(place, kRowBytes))});
+  ValueId Row(const Address& address) {
+    return b_.Part(address.var, {Sum(address.rows, Units(address, kRowBytes))});
   }
 
-  ValueId ReadScalar(TypeId type, const Place& place) {
-    const ValueId row = Row(place);
-    const ValueId word = b_.LoadLane(row, UnitIndex(place, kLaneBytes, 4));
+  ValueId ReadScalar(TypeId type, const Address& address) {
+    const ValueId row = Row(address);
+    const ValueId word = b_.LoadLane(row, UnitIndex(address, kLaneBytes, 4));
     if (type != kF16) return b_.As(type, word);
     const ValueId halves = b_.Bitcast(VectorOf(kF16, 2), word);
-    return b_.Part(halves, {UnitIndex(place, kLaneBytes / 2, 2)});
+    return b_.Part(halves, {UnitIndex(address, kLaneBytes / 2, 2)});
   }
 
   // Reads no lane that the value does not cover, since the binding may end with it.
-  ValueId Read(TypeId type, Place place) {
-    if (IsScalar(type)) return ReadScalar(type, place);
+  ValueId Read(TypeId type, Address address) {
+    if (IsScalar(type)) return ReadScalar(type, address);
     if (IsVector(type) && b_.types().layout(type).size == kRowBytes) {
-      return b_.As(type, b_.Load(Row(place)));
+      return b_.As(type, b_.Load(Row(address)));
     }
     ValueVector parts;
     for (uint32_t at = 0; at < b_.info(type).count; ++at) {
-      parts.push_back(Read(b_.info(type).element, place));
-      place.offset += b_.types().Stride(type);
+      parts.push_back(Read(b_.info(type).element, address));
+      address.offset += b_.types().Stride(type);
     }
     return b_.Construct(type, parts);
   }

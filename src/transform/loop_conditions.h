@@ -8,7 +8,7 @@
 
 namespace loopguard::transform {
 
-struct LoopHeader {
+struct LoopCondition {
   LoopView loop;
   // For a `for` or a `while`: the `if` that leaves the loop, with only its condition before it.
   InstId test = {};
@@ -16,6 +16,7 @@ struct LoopHeader {
 };
 
 // Every loop, each after those inside it.
-std::vector<LoopHeader> FindLoopHeaders(const Module& module, const ConditionPatterns& patterns);
+std::vector<LoopCondition> FindLoopConditions(const Module& module,
+                                              const ConditionPatterns& patterns);
 
 }  // namespace loopguard::transform

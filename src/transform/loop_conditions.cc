@@ -1,4 +1,4 @@
-#include "src/transform/loop_headers.h"
+#include "src/transform/loop_conditions.h"
 
 #include <algorithm>
 
@@ -28,16 +28,16 @@ IdMap<FunctionId, uint8_t> FindFunctionsWithEffects(const Module& module) {
   return effects;
 }
 
-class HeaderFinder : public Visitor {
+class ConditionFinder : public Visitor {
  public:
-  HeaderFinder(const Module& module, const ConditionPatterns& patterns)
+  ConditionFinder(const Module& module, const ConditionPatterns& patterns)
       : module_(module),
         patterns_(patterns),
         effects_(FindFunctionsWithEffects(module)),
         time_(module.inst_bound()),
         last_use_(module.inst_bound()) {}
 
-  std::vector<LoopHeader> TakeHeaders() { return std::move(headers_); }
+  std::vector<LoopCondition> TakeConditions() { return std::move(conditions_); }
 
   void Visit(InstId inst) {
     time_[inst] = ++clock_;
@@ -50,7 +50,7 @@ class HeaderFinder : public Visitor {
     const InstId test = FindTest(loop);
     const bool complex = (test && HoldsPattern(module_[loop.body()].first, test)) ||
                          HoldsPattern(module_[loop.continuing()].first, {});
-    headers_.push_back({loop, test, complex});
+    conditions_.push_back({loop, test, complex});
   }
 
  private:
@@ -121,7 +121,7 @@ class HeaderFinder : public Visitor {
   }
 
   bool HasArrayValue(InstId inst) const {
-    // A jump only passes an array on.
+    // A jump only hands an array on.
     if (Has(module_.op(inst), kJump)) return false;
     const auto is_array = [&](ValueId value) {
       return module_.type_info(value).kind == TypeKind::kArray;
@@ -152,15 +152,16 @@ class HeaderFinder : public Visitor {
   uint32_t clock_ = 0;
   IdMap<InstId, uint32_t> time_;
   IdMap<ValueId, uint32_t> last_use_;
-  std::vector<LoopHeader> headers_;
+  std::vector<LoopCondition> conditions_;
 };
 
 }  // namespace
 
-std::vector<LoopHeader> FindLoopHeaders(const Module& module, const ConditionPatterns& patterns) {
-  HeaderFinder finder(module, patterns);
+std::vector<LoopCondition> FindLoopConditions(const Module& module,
+                                              const ConditionPatterns& patterns) {
+  ConditionFinder finder(module, patterns);
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, finder);
-  return finder.TakeHeaders();
+  return finder.TakeConditions();
 }
 
 }  // namespace loopguard::transform
