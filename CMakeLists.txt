@@ -46,7 +46,7 @@ endif()
 if(LOOPGUARD_SPIRV_READER OR LOOPGUARD_SPIRV_WRITER)
   loopguard_library(spirv src/spirv loopguard_ir)
 endif()
-loopguard_library(api src/api loopguard_transform)
+loopguard_library(api "src/api;src/api/c" loopguard_transform)
 add_library(loopguard::loopguard ALIAS loopguard_api)
 target_compile_options(loopguard_api PRIVATE -fexceptions)  # See src/api/out_of_memory.h.
 
@@ -54,7 +54,8 @@ loopguard_format(TEXT_READER src/reader/text loopguard_ir)
 loopguard_format(WGSL_READER src/reader/wgsl loopguard_wgsl)
 loopguard_format(SPIRV_READER src/reader/spirv loopguard_spirv)
 loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_wgsl loopguard_transform)
-loopguard_format(SPIRV_WRITER src/writer/spirv loopguard_spirv loopguard_transform)
+loopguard_format(SPIRV_WRITER "src/transform/lower;src/writer/spirv"
+  loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
   spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
 if(TARGET loopguard_spirv)

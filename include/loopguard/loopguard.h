@@ -68,7 +68,8 @@ absl::StatusOr<Hardened> Harden(const Source& source, const Options& options = {
 // The verdict on each loop, in source order, once the overrides have their values.
 absl::StatusOr<std::vector<LoopReport>> Analyze(const Source& source, const Options& options = {});
 
-// Gives the overrides their values, then runs `passes` in place of hardening.
+// Gives the overrides their values, then runs `passes` in place of hardening. If the output is IR
+// text, they may also name the lowering passes of docs/passes.md.
 absl::StatusOr<std::string> Transform(const Source& source, std::span<const PassSpec> passes,
                                       const Options& options = {});
 

@@ -49,6 +49,9 @@ struct Remark {
 struct PassSpec {
   std::string name;
   std::optional<int32_t> argument;
+  // Set this to run a pass of your own, under any `name`. It gets a valid module, and its error
+  // ends the run.
+  std::function<absl::Status(Module&)> run = {};
 };
 
 // Derive from this to follow a run.
@@ -85,7 +88,7 @@ struct PassInfo {
   std::string_view summary;
 };
 
-// Every pass that can be run by name.
+// Every pass that RunPasses knows by name. Those that prepare a target come with the writers.
 std::vector<PassInfo> ListPasses();
 
 // Parses "NAME[=N],...". An unknown name or an argument out of range is kInvalidArgument.

@@ -25,7 +25,6 @@
 #include "src/writer/wgsl/writer.h"
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
-#include "src/writer/spirv/lower/lower.h"
 #include "src/writer/spirv/writer.h"
 #endif
 #ifdef LOOPGUARD_CROSS_WRITER
@@ -37,7 +36,7 @@ namespace {
 
 using Reader = absl::StatusOr<Module> (*)(const Source&);
 using Written = absl::StatusOr<std::string>;
-using Writer = Written (*)(Module&, Allowance, const WriteOptions&, std::vector<Resource>&);
+using Writer = Written (*)(Module&, const Destination&, std::vector<Resource>&);
 
 Reader ReaderOf(Language language) {
   switch (language) {
@@ -55,13 +54,11 @@ Reader ReaderOf(Language language) {
 }
 
 #ifdef LOOPGUARD_SPIRV_WRITER
-Written WriteSpirvBytes(Module& module, Allowance allowance, const WriteOptions& /*options*/,
+Written WriteSpirvBytes(Module& module, const Destination& to,
                         std::vector<Resource>& /*resources*/) {
-  if (module.spirv() == nullptr)
-    LOOPGUARD_RETURN_IF_ERROR(LowerToSpirv(module, {.allowance = allowance}));
   LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WriteSpirv(module));
   const size_t bytes = words.size() * sizeof(uint32_t);
-  if (bytes > allowance.output()) return PastAllowance("the SPIR-V", allowance.output());
+  if (bytes > to.allowance.output()) return PastAllowance("the SPIR-V", to.allowance.output());
   module = Module();  // Its memory makes room for the copy.
   return std::string(reinterpret_cast<const char*>(words.data()), bytes);
 }
@@ -70,21 +67,25 @@ Written WriteSpirvBytes(Module& module, Allowance allowance, const WriteOptions&
 Writer WriterOf(Language language) {
   switch (language) {
     case Language::kIr:
-      return [](Module& module, Allowance allowance, const WriteOptions&, std::vector<Resource>&) {
-        return PrintModule(module, allowance);
+      return [](Module& module, const Destination& to, std::vector<Resource>&) {
+        return PrintModule(module, to.allowance);
       };
 #ifdef LOOPGUARD_WGSL_WRITER
     case Language::kWgsl:
-      return [](Module& module, Allowance allowance, const WriteOptions&, std::vector<Resource>&) {
-        return WriteWgsl(module, allowance);
+      return [](Module& module, const Destination& to, std::vector<Resource>&) {
+        return WriteWgsl(module, to.allowance, to.passes);
       };
 #endif
 #ifdef LOOPGUARD_SPIRV_WRITER
     case Language::kSpirv: return WriteSpirvBytes;
 #endif
 #ifdef LOOPGUARD_CROSS_WRITER
-    case Language::kMsl: return WriteMsl;
-    case Language::kHlsl: return WriteHlsl;
+    case Language::kMsl:
+    case Language::kHlsl:
+      return [](Module& module, const Destination& to, std::vector<Resource>& resources) {
+        const auto write = to.language == Language::kMsl ? WriteMsl : WriteHlsl;
+        return write(module, to.allowance, to.options, resources);
+      };
 #endif
     default: return nullptr;
   }
@@ -129,20 +130,26 @@ absl::StatusOr<std::string> WriteModule(Module module, Language language,
                                         const WriteOptions& options,
                                         std::vector<Resource>* resources) {
   const Allowance allowance(module);
-  return EndIfOutOfMemory(
-      [&] { return WriteWithin(allowance, std::move(module), language, options, resources); });
+  return EndIfOutOfMemory([&] {
+    return PrepareAndWrite(std::move(module), {language, options, allowance, {}}, resources);
+  });
 }
 
-absl::StatusOr<std::string> WriteWithin(Allowance allowance, Module&& module, Language language,
-                                        const WriteOptions& options,
-                                        std::vector<Resource>* resources) {
-  LOOPGUARD_RETURN_IF_ERROR(CheckWriter(language));
-  if (language == Language::kWgsl && module.dialect() == Dialect::kSpirv) {
-    return absl::UnimplementedError("SPIR-V is not translated to WGSL; that is out of scope");
+absl::StatusOr<std::string> PrepareAndWrite(Module&& module, const Destination& to,
+                                            std::vector<Resource>* resources) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckWriter(to.language));
+  if (module.dialect() == Dialect::kSpirv && to.language != Language::kIr) {
+    if (to.language == Language::kWgsl) {
+      return absl::UnimplementedError("SPIR-V is not translated to WGSL; that is out of scope");
+    }
+    if (module.spirv() == nullptr) {
+      return absl::UnimplementedError(
+          "IR of the SPIR-V dialect can be written only when it was read from a binary");
+    }
   }
+  LOOPGUARD_RETURN_IF_ERROR(RunTarget(module, to));
   std::vector<Resource> unwanted;
-  return WriterOf(language)(module, allowance, options,
-                            resources != nullptr ? *resources : unwanted);
+  return WriterOf(to.language)(module, to, resources != nullptr ? *resources : unwanted);
 }
 
 }  // namespace loopguard

@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "loopguard/formats.h"
-#include "src/ir/core/allowance.h"
+#include "src/api/targets.h"
 
 namespace loopguard {
 
@@ -30,9 +30,8 @@ inline const LanguageInfo& InfoOf(Language language) {
 absl::Status CheckReader(Language language);
 absl::Status CheckWriter(Language language);
 
-// WriteModule, for a module whose input was of a known size.
-absl::StatusOr<std::string> WriteWithin(Allowance allowance, Module&& module, Language language,
-                                        const WriteOptions& options,
-                                        std::vector<Resource>* resources);
+// WriteModule, for a module whose input was of a known size and whose passes may be observed.
+absl::StatusOr<std::string> PrepareAndWrite(Module&& module, const Destination& to,
+                                            std::vector<Resource>* resources);
 
 }  // namespace loopguard

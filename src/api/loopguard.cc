@@ -16,7 +16,11 @@ namespace {
 
 constexpr std::string_view kSubstitute = "substitute-overrides";
 
-Language TargetOf(const Options& options) { return options.to.value_or(options.from); }
+Language OutputOf(const Options& options) { return options.to.value_or(options.from); }
+
+Destination DestinationOf(const Source& source, const Options& options) {
+  return {OutputOf(options), options.writer, Allowance(source.text.size()), options.passes};
+}
 
 absl::Status CheckGuard(Guard guard, Language target) {
   if (guard == Guard::kCounter) return absl::OkStatus();
@@ -42,8 +46,10 @@ absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec
   absl::StatusOr<Module> module = ReadModule(source, options.from);
   if (!module.ok()) return InFile(source, module.status());
   const size_t before = Footprint(*module);
-  const std::vector<PassSpec> all = WithOverrides(passes, options.passes);
-  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(*module, all, options.passes)));
+  const absl::StatusOr<std::vector<PassSpec>> all = WithTargetPasses(
+      WithOverrides(passes, options.passes), *module, DestinationOf(source, options));
+  if (!all.ok()) return InFile(source, all.status());
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, RunPasses(*module, *all, options.passes)));
   const size_t most = Allowance(source.text.size()).added();
   if (Footprint(*module) <= before + most) return module;
   return InFile(source, PastAllowance("the guards and other added code", most));
@@ -51,20 +57,20 @@ absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec
 
 absl::StatusOr<std::string> Write(const Source& source, Module&& module, const Options& options,
                                   std::vector<Resource>* resources = nullptr) {
-  absl::StatusOr<std::string> output = WriteWithin(Allowance(source.text.size()), std::move(module),
-                                                   TargetOf(options), options.writer, resources);
+  absl::StatusOr<std::string> output =
+      PrepareAndWrite(std::move(module), DestinationOf(source, options), resources);
   if (!output.ok()) return InFile(source, output.status());
   return output;
 }
 
 absl::Status CheckLanguages(const Source& source, const Options& options) {
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckReader(options.from)));
-  return InFile(source, CheckWriter(TargetOf(options)));
+  return InFile(source, CheckWriter(OutputOf(options)));
 }
 
 absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
-  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, TargetOf(options))));
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, OutputOf(options))));
   Hardened hardened;
   if (options.report) {
     options.passes.analysis = ForReport(options.passes.analysis);

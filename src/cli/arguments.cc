@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "src/api/languages.h"
+#include "src/api/targets.h"
 #include "src/cli/files.h"
 #include "src/cli/reports.h"
 #include "src/support/status_macros.h"
@@ -138,9 +139,9 @@ constexpr Flag kFlags[] = {
        a.pass_list.append(a.pass_list.empty() ? "" : ",").append(v);
        return true;
      }},
-    Switch("--print-after-each", kOpt, "Print the IR after each pass, to standard error",
+    Switch("--print-after-each", kWriters, "Print the IR after each pass, to standard error",
            [](Arguments& a) { a.print_after_each = true; }),
-    Switch("--time-passes", kOpt, "Print the time of each pass and validation",
+    Switch("--time-passes", kWriters, "Print the time of each pass and validation",
            [](Arguments& a) { a.time_passes = true; }),
     Switch("--remarks", kOpt, "Say why a pass left a loop as it was",
            [](Arguments& a) { a.remarks = true; }),
@@ -218,6 +219,14 @@ std::string HelpRow(std::string_view term, std::string_view text) {
   return fmt::format("  {:<35}{}\n", term, text);
 }
 
+std::string HelpRows(std::span<const PassInfo> passes) {
+  std::string text;
+  for (const PassInfo& pass : passes) {
+    text += HelpRow(fmt::format("{}{}", pass.name, pass.argument), pass.summary);
+  }
+  return text;
+}
+
 }  // namespace
 
 absl::StatusOr<Arguments> ParseArguments(std::span<char* const> words) {
@@ -243,7 +252,7 @@ absl::StatusOr<Arguments> ParseArguments(std::span<char* const> words) {
   if (arguments.help || arguments.version) return arguments;
   LOOPGUARD_RETURN_IF_ERROR(CheckCombination(arguments));
   if (!arguments.pass_list.empty()) {
-    LOOPGUARD_ASSIGN_OR_RETURN(arguments.passes, ParsePasses(arguments.pass_list));
+    LOOPGUARD_ASSIGN_OR_RETURN(arguments.passes, ParseAnyPasses(arguments.pass_list));
   }
   return arguments;
 }
@@ -270,10 +279,9 @@ std::string Help(Command command) {
     }
   }
   if (command == kOpt) {
-    text += "\nPasses:\n";
-    for (const PassInfo& pass : ListPasses()) {
-      text += HelpRow(fmt::format("{}{}", pass.name, pass.argument), pass.summary);
-    }
+    text += "\nPasses:\n" + HelpRows(ListPasses());
+    text += "\nPasses that --to runs. To stop after one, name it and give --to ir:\n";
+    text += HelpRows(ListTargetPasses());
   }
   return text +
          "\nA FILE ends in .wgsl, .spv or .ir. '-' is standard input, by default WGSL.\n"

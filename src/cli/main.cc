@@ -91,6 +91,8 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progre
   if (!job.from) return RefuseUnknownLanguage(source);
   Options options = arguments.options;
   options.from = *job.from;
+  PassLog log(arguments, source.name);
+  if (log.is_wanted()) options.passes.observer = &log;
 
   if (arguments.command == kHarden) {
     LOOPGUARD_ASSIGN_OR_RETURN(const Hardened hardened, Harden(source, options));
@@ -101,8 +103,6 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progre
     return absl::OkStatus();
   }
   if (arguments.command == kOpt) {
-    PassLog log(arguments, source.name);
-    options.passes.observer = &log;
     LOOPGUARD_ASSIGN_OR_RETURN(const std::string output,
                                Transform(source, arguments.passes, options));
     return Deliver(arguments, job, output, progress);

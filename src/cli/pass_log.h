@@ -12,6 +12,10 @@ class PassLog : public PassObserver {
  public:
   PassLog(const Arguments& arguments, std::string_view file) : arguments_(arguments), file_(file) {}
 
+  bool is_wanted() const {
+    return arguments_.print_after_each || arguments_.time_passes || arguments_.remarks;
+  }
+
   void OnRemark(const Remark& remark) override;
   void AfterPass(const PassSpec& pass, const Module& module,
                  std::chrono::nanoseconds elapsed) override;

@@ -1,88 +1,63 @@
-// Runs passes by name. The validation after one pass is the validation before the next.
+// Runs every pass. The validation after one pass is the validation before the next.
+#include "src/transform/runner.h"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <charconv>
+#include <string>
 
+#include "absl/strings/str_split.h"
 #include "loopguard/ir/validator.h"
-#include "loopguard/passes.h"
 #include "src/support/escape.h"
 #include "src/support/status_macros.h"
-#include "src/transform/runner.h"
+#include "src/transform/passes.h"
 
 namespace loopguard {
 namespace {
 
-template <void (*kPass)(Module&, const PassOptions&)>
-absl::Status Infallible(Module& module, int32_t /*argument*/, const PassOptions& options) {
-  kPass(module, options);
+const Pass* FindPass(std::string_view name) {
+  for (const Pass& pass : GeneralPasses()) {
+    if (pass.info.name == name) return &pass;
+  }
+  return nullptr;
+}
+
+absl::Status CheckArgument(const PassSpec& spec, const Pass& pass) {
+  if (!spec.argument) return absl::OkStatus();
+  if (pass.info.argument.empty()) {
+    return absl::InvalidArgumentError(fmt::format("the pass '{}' takes no number", spec.name));
+  }
+  if (*spec.argument < pass.least || *spec.argument > pass.most || *spec.argument == 0) {
+    return absl::InvalidArgumentError(fmt::format("the pass '{}' takes a number from {} to {}{}",
+                                                  spec.name, pass.least, pass.most,
+                                                  pass.least < 0 ? ", but not 0" : ""));
+  }
   return absl::OkStatus();
 }
 
-constexpr Pass kPasses[] = {
-    {{"prevent-infinite-loops", "", "give each loop without a proof an entry check or a counter"},
-     Infallible<PreventInfiniteLoops>},
-    {{"ensure-forward-progress", "", "put a volatile write in each loop that may not end"},
-     Infallible<EnsureForwardProgress>},
-    {{"simplify-loop-conditions", "", "move complex tests and steps into the loop's body"},
-     Infallible<SimplifyLoopConditions>},
-    {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
-     Infallible<BreakAliasing>},
-    {{"promote-variables", "", "turn function variables into values"},
-     Infallible<PromoteVariables>},
-    {{"hoist-invariants", "", "move what does not change out of loops"},
-     Infallible<HoistInvariants>},
-    {{"peel", "[=N]", "split off the first N trips, or the last if N is negative"},
-     [](Module& module, int32_t trips, const PassOptions& options) {
-       Peel(module, trips == 0 ? 1 : trips, options);
-       return absl::OkStatus();
-     },
-     -kMaxCopies,
-     kMaxCopies},
-    {{"unroll", "[=N]", "unroll fully, or by a factor of N"},
-     [](Module& module, int32_t factor, const PassOptions& options) {
-       Unroll(module, factor, options);
-       return absl::OkStatus();
-     },
-     1,
-     kMaxCopies},
-    {{"substitute-overrides", "", "replace the uses of overrides by the values of --override"},
-     [](Module& module, int32_t /*argument*/, const PassOptions& options) {
-       return SubstituteOverrides(module, options);
-     }},
-};
-
-absl::StatusOr<const Pass*> FindPass(const PassSpec& spec) {
-  const Pass* const pass = std::find_if(
-      kPasses, std::end(kPasses), [&](const Pass& row) { return row.info.name == spec.name; });
-  if (pass == std::end(kPasses)) {
-    std::string names;
-    for (const Pass& row : kPasses) (names += names.empty() ? "" : ", ") += row.info.name;
-    return absl::InvalidArgumentError(fmt::format("there is no pass called '{}'; the passes are {}",
-                                                  EscapeForTerminal(spec.name), names));
+absl::Status CheckPass(const PassSpec& spec, std::span<const PassInfo> others = {}) {
+  if (spec.run) return absl::OkStatus();
+  if (const Pass* pass = FindPass(spec.name)) return CheckArgument(spec, *pass);
+  std::vector<std::string_view> names;
+  for (const Pass& pass : GeneralPasses()) names.push_back(pass.info.name);
+  for (const PassInfo& other : others) {
+    if (other.name == spec.name) return CheckArgument(spec, {other});
+    names.push_back(other.name);
   }
-  if (!spec.argument) return pass;
-  if (pass->info.argument.empty()) {
-    return absl::InvalidArgumentError(fmt::format("the pass '{}' takes no number", spec.name));
-  }
-  if (*spec.argument < pass->least || *spec.argument > pass->most || *spec.argument == 0) {
-    return absl::InvalidArgumentError(fmt::format("the pass '{}' takes a number from {} to {}{}",
-                                                  spec.name, pass->least, pass->most,
-                                                  pass->least < 0 ? ", but not 0" : ""));
-  }
-  return pass;
+  return absl::InvalidArgumentError(fmt::format("there is no pass called '{}'; the passes are {}",
+                                                EscapeForTerminal(spec.name),
+                                                fmt::join(names, ", ")));
 }
 
-absl::StatusOr<PassSpec> ParsePass(std::string_view text) {
-  const size_t equals = text.find('=');
-  PassSpec spec = {.name = std::string(text.substr(0, equals))};
-  if (equals != std::string_view::npos) {
-    const char* const end = text.data() + text.size();
-    const auto result = std::from_chars(text.data() + equals + 1, end, spec.argument.emplace());
-    if (result.ec != std::errc() || result.ptr != end) spec.argument = 0;  // No pass takes 0.
-  }
-  LOOPGUARD_RETURN_IF_ERROR(FindPass(spec).status());
-  return spec;
+// A number that cannot be read becomes 0, which no pass takes.
+PassSpec ParsePass(const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits('=', 1));
+  if (parts.size() == 1) return {text};
+  int32_t number = 0;
+  const char* const end = parts[1].data() + parts[1].size();
+  const bool is_whole = std::from_chars(parts[1].data(), end, number).ptr == end;
+  return {parts[0], is_whole ? number : 0};
 }
 
 // Reads the clock only if there is an observer to tell.
@@ -104,51 +79,46 @@ absl::Status ValidateObserved(const Module& module, const PassOptions& options) 
   return status;
 }
 
-}  // namespace
-
-std::vector<PassInfo> ListPasses() {
-  std::vector<PassInfo> list;
-  for (const Pass& pass : kPasses) list.push_back(pass.info);
-  return list;
-}
-
-absl::StatusOr<std::vector<PassSpec>> ParsePasses(std::string_view list) {
-  std::vector<PassSpec> passes;
-  for (size_t begin = 0; !list.empty() && begin <= list.size();) {
-    const size_t end = std::min(list.find(',', begin), list.size());
-    LOOPGUARD_ASSIGN_OR_RETURN(passes.emplace_back(), ParsePass(list.substr(begin, end - begin)));
-    begin = end + 1;
-  }
-  return passes;
-}
-
-std::vector<PassSpec> HardeningPasses(const PassOptions& options) {
-  std::vector<PassSpec> passes;
-  if (!options.overrides.empty()) passes.push_back({"substitute-overrides"});
-  passes.push_back(
-      {options.guard == Guard::kCounter ? "prevent-infinite-loops" : "ensure-forward-progress"});
-  return passes;
-}
-
-absl::Status RunPass(Module& module, const Pass& pass, const PassSpec& spec,
-                     const PassOptions& options) {
+absl::Status RunPass(Module& module, const PassSpec& spec, const PassOptions& options) {
   const Stopwatch stopwatch(options);
-  LOOPGUARD_RETURN_IF_ERROR(pass.run(module, spec.argument.value_or(0), options));
+  LOOPGUARD_RETURN_IF_ERROR(
+      spec.run ? spec.run(module)
+               : FindPass(spec.name)->run(module, spec.argument.value_or(0), options));
   if (options.observer) options.observer->AfterPass(spec, module, stopwatch.Elapsed());
   const absl::Status valid = ValidateObserved(module, options);
   if (valid.ok()) return absl::OkStatus();
   return absl::InternalError(
-      fmt::format("the pass '{}' broke the IR: {}", pass.info.name, MessageOf(valid)));
+      fmt::format("the pass '{}' broke the IR: {}", spec.name, MessageOf(valid)));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<PassSpec>> ParsePasses(std::string_view list,
+                                                  std::span<const PassInfo> others) {
+  std::vector<PassSpec> passes;
+  if (list.empty()) return passes;
+  const std::vector<std::string> texts = absl::StrSplit(std::string(list), ',');
+  for (const std::string& text : texts) {
+    LOOPGUARD_RETURN_IF_ERROR(CheckPass(passes.emplace_back(ParsePass(text)), others));
+  }
+  return passes;
+}
+
+absl::StatusOr<std::vector<PassSpec>> ParsePasses(std::string_view list) {
+  return ParsePasses(list, {});
+}
+
+absl::Status RunPassesOnValid(Module& module, std::span<const PassSpec> passes,
+                              const PassOptions& options) {
+  for (const PassSpec& spec : passes) LOOPGUARD_RETURN_IF_ERROR(CheckPass(spec));
+  for (const PassSpec& spec : passes) LOOPGUARD_RETURN_IF_ERROR(RunPass(module, spec, options));
+  return absl::OkStatus();
 }
 
 absl::Status RunPasses(Module& module, std::span<const PassSpec> passes,
                        const PassOptions& options) {
-  for (const PassSpec& spec : passes) LOOPGUARD_RETURN_IF_ERROR(FindPass(spec).status());
   LOOPGUARD_RETURN_IF_ERROR(ValidateObserved(module, options));
-  for (const PassSpec& spec : passes) {
-    LOOPGUARD_RETURN_IF_ERROR(RunPass(module, **FindPass(spec), spec, options));
-  }
-  return absl::OkStatus();
+  return RunPassesOnValid(module, passes, options);
 }
 
 }  // namespace loopguard

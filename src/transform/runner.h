@@ -1,20 +1,20 @@
-// A row of the runner's table, and the step that runs one.
+// The parts of the runner that the writers and the one-call API use.
 #pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
 
 #include "loopguard/passes.h"
 
 namespace loopguard {
 
-struct Pass {
-  PassInfo info;
-  // `argument` is 0 if none was given. An error is the input's fault.
-  absl::Status (*run)(Module& module, int32_t argument, const PassOptions& options);
-  int32_t least = 0;  // The range of its argument.
-  int32_t most = 0;
-};
+// ParsePasses, which also takes the names of `others`. The caller is to give those their `run`.
+absl::StatusOr<std::vector<PassSpec>> ParsePasses(std::string_view list,
+                                                  std::span<const PassInfo> others);
 
-// Runs `pass` on a valid module, and validates the result.
-absl::Status RunPass(Module& module, const Pass& pass, const PassSpec& spec,
-                     const PassOptions& options);
+// RunPasses, for a module that is known to be valid.
+absl::Status RunPassesOnValid(Module& module, std::span<const PassSpec> passes,
+                              const PassOptions& options);
 
 }  // namespace loopguard

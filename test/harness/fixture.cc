@@ -8,6 +8,7 @@
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/loopguard.h"
+#include "src/api/targets.h"
 #include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
 #include "test/harness/agreement.h"
@@ -71,7 +72,7 @@ absl::Status SetOption(std::string_view flag, std::string_view value, Command& c
   PassOptions& options = command.options.passes;
   const size_t equals = value.find('=');
   if (flag == "--passes") {
-    LOOPGUARD_ASSIGN_OR_RETURN(command.passes, ParsePasses(value));
+    LOOPGUARD_ASSIGN_OR_RETURN(command.passes, ParseAnyPasses(value));
   } else if (flag == "--to" && kTargets.contains(value)) {
     command.options.to = kTargets.at(value);
   } else if (flag == "--guard" && (value == "counter" || value == "volatile")) {

@@ -6,7 +6,6 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "src/support/status_macros.h"
-#include "src/transform/runner.h"
 
 namespace loopguard {
 namespace {
@@ -90,13 +89,23 @@ TEST_F(Passes, InvalidInputIsNotAPassesFault) {
   EXPECT_EQ(log.events, "check ");
 }
 
+TEST_F(Passes, TheCallersOwnRunsBetweenValidationsAndMayRefuse) {
+  b.Return();
+  const auto own = [](const absl::Status& result) {
+    return PassSpec{.name = "own", .run = [=](Module&) { return result; }};
+  };
+  const PassSpec passes[] = {own({}), {"peel"}, own(absl::AbortedError("no")), {"unroll"}};
+  EXPECT_EQ(RunPasses(module, passes, {.observer = &log}), absl::AbortedError("no"));
+  EXPECT_EQ(log.events, "check own check peel check ");
+}
+
 TEST_F(Passes, NamesThePassThatBrokeTheIr) {
   b.Return();
-  const Pass vandal = {{"vandal", "", ""}, [](Module& victim, int32_t, const PassOptions&) {
-                         victim.Remove(victim[victim[FunctionId(1)].body].last);
-                         return absl::OkStatus();
-                       }};
-  const absl::Status status = RunPass(module, vandal, {"vandal"}, {});
+  const PassSpec vandal = {.name = "vandal", .run = [](Module& victim) {
+                             victim.Remove(victim[victim[FunctionId(1)].body].last);
+                             return absl::OkStatus();
+                           }};
+  const absl::Status status = RunPasses(module, {&vandal, 1});
   EXPECT_TRUE(absl::IsInternal(status));
   EXPECT_TRUE(MessageOf(status).starts_with("the pass 'vandal' broke the IR: ")) << status;
 }

@@ -11,11 +11,13 @@
 
 #include "spirv_hlsl.hpp"
 #include "spirv_msl.hpp"
+#include "src/spirv/context.h"
 #include "src/support/labels.h"
 #include "src/support/status_macros.h"
+#include "src/transform/lower/passes.h"
 #include "src/writer/cross/binding_map.h"
-#include "src/writer/cross/prepare.h"
 #include "src/writer/cross/size_limits.h"
+#include "src/writer/spirv/writer.h"
 
 namespace loopguard {
 namespace {
@@ -56,7 +58,7 @@ class Adapter : public Compiler {
                             this->ir.default_entry_point;
       if (name.empty() ? is_first : entry.name == name && chosen == nullptr) chosen = &entry;
     }
-    if (chosen == nullptr) return NoEntryPoint(name);
+    if (chosen == nullptr) return spirv::NoEntryPoint(name);
     if (const std::string_view stage = OtherStage(chosen->execution_model); !stage.empty()) {
       return absl::UnimplementedError(
           fmt::format("a {} shader cannot be written as MSL or HLSL", stage));
@@ -176,7 +178,6 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
  public:
   using Adapter::Adapter;
   static constexpr Language kLanguage = Language::kMsl;
-  static constexpr SpirvConsumer kConsumer = SpirvConsumer::kMsl;
   static constexpr std::string_view kTitle = "MSL";
 
   absl::Status Configure(std::vector<Resource>& resources) {
@@ -242,7 +243,6 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
  public:
   using Adapter::Adapter;
   static constexpr Language kLanguage = Language::kHlsl;
-  static constexpr SpirvConsumer kConsumer = SpirvConsumer::kHlsl;
   static constexpr std::string_view kTitle = "HLSL";
 
   absl::Status Configure(std::vector<Resource>& resources) {
@@ -334,13 +334,14 @@ absl::StatusOr<std::string> Print(std::vector<uint32_t> words, Dialect source,
 }
 
 template <typename Compiler>
-absl::StatusOr<std::string> CrossCompile(Module& module, Allowance allowance,
+absl::StatusOr<std::string> CrossCompile(const Module& module, Allowance allowance,
                                          const WriteOptions& options,
                                          std::vector<Resource>& resources) {
-  const Dialect source = module.dialect();
-  const LowerOptions lowering = {
-      .consumer = Compiler::kConsumer, .entry_point = options.entry_point, .allowance = allowance};
-  LOOPGUARD_ASSIGN_OR_RETURN(std::vector<uint32_t> words, cross::PrepareSpirv(module, lowering));
+  LOOPGUARD_ASSIGN_OR_RETURN(spirv::Words words, WriteSpirv(module));
+  if (module.spirv()->byte_swapped) {
+    for (uint32_t& word : words) word = spirv::SwapBytes(word);
+  }
+  const Dialect source = module.spirv()->input.empty() ? Dialect::kWgsl : Dialect::kSpirv;
   LOOPGUARD_ASSIGN_OR_RETURN(const size_t stack, cross::StackNeeded(words));
   if (words.size() * sizeof(uint32_t) > allowance.cross_compiled()) {
     return PastAllowance("the SPIR-V for MSL and HLSL", allowance.cross_compiled());
@@ -357,13 +358,13 @@ absl::StatusOr<std::string> CrossCompile(Module& module, Allowance allowance,
 
 }  // namespace
 
-absl::StatusOr<std::string> WriteMsl(Module& module, Allowance allowance,
+absl::StatusOr<std::string> WriteMsl(const Module& module, Allowance allowance,
                                      const WriteOptions& options,
                                      std::vector<Resource>& resources) {
   return CrossCompile<MslCompiler>(module, allowance, options, resources);
 }
 
-absl::StatusOr<std::string> WriteHlsl(Module& module, Allowance allowance,
+absl::StatusOr<std::string> WriteHlsl(const Module& module, Allowance allowance,
                                       const WriteOptions& options,
                                       std::vector<Resource>& resources) {
   return CrossCompile<HlslCompiler>(module, allowance, options, resources);

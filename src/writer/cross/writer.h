@@ -11,11 +11,11 @@
 
 namespace loopguard {
 
-// Each takes a valid module of either dialect, lowers it in place, and fills `resources`. No
+// Each takes a module that its target's passes have prepared, and fills `resources`. No
 // exception leaves them.
-absl::StatusOr<std::string> WriteMsl(Module& module, Allowance allowance,
+absl::StatusOr<std::string> WriteMsl(const Module& module, Allowance allowance,
                                      const WriteOptions& options, std::vector<Resource>& resources);
-absl::StatusOr<std::string> WriteHlsl(Module& module, Allowance allowance,
+absl::StatusOr<std::string> WriteHlsl(const Module& module, Allowance allowance,
                                       const WriteOptions& options,
                                       std::vector<Resource>& resources);
 

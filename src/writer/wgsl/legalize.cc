@@ -7,6 +7,8 @@
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "src/ir/core/hidden_builtins.h"
+#include "src/support/status_macros.h"
+#include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/syntax.h"
 
@@ -43,6 +45,10 @@ class Inspection {
       if (spelled_[type] && IsBuiltinStruct(types_, type)) found.push_back(type);
     }
     return found;
+  }
+
+  bool needs_rewriting() const {
+    return has_block_values || !too_early.empty() || !producers.empty() || !reductions.empty();
   }
 
   absl::Status status;
@@ -175,22 +181,35 @@ void ExpandAll(Builder& b, InstId inst) {
   module.Replace(inst, Op::kAnd, parts);
 }
 
-}  // namespace
-
-absl::StatusOr<Legalized> Legalize(const Module& module, const Survey& survey) {
-  const Inspection found(module, survey);
-  if (!found.status.ok()) return found.status;
-  Legalized result = {.builtin_structs = found.SpelledBuiltinStructs()};
-  if (!found.has_block_values && found.too_early.empty() && found.producers.empty() &&
-      found.reductions.empty()) {
-    return result;
-  }
-  result.rewritten = std::make_unique<Module>(module);
-  Builder b(*result.rewritten);
+absl::Status Rewrite(Module& module, const Inspection& found) {
+  LOOPGUARD_RETURN_IF_ERROR(found.status);
+  Builder b(module);
   for (const InstId inst : found.too_early) Delay(b, inst);
   for (const InstId inst : found.producers) CopyResult(b, inst);
   for (const InstId inst : found.reductions) ExpandAll(b, inst);
-  if (found.has_block_values) LowerBlockValues(*result.rewritten);
+  if (found.has_block_values) LowerBlockValues(module);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Legalize(Module& module) {
+  if (module.dialect() != Dialect::kWgsl) {
+    return absl::UnimplementedError("WGSL cannot express a module of the SPIR-V dialect");
+  }
+  return Rewrite(module, Inspection(module, SurveyModule(module)));
+}
+
+absl::StatusOr<Legalized> LegalizeIfNeeded(const Module& module, const Survey& survey,
+                                           const PassOptions& options) {
+  const Inspection found(module, survey);
+  LOOPGUARD_RETURN_IF_ERROR(found.status);
+  Legalized result = {.builtin_structs = found.SpelledBuiltinStructs()};
+  if (!found.needs_rewriting()) return result;
+  result.rewritten = std::make_unique<Module>(module);
+  const PassSpec pass = {.name = std::string(kLegalizePass.name),
+                         .run = [&](Module& copy) { return Rewrite(copy, found); }};
+  LOOPGUARD_RETURN_IF_ERROR(RunPassesOnValid(*result.rewritten, {&pass, 1}, options));
   return result;
 }
 

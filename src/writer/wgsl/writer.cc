@@ -231,13 +231,14 @@ class ModuleWriter {
   StatementWriter statements_;
 };
 
-absl::StatusOr<std::string> Write(const Module& input, Allowance allowance) {
+absl::StatusOr<std::string> Write(const Module& input, Allowance allowance,
+                                  const PassOptions& options) {
   if (input.dialect() != Dialect::kWgsl) {
     return absl::UnimplementedError(
         "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
   }
   Survey survey = SurveyModule(input);
-  const absl::StatusOr<Legalized> legal = Legalize(input, survey);
+  const absl::StatusOr<Legalized> legal = LegalizeIfNeeded(input, survey, options);
   if (!legal.ok()) return legal.status();
   const Module& module = legal->rewritten ? *legal->rewritten : input;
   if (legal->rewritten) survey = SurveyModule(module);
@@ -259,8 +260,9 @@ absl::StatusOr<std::string> Write(const Module& input, Allowance allowance) {
 }  // namespace
 }  // namespace wgsl_writer
 
-absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance) {
-  return wgsl_writer::Write(module, allowance);
+absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance,
+                                      const PassOptions& options) {
+  return wgsl_writer::Write(module, allowance, options);
 }
 
 }  // namespace loopguard

@@ -5,13 +5,15 @@
 
 #include "absl/status/statusor.h"
 #include "loopguard/ir/module.h"
+#include "loopguard/passes.h"
 #include "src/ir/core/allowance.h"
 
 namespace loopguard {
 
 // `module` has passed the validator. What WGSL cannot express, such as the SPIR-V dialect or
-// `forward_progress`, is refused.
-absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance);
+// `forward_progress`, is refused. `options` are for legalize-wgsl.
+absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance,
+                                      const PassOptions& options = {});
 inline absl::StatusOr<std::string> WriteWgsl(const Module& module) {
   return WriteWgsl(module, Allowance(module));
 }

@@ -1,0 +1,152 @@
+// What is to be written: the chosen entry points with all that they reach, and values for their
+// overrides. The rest of the module may use anything, since it is never lowered.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "src/ir/fold/overrides.h"
+#include "src/spirv/words.h"
+#include "src/transform/lower/passes.h"
+#include "src/transform/lower/rewriter.h"
+
+namespace loopguard::spirv {
+namespace {
+
+constexpr uint32_t kMaxTypeDepth = 256;  // With a pointer to the deepest type that WGSL requires.
+
+void EmptyFunction(Module& module, FunctionId function) {
+  const BlockId body = module[function].body;
+  for (const InstId inst : InstsOf(module, body)) module.Remove(inst);
+  module.SetParams(body, {});
+  module.edit(function) = {
+      .name = module[function].name, .body = body, .revision = module[function].revision};
+  Builder b(module);
+  b.AtEnd(body);
+  b.Return();
+}
+
+absl::Status Refuse(std::string_view feature, SpirvConsumer consumer) {
+  constexpr std::string_view kTitles[] = {"SPIR-V", "MSL", "HLSL"};
+  return absl::UnimplementedError(
+      fmt::format("{} cannot be written as {}", feature, kTitles[static_cast<size_t>(consumer)]));
+}
+
+// The feature of WGSL that `value` is an instance of, if the consumer lacks it.
+std::string_view MissingFeature(const Module& module, ValueId value, SpirvConsumer consumer) {
+  Type type = module.type_info(value);
+  if (type.kind == TypeKind::kPointer) type = module.types()[type.element];
+  if (type.kind == TypeKind::kBuffer) return "a buffer view";
+  if (type.kind == TypeKind::kTexture && type.texture == TextureKind::kExternal) {
+    return "texture_external";
+  }
+  const Op op = module.op(value);
+  if (consumer == SpirvConsumer::kVulkan) return {};
+  if (op == Op::kAtomicStoreMax || op == Op::kAtomicStoreMin) return Spelling(op);
+  if (consumer == SpirvConsumer::kMsl) return {};
+  if (op == Op::kTextureGather && type.element != kF32) return "textureGather of integers";
+  return op == Op::kTextureGatherCompare ? Spelling(op) : "";
+}
+
+absl::Status CheckValue(const Module& module, ValueId value, SpirvConsumer consumer) {
+  const std::string_view feature = MissingFeature(module, value, consumer);
+  if (!feature.empty()) return Refuse(feature, consumer);
+  const Type& type = module.type_info(value);
+  const TypeId held = type.kind == TypeKind::kPointer ? type.element : module.type_of(value);
+  if (module.types().layout(held).depth > kMaxTypeDepth) {
+    return absl::ResourceExhaustedError(
+        fmt::format("a type is nested too deeply: the limit is {} levels", kMaxTypeDepth));
+  }
+  if (module.types().layout(held).size == UINT32_MAX) {
+    return absl::ResourceExhaustedError("a type is too large: the limit is 4 GiB");
+  }
+  return absl::OkStatus();
+}
+
+// The IR keeps equal elements once, and SPIR-V spells out all but zeros.
+void ChargeForSplats(Module& module, Growth& growth) {
+  for (const ValueId value : IdRange<ValueId>(1, module.inst_bound())) {
+    if (!module.IsConstant(value) || module.operands(value).size() != 1) continue;
+    if (value == module.Zero(module.type_of(value))) continue;
+    growth.Charge(2 * sizeof(uint32_t) *
+                  std::min(module.type_info(value).count, kMaxInstructionWords));
+  }
+}
+
+}  // namespace
+
+absl::Status NoEntryPoint(std::string_view name) {
+  return absl::InvalidArgumentError(name.empty()
+                                        ? "the shader has no entry point"
+                                        : fmt::format("the shader has no entry point '{}'", name));
+}
+
+void RemoveDeadCode(Module& module) {
+  IdMap<FunctionId, uint8_t> live(module.function_bound());
+  IdMap<ValueId, uint8_t> used(module.inst_bound());
+  for (const FunctionId function : LiveFunctions(module)) {
+    live[function] = 1;
+    ForEachInst(module, module[function].body, [&](InstId inst) {
+      for (const ValueId value : module.operands(inst)) used[value] = 1;
+    });
+  }
+  for (const FunctionId function : module.functions()) {
+    if (live[function] == 0) EmptyFunction(module, function);
+  }
+  for (const InstId inst : InstsOf(module, Module::root())) {
+    if (module.op(inst) == Op::kVar && used[inst] == 0) module.Remove(inst);
+  }
+}
+
+absl::Status SelectEntryPoints(Module& module, Lowering& lowering) {
+  const bool keep_all = lowering.entry_point.empty() && lowering.consumer == SpirvConsumer::kVulkan;
+  bool found = false;
+  for (const FunctionId id : module.functions()) {
+    Function& function = module.edit(id);
+    if (function.stage == Stage::kNone) continue;
+    const bool named = lowering.entry_point.empty() || lowering.entry_point == function.name;
+    if (keep_all || (named && !found)) {
+      found = true;
+    } else {
+      function.stage = Stage::kNone;
+    }
+  }
+  if (!found) return NoEntryPoint(lowering.entry_point);
+  module.scoped_filters().clear();
+  RemoveDeadCode(module);
+  return absl::OkStatus();
+}
+
+absl::Status ResolveOverrides(Module& module, Lowering& /*lowering*/) {
+  return FixOverrides(module, {}, UnsetOverrides::kTakeDefaults);
+}
+
+absl::Status CheckFeatures(Module& module, Lowering& lowering) {
+  for (const FunctionId function : module.functions()) {
+    if (module[function].subgroup_size && lowering.consumer != SpirvConsumer::kVulkan) {
+      return Refuse("@subgroup_size", lowering.consumer);
+    }
+  }
+  ChargeForSplats(module, lowering.growth);
+  absl::Status status;
+  ForEachInst(module, [&](InstId inst) {
+    status.Update(CheckValue(module, inst, lowering.consumer));
+    for (const ValueId value : module.operands(inst)) {
+      status.Update(CheckValue(module, value, lowering.consumer));
+    }
+  });
+  return status;
+}
+
+// `let` and `phony` mean something only in WGSL's text.
+absl::Status RemoveLets(Module& module, Lowering& lowering) {
+  module.set_dialect(Dialect::kSpirv);
+  Rewriter b(module, &lowering.growth);
+  b.Rewrite([&](InstId inst) {
+    const bool is_alias = module.op(inst) == Op::kLet || module.op(inst) == Op::kPhony;
+    return is_alias ? UnaryView(module, inst).operand() : ValueId();
+  });
+  return absl::OkStatus();
+}
+
+}  // namespace loopguard::spirv
