@@ -6,6 +6,8 @@
 #include <charconv>
 #include <string_view>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "src/api/languages.h"
 #include "src/api/targets.h"
 #include "src/cli/files.h"
@@ -57,17 +59,18 @@ bool SetNumber(Number& number, std::string_view value) {
   return parsed.ec == std::errc() && parsed.ptr == value.data() + value.size();
 }
 
+// What stands before the first `separator`, and what stands after it, which may be nothing.
+std::pair<std::string, std::string> SplitAt(char separator, std::string_view text) {
+  return absl::StrSplit(std::string(text), absl::MaxSplits(separator, 1));
+}
+
 bool SetNumberPair(uint32_t& first, uint32_t& second, std::string_view value) {
-  const size_t colon = value.find(':');
-  return colon != std::string_view::npos && SetNumber(first, value.substr(0, colon)) &&
-         SetNumber(second, value.substr(colon + 1));
+  const auto [left, right] = SplitAt(':', value);
+  return SetNumber(first, left) && SetNumber(second, right);
 }
 
 bool AddBinding(Arguments& arguments, std::string_view value) {
-  const size_t equals = value.find('=');
-  if (equals == std::string_view::npos) return false;
-  const std::string_view resource = value.substr(0, equals);
-  const std::string_view place = value.substr(equals + 1);
+  const auto [resource, place] = SplitAt('=', value);
   const auto* added = std::find(kAddedBindingNames.begin(), kAddedBindingNames.end(), resource);
   Binding& binding = arguments.options.writer.bindings.emplace_back(
       Binding{kAddedGroup, static_cast<uint32_t>(added - kAddedBindingNames.begin())});
@@ -83,11 +86,9 @@ bool SetFailOn(Arguments& arguments, std::string_view value) {
 }
 
 bool AddOverride(Arguments& arguments, std::string_view value) {
-  const size_t equals = value.find('=');
-  if (equals == 0 || equals == std::string_view::npos) return false;
-  arguments.options.passes.overrides.push_back(
-      {std::string(value.substr(0, equals)), std::string(value.substr(equals + 1))});
-  return true;
+  const auto [name, number] = SplitAt('=', value);
+  arguments.options.passes.overrides.push_back({name, number});
+  return !name.empty() && name != value;
 }
 
 bool SetText(std::string& text, std::string_view value) { return !(text = value).empty(); }
@@ -136,7 +137,7 @@ constexpr Flag kFlags[] = {
      SetFailOn},
     {"--passes", "NAME[=N],...", kOpt, "The passes to run, in order",
      [](Arguments& a, std::string_view v) {
-       a.pass_list.append(a.pass_list.empty() ? "" : ",").append(v);
+       if (!v.empty()) a.pass_lists.emplace_back(v);
        return true;
      }},
     Switch("--print-after-each", kWriters, "Print the IR after each pass, to standard error",
@@ -251,8 +252,9 @@ absl::StatusOr<Arguments> ParseArguments(std::span<char* const> words) {
   }
   if (arguments.help || arguments.version) return arguments;
   LOOPGUARD_RETURN_IF_ERROR(CheckCombination(arguments));
-  if (!arguments.pass_list.empty()) {
-    LOOPGUARD_ASSIGN_OR_RETURN(arguments.passes, ParseAnyPasses(arguments.pass_list));
+  if (!arguments.pass_lists.empty()) {
+    LOOPGUARD_ASSIGN_OR_RETURN(arguments.passes,
+                               ParseAnyPasses(absl::StrJoin(arguments.pass_lists, ",")));
   }
   return arguments;
 }

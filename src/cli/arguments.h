@@ -30,7 +30,7 @@ struct Arguments {
   bool dump_proofs = false;
   std::optional<LoopReport::Verdict> fail_on;
 
-  std::string pass_list;  // As it was typed.
+  std::vector<std::string> pass_lists;  // As it was typed.
   std::vector<PassSpec> passes;
   bool print_after_each = false;
   bool time_passes = false;

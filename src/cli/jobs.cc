@@ -20,12 +20,7 @@ std::string OutputPath(std::string_view folder, const Job& job, std::optional<La
     if (LanguageOfPath(name)) name = name.substr(0, name.rfind('.'));
     extension = InfoOf(*to).extension;
   }
-  std::string path;
-  path.reserve(folder.size() + 1 + name.size() + extension.size());
-  path.append(folder);
-  if (!folder.ends_with('/')) path += '/';
-  path.append(name).append(extension);
-  return path;
+  return fmt::format("{}{}{}{}", folder, folder.ends_with('/') ? "" : "/", name, extension);
 }
 
 // Which files the command reads and writes, to refuse an output that would destroy one of them.

@@ -1,6 +1,7 @@
 #include "src/cli/reports.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -25,9 +26,10 @@ std::string Trips(const LoopReport& loop) {
 
 // The assumptions of a loop's proof, under the two names given.
 std::string Assumptions(const LoopReport& loop, std::string_view wrap, std::string_view calls) {
-  const bool both = loop.assumes_signed_wrap && loop.assumes_known_call_sites;
-  return fmt::format("{}{}{}", loop.assumes_signed_wrap ? wrap : "", both ? ", " : "",
-                     loop.assumes_known_call_sites ? calls : "");
+  std::vector<std::string_view> names;
+  if (loop.assumes_signed_wrap) names.push_back(wrap);
+  if (loop.assumes_known_call_sites) names.push_back(calls);
+  return fmt::to_string(fmt::join(names, ", "));
 }
 
 std::string JsonNumber(std::optional<uint64_t> number) {
@@ -72,19 +74,20 @@ absl::StatusOr<std::string> ReportAsJson(std::string_view file, std::span<const 
 std::string ResourcesAsJson(std::string_view file, std::span<const Resource> resources) {
   constexpr std::string_view kKinds[] = {"uniform-buffer", "read-only-buffer", "storage-buffer",
                                          "texture",        "storage-texture",  "sampler"};
-  std::string list;
+  std::vector<std::string> list;
   for (const Resource& resource : resources) {
     const Binding& place = resource.place;
     const bool added = place.group == kAddedGroup && place.binding < kAddedBindingNames.size();
-    list += fmt::format(
-        R"({}{{"name": {}, "kind": "{}", "group": {}, "binding": {}, "slot": {}, "space": {}, )"
+    list.push_back(fmt::format(
+        R"({{"name": {}, "kind": "{}", "group": {}, "binding": {}, "slot": {}, "space": {}, )"
         R"("count": {}}})",
-        list.empty() ? "" : ", ",
         JsonString(added ? kAddedBindingNames[place.binding] : resource.name),
         kKinds[static_cast<size_t>(resource.kind)], added ? "null" : std::to_string(place.group),
-        added ? "null" : std::to_string(place.binding), place.slot, place.space, resource.count);
+        added ? "null" : std::to_string(place.binding), place.slot, place.space, resource.count));
   }
-  return fmt::format(R"({{"file": {}, "resources": [{}]}})", JsonString(file), list) + '\n';
+  return fmt::format(R"({{"file": {}, "resources": [{}]}})", JsonString(file),
+                     fmt::join(list, ", ")) +
+         '\n';
 }
 
 void Tally::Add(std::span<const LoopReport> loops) {
