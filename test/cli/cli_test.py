@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -210,6 +211,24 @@ class HardenAndOpt(CommandTest):
         self.assertRegex(run.err, r"(?s)// After peel=2\n.*ms  peel=2\n.*// After unroll\n")
         self.assertRegex(run.err, r"<stdin>:\d+:\d+: remark: unroll: \w")
         self.assertEqual(run.out, self.expect(0, "opt", "-", *flags[:2], stdin=UNKNOWN).out)
+
+    def test_harden_logs_each_pass_of_its_target(self) -> None:
+        shader = "@compute @workgroup_size(1) fn main() { while true {} }"
+        for to, last in (("spirv", "declare-module"), ("hlsl", "mark-open-ends")):
+            with self.subTest(to):
+                command = ("harden", "-", "--to", to, "-o", "out")
+                times = self.expect(0, *command, "--time-passes", stdin=shader).err
+                steps = [line.split()[-1] for line in times.splitlines()]
+                self.assertEqual(set(steps[::2]), {"validate"})
+                self.assertEqual((steps[1], steps[-2]), ("prevent-infinite-loops", last))
+                dumps = self.expect(0, *command, "--print-after-each", stdin=shader).err
+                self.assertEqual(re.findall(r"// After (.*)", dumps), steps[1::2])
+
+    def test_wgsl_is_legalized_only_where_it_has_to_be(self) -> None:
+        flags = ("opt", "-", "--time-passes")
+        self.assertNotIn("legalize", self.expect(0, *flags, stdin=FINITE).err)
+        run = self.expect(0, *flags, "--passes", "promote-variables", stdin=FINITE)
+        self.assertRegex(run.err, r"ms  legalize-wgsl\n.*ms  validate\n$")
 
 
 class Inputs(CommandTest):

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "loopguard/ir/validator.h"
 #include "loopguard/loopguard.h"
@@ -116,11 +117,21 @@ absl::StatusOr<Command> ParseCommand(std::string_view line, Language language) {
   return command;
 }
 
-struct RemarkLog : PassObserver {
+struct RunLog : PassObserver {
   void OnRemark(const Remark& remark) override {
     text += fmt::format("remark: {}: {}: {}\n", remark.pass, function_names[remark.function.index],
                         remark.reason);
   }
+  void AfterPass(const PassSpec& pass, const Module& module,
+                 std::chrono::nanoseconds /*elapsed*/) override {
+    if (watched.empty()) return;
+    const std::string before = std::exchange(ir, PrintModule(module));
+    if (pass.name == watched) watched_changed_ir |= ir != before;
+  }
+
+  std::string watched;  // The name of a pass, or empty.
+  std::string ir;       // After the latest pass.
+  bool watched_changed_ir = false;
   std::vector<std::string> function_names = {""};
   std::string text;
 };
@@ -189,10 +200,16 @@ class Case {
   }
 
   absl::StatusOr<std::string> Rewrite(const Command& command, const Module& input) {
-    RemarkLog remarks;
-    for (const FunctionId id : input.functions()) remarks.function_names.push_back(input[id].name);
+    const Language to = command.options.to.value_or(command.options.from);
+    RunLog log;
+    // The output also shows the passes that a lone pass relies on, which must not count for it.
+    if (to == Language::kIr && command.passes.size() == 1) {
+      log.watched = command.passes[0].name;
+      log.ir = PrintModule(input);
+    }
+    for (const FunctionId id : input.functions()) log.function_names.push_back(input[id].name);
     Options options = command.options;
-    options.passes.observer = &remarks;
+    options.passes.observer = &log;
     options.report = false;
     const bool hardens = command.verb == "harden";
     std::string output;
@@ -203,7 +220,6 @@ class Case {
       LOOPGUARD_ASSIGN_OR_RETURN(output, Transform(source_, command.passes, options));
     }
 
-    const Language to = options.to.value_or(options.from);
     const bool guards = hardens || (!command.passes.empty() &&
                                     command.passes.back().name == "prevent-infinite-loops");
     if (guards && to == Language::kWgsl) {
@@ -215,9 +231,10 @@ class Case {
       if (!valid.ok()) Fault(1, MessageOf(valid));
     }
     if (to == Language::kIr) CheckRoundTrip(output);
+    if (!log.watched.empty() && !log.watched_changed_ir) return log.text + "unchanged\n";
     const absl::StatusOr<std::string> plain = WriteModule(input, to, options.writer);
     const bool unchanged = (hardens || !command.passes.empty()) && plain.ok() && *plain == output;
-    return remarks.text + (unchanged ? "unchanged\n" : output);
+    return log.text + (unchanged ? "unchanged\n" : output);
   }
 
   void CheckRoundTrip(const std::string& printed) {
