@@ -1,4 +1,5 @@
-// Remembers answers by the ids that made up their questions.
+// A hash map in an arena, for the many small tables of one job: answers by the ids that made up
+// their questions, or the words of a shader.
 #pragma once
 
 #include <bit>

@@ -41,9 +41,9 @@ absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::str
     lines += EscapeForTerminal(message.substr(begin, end - begin));
     begin = end + 1;
   }
-  std::string place = EscapeForTerminal(source.name);
-  if (position.line != 0) place += fmt::format(":{}:{}", position.line, position.column);
-  return MakeError(code, fmt::format("{}: error: {}", place, lines), position, lines);
+  std::string where = EscapeForTerminal(source.name);
+  if (position.line != 0) where += fmt::format(":{}:{}", position.line, position.column);
+  return MakeError(code, fmt::format("{}: error: {}", where, lines), position, lines);
 }
 
 // Source text as it is shown. Tabs become spaces so that the caret lines up.

@@ -51,7 +51,7 @@ bool ChecksPair(Op op) {
          op == Op::kInsertBits;
 }
 
-// Whether WGSL's check on an early operand is sure to pass. An override may have any value.
+// Whether WGSL's check on an early operand is sure to hold. An override may have any value.
 bool PassesCheck(const Module& module, InstId inst, uint32_t at) {
   const Values operands = module.operands(inst);
   const ValueId operand = operands[at];
@@ -136,7 +136,7 @@ bool MustDelay(const Module& module, InstId inst, uint32_t operand) {
     }
   }
   if (!ChecksEarly(record.op) || PassesCheck(module, inst, operand)) return false;
-  // The author's check on an override stays. A constant may be a pass's work, and has to pass.
+  // The author's check on an override stays. A constant may be a pass's work, and must satisfy it.
   const bool checks_override = !is_literal(operands[operand]) ||
                                (ChecksPair(record.op) && !is_literal(operands[operand - 1]));
   return !checks_override || (record.flags & (kOverrideExpression | kCheckedEarly)) == 0;

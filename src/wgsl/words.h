@@ -33,7 +33,7 @@ inline constexpr std::string_view kReservedWords[] = {
 };
 // clang-format on
 
-// The place of a word among the keywords and then the reserved words, from 1; or else 0. `word` is
+// The number of a word among the keywords and then the reserved words, from 1; or else 0. `word` is
 // not empty.
 size_t FindWgslWord(std::string_view word);
 inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(word) != 0; }

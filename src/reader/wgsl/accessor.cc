@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/values.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -60,8 +60,8 @@ LOOPGUARD_INLINE void Accessor::Step(Operand& base, ValueId index, TypeId part) 
 LOOPGUARD_INLINE bool Accessor::StructMember(Operand& base, Name name) {
   const Struct& structure = c_.types.structure(base.type);
   uint32_t index = 0;
-  if (const std::optional<uint32_t> found = c_.members.Find(base.type, name.symbol)) {
-    index = *found;
+  if (const auto found = c_.members.find({base.type, name.symbol}); found != c_.members.end()) {
+    index = found->second;
   } else {
     // The results of builtin functions are not in the table.
     while (index < structure.members.size() && structure.members[index].name != c_.Text(name)) {
@@ -159,7 +159,7 @@ LOOPGUARD_INLINE void Accessor::EndChain(Operand& operand) {
                           : operand.type;
   operand.value =
       c_.code.Emit(Op::kAccess, type, Values(pending_.end() - operand.pending, operand.pending));
-  pending_.pop_back(operand.pending);
+  for (uint32_t left = operand.pending; left != 0; --left) pending_.pop_back();
   operand.pending = 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/operand.h"
 
@@ -40,7 +41,7 @@ class Accessor {
 
   Context& c_;
   // The base and the indices of each chain under way, innermost last.
-  FlatArray<ValueId, 32> pending_;
+  absl::InlinedVector<ValueId, 32> pending_;
 };
 
 }  // namespace loopguard::wgsl

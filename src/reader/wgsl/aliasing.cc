@@ -111,7 +111,7 @@ class AliasChecker {
       state.passed |= touch;
       Record(Owner(call.inst), root, touch);
       if (!IsGlobal(root)) continue;
-      passes_.push_back({Callee(call), root, touch, call.offset});
+      global_arguments_.push_back({Callee(call), root, touch, call.offset});
       if (state.number == 0) state.number = ++numbered_;
       if (numbered_ > kMaxPassedGlobals) {
         return c_.Fail(call.offset,
@@ -138,10 +138,10 @@ class AliasChecker {
       touched[Owner(call.inst)] |= touched[Callee(call)];
       written[Owner(call.inst)] |= written[Callee(call)];
     }
-    for (const GlobalTouch& pass : passes_) {
-      const auto& conflicts = (pass.touch & kWritesIt) != 0 ? touched : written;
-      if ((conflicts[pass.function] & bit_of(pass.root)) != 0) {
-        return FailAliased(pass.offset, pass.root);
+    for (const GlobalTouch& argument : global_arguments_) {
+      const auto& conflicts = (argument.touch & kWritesIt) != 0 ? touched : written;
+      if ((conflicts[argument.function] & bit_of(argument.root)) != 0) {
+        return FailAliased(argument.offset, argument.root);
       }
     }
     return true;
@@ -156,20 +156,21 @@ class AliasChecker {
   const Module& module_;
   IdMap<ValueId, Pointer> pointers_;
   std::vector<GlobalTouch> touches_;
-  std::vector<GlobalTouch> passes_;  // `function` is the callee, which touches a parameter.
+  std::vector<GlobalTouch>
+      global_arguments_;  // `function` is the callee, which touches a parameter.
   uint32_t numbered_ = 0;
 };
 
 }  // namespace
 
 bool CheckAliasing(Context& c, std::span<const uint32_t> order) {
-  const auto passes_pointer = [&c](const CallSite& call) {
+  const auto gives_pointer = [&c](const CallSite& call) {
     const Values arguments = CallView(c.module, call.inst).arguments();
     return std::any_of(arguments.begin(), arguments.end(), [&c](ValueId argument) {
       return c.module.type_info(argument).kind == TypeKind::kPointer;
     });
   };
-  return std::none_of(c.calls.begin(), c.calls.end(), passes_pointer) || AliasChecker(c).Run(order);
+  return std::none_of(c.calls.begin(), c.calls.end(), gives_pointer) || AliasChecker(c).Run(order);
 }
 
 }  // namespace loopguard::wgsl

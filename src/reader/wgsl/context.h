@@ -9,16 +9,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "loopguard/ir/module.h"
 #include "src/reader/wgsl/directives.h"
 #include "src/reader/wgsl/emitter.h"
 #include "src/reader/wgsl/errors.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
-#include "src/reader/wgsl/member_table.h"
 #include "src/reader/wgsl/scope.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/use_graph.h"
+#include "src/support/inlining.h"
 #include "src/support/line_map.h"
 
 namespace loopguard::wgsl {
@@ -39,7 +39,7 @@ struct CallSite {
 };
 
 // What all parts of the translation from syntax to IR share. Names are resolved, types checked,
-// constants folded and instructions made in one pass. A part that fails records an error, and
+// constants folded and instructions made in one walk. A part that fails records an error, and
 // returns false or none.
 struct Context {
   static constexpr size_t kSmallIntegers = 33;  // Up to the width of a word.
@@ -52,7 +52,6 @@ struct Context {
         lines(map),
         code(out),
         scope(parsed.symbols.size()),
-        members(parsed.symbols.size()),
         uses(parsed.decls.size()) {}
 
   template <typename... Args>
@@ -116,9 +115,9 @@ struct Context {
   LineMap& lines;
   Emitter code;
   Scope scope;
-  MemberTable members;
+  absl::flat_hash_map<std::pair<TypeId, Symbol>, uint32_t> members;  // Indices, by struct and name.
   UseGraph uses;
-  FlatArray<CallSite, 32> calls;  // The reachable calls of declared functions.
+  absl::InlinedVector<CallSite, 32> calls;  // The reachable calls of declared functions.
   Extensions extensions;
 
   uint32_t loops = 0;
@@ -131,7 +130,7 @@ struct Context {
   std::array<ValueId, 2 * kSmallIntegers> small_integers;
   std::vector<ValueId> operands = std::vector<ValueId>(16);
   // What each type holds at any depth, for as many types as have been asked about.
-  FlatArray<uint8_t, 128> contents;
+  absl::InlinedVector<uint8_t, 128> contents;
   // Abstract arrays as other types, so that each use of a large one does not convert it anew.
   absl::flat_hash_map<std::pair<ValueId, TypeId>, ValueId> converted_arrays;
 };

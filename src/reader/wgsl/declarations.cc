@@ -108,7 +108,7 @@ class DeclarationReader {
     const TypeId type = c_.types.AddStruct(std::move(structure));
     for (uint32_t at = 0; at < members.size(); ++at) {
       const Name member = members[at].name;
-      if (!c_.members.Add(type, member.symbol, at)) {
+      if (!c_.members.try_emplace({type, member.symbol}, at).second) {
         return c_.Fail(member.offset, "'{}' is already a member", c_.Text(member));
       }
     }

@@ -82,7 +82,7 @@ bool ReadFilters(Context& c, Range attributes, bool may_repeat,
       return c.Fail(words[0].offset, "unknown severity '{}'", c.Text(words[0].payload));
     }
     std::string rule(c.Text(words[1].payload));
-    if (words.size() == 3) rule.append(".").append(c.Text(words[2].payload));
+    if (words.size() == 3) rule = fmt::format("{}.{}", rule, c.Text(words[2].payload));
     const auto [earlier, is_new] = seen.try_emplace(rule, *severity);
     if (is_new) {
       filters.push_back({*severity, rule});

@@ -4,7 +4,7 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/module.h"
-#include "src/reader/wgsl/inlining.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 

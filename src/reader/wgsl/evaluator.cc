@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "src/reader/wgsl/calls.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/operators.h"
 #include "src/reader/wgsl/predeclared.h"
 #include "src/reader/wgsl/values.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 

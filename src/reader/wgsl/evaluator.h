@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/accessor.h"
 #include "src/reader/wgsl/context.h"
 #include "src/reader/wgsl/operand.h"
@@ -18,7 +19,9 @@ class Evaluator {
         nodes_(c.syntax.nodes.begin()),
         numbers_(c.syntax.numbers.begin()),
         bindings_(c.scope.bindings()),
-        accessor_(c) {}
+        accessor_(c) {
+    stack_.reserve(32);  // Also so that an empty stack's top is not null, which means an error.
+  }
 
   // The result of each expression in `expr`, until the next evaluation. Empty after an error.
   std::span<Operand> All(Expr expr) {
@@ -63,8 +66,8 @@ class Evaluator {
   const Number* const numbers_;
   Binding* const bindings_;
   Accessor accessor_;
-  FlatArray<Operand, 32> stack_;
-  FlatArray<Resume, 16> suspended_;
+  FlatArray<Operand> stack_;
+  absl::InlinedVector<Resume, 16> suspended_;
 };
 
 }  // namespace loopguard::wgsl

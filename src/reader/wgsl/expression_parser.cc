@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <new>
 
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -68,14 +68,14 @@ bool CanMix(TokenKind left, TokenKind right) {
 
 // --- Places.
 
-LOOPGUARD_INLINE bool ExpressionParser::Place::Accept(TokenKind wanted) {
+LOOPGUARD_INLINE bool ExpressionParser::Cursor::Accept(TokenKind wanted) {
   if (kind() != wanted) return false;
   ++token;
   return true;
 }
 
 // Of a `--`, which is no operator in an expression, this takes the first half.
-LOOPGUARD_INLINE void ExpressionParser::Place::TakeOperator() {
+LOOPGUARD_INLINE void ExpressionParser::Cursor::TakeOperator() {
   if (kind() == kMinusMinus) {
     *token = {Lexeme(kMinus), token->offset + 1};
   } else {
@@ -83,48 +83,48 @@ LOOPGUARD_INLINE void ExpressionParser::Place::TakeOperator() {
   }
 }
 
-LOOPGUARD_INLINE void ExpressionParser::End(Place at) {
+LOOPGUARD_INLINE void ExpressionParser::End(Cursor at) {
   in_.MoveTo(at.token);
   nodes_.SetEnd(at.node);
 }
 
-LOOPGUARD_INLINE auto ExpressionParser::Add(Place at, Node node) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::Add(Cursor at, Node node) -> Cursor {
   return {at.token, new (nodes_.RoomAt(at.node)) Node(node) + 1};
 }
 
 template <typename What>
-[[gnu::noinline]] auto ExpressionParser::FailExpecting(Place at, What what) -> Place {
+[[gnu::noinline]] auto ExpressionParser::FailExpecting(Cursor at, What what) -> Cursor {
   End(at);
   in_.FailExpecting(what);
   return Begin();
 }
 
-[[gnu::noinline]] auto ExpressionParser::FailMixing(Place at, TokenKind left, TokenKind right)
-    -> Place {
+[[gnu::noinline]] auto ExpressionParser::FailMixing(Cursor at, TokenKind left, TokenKind right)
+    -> Cursor {
   in_.Fail(at.token->offset, "mixing '{}' and '{}' needs parentheses", TokenText(left),
            TokenText(right));
-  return {in_.place(), at.node};
+  return {in_.next(), at.node};
 }
 
-[[gnu::noinline]] auto ExpressionParser::FailDepth(Place at) -> Place {
+[[gnu::noinline]] auto ExpressionParser::FailDepth(Cursor at) -> Cursor {
   in_.Fail(at.token->offset, "expressions nest deeper than the limit of {}", kMaxExpressionDepth);
-  return {in_.place(), at.node};
+  return {in_.next(), at.node};
 }
 
-LOOPGUARD_INLINE auto ExpressionParser::Expect(Place at, TokenKind kind) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::Expect(Cursor at, TokenKind kind) -> Cursor {
   return at.Accept(kind) ? at : FailExpecting(at, kind);
 }
 
 // --- The grammar.
 
 // One node for `count` tokens, with the payload of the last.
-LOOPGUARD_INLINE auto ExpressionParser::Leaf(Place at, NodeKind kind, size_t count) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::Leaf(Cursor at, NodeKind kind, size_t count) -> Cursor {
   return Add({at.token + count, at.node},
              {.kind = kind, .offset = at.token->offset, .payload = at.token[count - 1].payload()});
 }
 
 // Most operands are one token, and those need no call.
-LOOPGUARD_INLINE auto ExpressionParser::Unary(Place at) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::Unary(Cursor at) -> Cursor {
   const Token* const first = at.token;
   if (first->kind() == kIdentifier && first[1].kind() != kLeftParen &&
       first[1].kind() != kTemplateStart) {
@@ -143,12 +143,13 @@ LOOPGUARD_INLINE auto ExpressionParser::Unary(Place at) -> Place {
   return at.kind() == kPeriod || at.kind() == kLeftBracket ? Accesses(at) : at;
 }
 
-LOOPGUARD_INLINE auto ExpressionParser::Binary(Place at) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::Binary(Cursor at) -> Cursor {
   at = Unary(at);
   return PrecedenceOf(at.kind()) != kNone ? Operators(at) : at;
 }
 
-LOOPGUARD_INLINE auto ExpressionParser::List(Place at, TokenKind close, uint32_t& count) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::List(Cursor at, TokenKind close, uint32_t& count)
+    -> Cursor {
   do {
     at = Binary(at);
     at.UseAs(close == kTemplateEnd ? Use::kTemplateArgument : Use::kValue);
@@ -157,7 +158,7 @@ LOOPGUARD_INLINE auto ExpressionParser::List(Place at, TokenKind close, uint32_t
   return Expect(at, close);
 }
 
-LOOPGUARD_INLINE auto ExpressionParser::TemplatedName(Place at) -> Place {
+LOOPGUARD_INLINE auto ExpressionParser::TemplatedName(Cursor at) -> Cursor {
   if (at.token[1].kind() != kTemplateStart) return Leaf(at, NodeKind::kName, 1);
   const Token name = *at.token;
   uint32_t count = 0;
@@ -165,7 +166,7 @@ LOOPGUARD_INLINE auto ExpressionParser::TemplatedName(Place at) -> Place {
   at = List(at, kTemplateEnd, count);
   if (count > kMaxTemplateArguments) {
     in_.Fail(name.offset, "too many template arguments");
-    at.token = in_.place();
+    at.token = in_.next();
   }
   return Add(at, {.kind = NodeKind::kTemplatedName,
                   .count = static_cast<uint8_t>(count),
@@ -174,7 +175,7 @@ LOOPGUARD_INLINE auto ExpressionParser::TemplatedName(Place at) -> Place {
 }
 
 // Each operator waits until one comes that binds no tighter, and then follows its right operand.
-auto ExpressionParser::Operators(Place at) -> Place {
+auto ExpressionParser::Operators(Cursor at) -> Cursor {
   // Each binds tighter than the one before it.
   struct Waiting {
     TokenKind op;
@@ -209,7 +210,7 @@ auto ExpressionParser::Operators(Place at) -> Place {
   }
 }
 
-inline auto ExpressionParser::Prefixed(Place at, TokenKind op) -> Place {
+inline auto ExpressionParser::Prefixed(Cursor at, TokenKind op) -> Cursor {
   const uint32_t offset = at.token->offset;
   at.TakeOperator();
   at = Unary(at);
@@ -217,7 +218,7 @@ inline auto ExpressionParser::Prefixed(Place at, TokenKind op) -> Place {
   return Add(at, {.kind = NodeKind::kUnary, .op = op, .offset = offset});
 }
 
-auto ExpressionParser::Compound(Place at) -> Place {
+auto ExpressionParser::Compound(Cursor at) -> Cursor {
   if (++depth_ > kMaxExpressionDepth) return FailDepth(at);
   const uint32_t offset = at.token->offset;
   switch (at.kind()) {
@@ -247,7 +248,7 @@ auto ExpressionParser::Compound(Place at) -> Place {
   return at;
 }
 
-auto ExpressionParser::Accesses(Place at) -> Place {
+auto ExpressionParser::Accesses(Cursor at) -> Cursor {
   while (true) {
     const uint32_t offset = at.token->offset;
     if (at.Accept(kPeriod)) {
@@ -266,7 +267,7 @@ auto ExpressionParser::Accesses(Place at) -> Place {
   }
 }
 
-[[gnu::noinline]] auto ExpressionParser::OtherType(Place at) -> Place {
+[[gnu::noinline]] auto ExpressionParser::OtherType(Cursor at) -> Cursor {
   return at.kind() == kIdentifier ? TemplatedName(at) : FailExpecting(at, "a type");
 }
 
@@ -274,7 +275,7 @@ auto ExpressionParser::Accesses(Place at) -> Place {
 
 Expr ExpressionParser::Value() {
   const uint32_t begin = position();
-  const Place end = Binary(Begin());
+  const Cursor end = Binary(Begin());
   end.UseAs(Use::kValue);
   End(end);
   return {begin, position()};
@@ -288,7 +289,7 @@ Expr ExpressionParser::Target() {
 
 Expr ExpressionParser::Type() {
   const uint32_t begin = position();
-  const Place at = Begin();
+  const Cursor at = Begin();
   if (at.kind() == kIdentifier && at.token[1].kind() != kTemplateStart) {
     End(Leaf(at, NodeKind::kName, 1));
     return {begin, begin + 1};

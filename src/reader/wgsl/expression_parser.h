@@ -37,9 +37,9 @@ class ExpressionParser {
  private:
   using enum TokenKind;
 
-  // The next token to read and the next node to write. Each rule takes the place at which it starts
-  // and returns that at which it ends, so that both stay in registers.
-  struct Place {
+  // The next token to read and the next node to write. Each rule takes the cursor at which it
+  // starts and returns that at which it ends, so that both stay in registers.
+  struct Cursor {
     Token* token;
     Node* node;
 
@@ -49,26 +49,26 @@ class ExpressionParser {
     void UseAs(Use use) const { node[-1].use = use; }
   };
 
-  Place Begin() { return {in_.place(), nodes_.end()}; }
-  void End(Place at);
-  Place Add(Place at, Node node);
-  Place Expect(Place at, TokenKind kind);
+  Cursor Begin() { return {in_.next(), nodes_.end()}; }
+  void End(Cursor at);
+  Cursor Add(Cursor at, Node node);
+  Cursor Expect(Cursor at, TokenKind kind);
   // These go to the end of the tokens.
   template <typename What>
-  Place FailExpecting(Place at, What what);
-  Place FailMixing(Place at, TokenKind left, TokenKind right);
-  Place FailDepth(Place at);
+  Cursor FailExpecting(Cursor at, What what);
+  Cursor FailMixing(Cursor at, TokenKind left, TokenKind right);
+  Cursor FailDepth(Cursor at);
 
-  Place Leaf(Place at, NodeKind kind, size_t count);
-  Place Binary(Place at);
-  Place Operators(Place at);
-  Place Unary(Place at);
-  Place Compound(Place at);
-  Place Prefixed(Place at, TokenKind op);
-  Place TemplatedName(Place at);
-  Place List(Place at, TokenKind close, uint32_t& count);
-  Place OtherType(Place at);
-  Place Accesses(Place at);
+  Cursor Leaf(Cursor at, NodeKind kind, size_t count);
+  Cursor Binary(Cursor at);
+  Cursor Operators(Cursor at);
+  Cursor Unary(Cursor at);
+  Cursor Compound(Cursor at);
+  Cursor Prefixed(Cursor at, TokenKind op);
+  Cursor TemplatedName(Cursor at);
+  Cursor List(Cursor at, TokenKind close, uint32_t& count);
+  Cursor OtherType(Cursor at);
+  Cursor Accesses(Cursor at);
 
   TokenCursor& in_;
   FlatArray<Node> nodes_;

@@ -10,12 +10,13 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/errors.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/number.h"
 #include "src/reader/wgsl/symbol_table.h"
 #include "src/reader/wgsl/token.h"
 #include "src/support/byte_vector.h"
+#include "src/support/inlining.h"
 #include "src/support/line_map.h"
 #include "src/support/utf8.h"
 #include "src/wgsl/words.h"
@@ -83,7 +84,7 @@ class TemplateFinder {
     int32_t depth;
   };
 
-  FlatArray<Candidate, 16> pending_;
+  absl::InlinedVector<Candidate, 16> pending_;
   int32_t depth_ = 0;
 };
 
@@ -291,33 +292,21 @@ class Lexer {
     return end != nullptr;
   }
 
-  // Most words are short, are ASCII and have been seen before. A longer one or one that goes past
-  // ASCII has a key here that is not in the table.
+  // Most words are ASCII and end within sixteen bytes.
   LOOPGUARD_INLINE void Word(Head& head) {
-    const ByteVector bytes = LoadBytes(head.p);
-    const size_t size = std::countr_one(LaneMask(IsAsciiWordByte(bytes) | (bytes < 0)));
-    const auto [slot, is_found] = symbols_.Find(SymbolTable::KeyOf(bytes, size));
-    if (is_found) [[likely]] {
-      head.Add(*slot, size);
+    const size_t size = std::countr_one(LaneMask(IsAsciiWordByte(LoadBytes(head.p))));
+    if (size < sizeof(ByteVector) && IsAscii(head[size])) [[likely]] {
+      head.Add(symbols_.Intern({head.p, size}), size);
     } else {
-      const Scanned word = NewWord(head.p, size, *slot);
+      const Scanned word = LongWord(head.p);
       head.Add(word.lexeme, word.size);
     }
     if (head[0] == ' ') ++head.p;
   }
 
-  [[gnu::noinline]] Scanned NewWord(const char* start, size_t size, Lexeme& slot) {
-    const SymbolTable::Key key = SymbolTable::KeyOf(LoadBytes(start), size);
-    if (size == sizeof key || ((key.low | key.high) & 0x8080808080808080) != 0) {
-      return LongWord(start);
-    }
-    return {symbols_.AddShort({start, size}, key, slot), size};
-  }
-
   // `start` is the start of a word, which may be long or go past ASCII.
   [[gnu::noinline]] Scanned LongWord(const char* const start) {
     const char* p = start;
-    bool is_ascii = true;
     while (true) {
       const size_t run = std::countr_one(LaneMask(IsAsciiWordByte(LoadBytes(p))));
       p += run;
@@ -326,13 +315,10 @@ class Lexer {
       const CodePoint c = DecodeUtf8(From(p));
       if (p != start && !IsXidContinue(c.value)) break;
       out_.lines.Scan(Offset(p), Offset(p) + c.size);
-      is_ascii = false;
       p += c.size;
     }
     const std::string_view word(start, static_cast<size_t>(p - start));
-    return {is_ascii && word.size() < sizeof(ByteVector) ? symbols_.InternShort(word)
-                                                         : symbols_.InternOther(word),
-            word.size()};
+    return {symbols_.Intern(word), word.size()};
   }
 
   [[gnu::noinline]] const char* LineComment(const char* p) const {

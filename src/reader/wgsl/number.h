@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/token.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 

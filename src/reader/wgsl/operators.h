@@ -7,8 +7,8 @@
 #include <span>
 
 #include "src/reader/wgsl/context.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/operand.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 

@@ -6,11 +6,11 @@
 
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/expression_parser.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/token.h"
 #include "src/reader/wgsl/token_cursor.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -371,7 +371,7 @@ class Parser {
     const uint32_t stmt = Open(in_.At(kLoop) ? StmtKind::kLoop : StmtKind::kFor, attributes);
     const TokenKind keyword = in_.Take().kind();
     if (keyword == kFor) {
-      ForHeader(stmt);
+      ForHead(stmt);
     } else if (keyword == kWhile) {
       out_.stmts[stmt].first = expr_.Value();
       Empty();
@@ -381,7 +381,7 @@ class Parser {
     Close(stmt);
   }
 
-  void ForHeader(uint32_t stmt) {
+  void ForHead(uint32_t stmt) {
     in_.Expect(kLeftParen);
     in_.At(kSemicolon) ? Empty() : DeclarationOrUpdate();
     in_.Expect(kSemicolon);

@@ -1,4 +1,4 @@
-// Text becomes tokens (lexer.h), tokens become flat syntax (parser.h), and one pass over that
+// Text becomes tokens (lexer.h), tokens become flat syntax (parser.h), and one walk over that
 // checks it and makes the IR (context.h).
 #include "src/reader/wgsl/reader.h"
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/reader/wgsl/flat_array.h"
-#include "src/reader/wgsl/inlining.h"
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/operand.h"
 #include "src/reader/wgsl/token.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 
@@ -70,7 +70,7 @@ class Scope {
   };
 
   std::vector<Binding> bindings_;
-  FlatArray<Shadowed, 48> shadowed_;
+  absl::InlinedVector<Shadowed, 48> shadowed_;
   uint16_t depth_ = 0;
 };
 

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/attribute_reader.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/simple_statements.h"
 #include "src/reader/wgsl/values.h"
 #include "src/reader/wgsl/variables.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -359,7 +360,7 @@ class BodyReader {
   const FunctionId function_;
   Targets targets_;
   bool has_continue_ = false;  // The innermost loop has had one, reachable or not.
-  FlatArray<OpenIf, 16> open_ifs_;
+  absl::InlinedVector<OpenIf, 16> open_ifs_;
 };
 
 }  // namespace

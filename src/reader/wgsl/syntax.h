@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "src/reader/wgsl/flat_array.h"
 #include "src/reader/wgsl/token.h"
+#include "src/support/flat_array.h"
 
 namespace loopguard::wgsl {
 
@@ -77,7 +77,7 @@ struct Variable {
 
 // A statement's children follow it, up to its `end`.
 enum class StmtKind : uint8_t {
-  kEmpty,        // A part of a `for` header that was left out.
+  kEmpty,        // A part of the head of a `for` that was left out.
   kDeclaration,  // `op` is the keyword, and `variable` an index.
   kAssign,       // `first op= second`, where `op` is kEqual for a plain one.
   kIncrement,    // `first` and `op`, which is kPlus or kMinus.

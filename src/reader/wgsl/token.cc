@@ -33,8 +33,8 @@ std::string_view TokenText(TokenKind kind) { return kSpellings[static_cast<size_
 TokenKind ClassifyWord(std::string_view word) {
   if (word.starts_with("__")) return TokenKind::kReserved;
   if (word == "_") return TokenKind::kUnderscore;
-  const size_t place = FindWgslWord(word);
-  return place < kWordKinds.size() ? kWordKinds[place] : TokenKind::kReserved;
+  const size_t number = FindWgslWord(word);
+  return number < kWordKinds.size() ? kWordKinds[number] : TokenKind::kReserved;
 }
 
 }  // namespace loopguard::wgsl

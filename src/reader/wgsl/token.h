@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "loopguard/source.h"
-#include "src/reader/wgsl/flat_array.h"
+#include "src/support/flat_array.h"
 #include "src/support/line_map.h"
 
 namespace loopguard::wgsl {

@@ -28,8 +28,8 @@ class TokenCursor {
   Token Take() { return *next_++; }
 
   // For a parser that goes through the tokens by itself for a while.
-  Token* place() const { return next_; }
-  void MoveTo(Token* place) { next_ = place; }
+  Token* next() const { return next_; }
+  void MoveTo(Token* next) { next_ = next; }
 
   bool Accept(TokenKind kind) {
     if (!At(kind)) return false;

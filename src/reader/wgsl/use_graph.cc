@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "loopguard/ir/builder.h"
 #include "src/reader/wgsl/context.h"
 
@@ -94,7 +95,7 @@ std::vector<uint32_t> SortByUse(Context& c, const UseGraph& graph) {
   std::vector<State> states(c.syntax.decls.size());
   std::vector<uint32_t> order;
   order.reserve(states.size());
-  FlatArray<Visit, 16> path;
+  absl::InlinedVector<Visit, 16> path;
   for (uint32_t root = 0; root < states.size(); ++root) {
     if (states[root] != State::kNew) continue;
     states[root] = State::kOpen;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/syntax.h"
 
 namespace loopguard::wgsl {
@@ -56,7 +57,7 @@ class UseGraph {
 
   uint32_t size() const { return mentions_.size(); }
 
-  FlatArray<Mention, 64> mentions_;
+  absl::InlinedVector<Mention, 64> mentions_;
   std::vector<Entry> decls_;
   uint32_t user_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "src/ir/fold/fold.h"
 #include "src/ir/types/type_rules.h"
 #include "src/support/labels.h"
@@ -70,10 +71,9 @@ std::string TypeText(const Context& c, TypeId type) {
 
 std::string TypesText(const Context& c, std::span<const Operand> values) {
   constexpr size_t kMostShown = 16;
-  std::string text;
-  for (const Operand& value : values.first(std::min(values.size(), kMostShown))) {
-    text.append(text.empty() ? "" : ", ").append(TypeText(c, value.type));
-  }
+  const std::string text = absl::StrJoin(
+      values.first(std::min(values.size(), kMostShown)), ", ",
+      [&](std::string* out, const Operand& value) { *out += TypeText(c, value.type); });
   return values.size() > kMostShown ? text + ", ..." : text;
 }
 

@@ -10,8 +10,8 @@
 
 #include "loopguard/ir/op.h"
 #include "src/reader/wgsl/context.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/operand.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 

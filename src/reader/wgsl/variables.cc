@@ -5,8 +5,8 @@
 
 #include "src/reader/wgsl/address_spaces.h"
 #include "src/reader/wgsl/attribute_reader.h"
-#include "src/reader/wgsl/inlining.h"
 #include "src/reader/wgsl/values.h"
+#include "src/support/inlining.h"
 
 namespace loopguard::wgsl {
 namespace {

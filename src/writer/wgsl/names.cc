@@ -1,5 +1,7 @@
 #include "src/writer/wgsl/names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -139,8 +141,7 @@ SymbolId Names::NewVariant(SymbolId base) {
   const SymbolId fresh(symbols_.size());
   std::string text;
   do {
-    text.assign(symbols_[base].text.view()).append("_");
-    text.append(std::to_string(++symbols_[base].suffix));
+    text = fmt::format("{}_{}", symbols_[base].text.view(), ++symbols_[base].suffix);
   } while (SymbolOfCopy(text) != fresh);
   return fresh;
 }
@@ -170,9 +171,9 @@ SymbolId Names::DeclareGlobal(SymbolId wanted) {
 absl::Status Names::DeclareFixed(SymbolId id, std::string_view name, std::string_view kind) {
   Symbol& symbol = symbols_[id];
   if (symbol.text.view() != name || symbol.reserved || symbol.global) {
-    return absl::InvalidArgumentError(
-        std::string(kind) + " '" + EscapeForTerminal(name) + "' cannot keep its name in WGSL: " +
-        (symbol.global ? "another entry point or override has it" : "it is not an identifier"));
+    return absl::InvalidArgumentError(fmt::format(
+        "{} '{}' cannot keep its name in WGSL: {}", kind, EscapeForTerminal(name),
+        symbol.global ? "another entry point or override has it" : "it is not an identifier"));
   }
   symbol.global = symbol.fixed = true;
   return absl::OkStatus();

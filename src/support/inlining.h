@@ -1,7 +1,7 @@
 #pragma once
 
 // For the few functions that run once per token or node, where a call costs as much as the work.
-// Without optimisation, inlining would only make the frames of the reader's recursion larger.
+// Without optimisation, inlining would only make the frames of a recursion larger.
 #ifdef __OPTIMIZE__
 #define LOOPGUARD_INLINE [[gnu::always_inline]] inline
 #else

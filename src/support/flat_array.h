@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,25 +7,21 @@
 #include <type_traits>
 #include <utility>
 
-#include "src/reader/wgsl/inlining.h"
+#include "src/support/inlining.h"
 
-namespace loopguard::wgsl {
+namespace loopguard {
 
-// A growing array of plain records. Unlike std::vector's, its push is small enough that compilers
-// inline it and build the record in place, and the reader does little else than push.
-// The first `kInline` items need no allocation, and an array with such room cannot be moved.
-template <typename T, size_t kInline = 0>
+// A long array of plain records that is filled in a hot loop, as the tokens of a shader are. Unlike
+// std::vector's, its push is small enough that compilers inline it and build the record in place.
+template <typename T>
 class FlatArray {
  public:
-  FlatArray() : begin_(room()), end_(begin_), limit_(begin_ + kInline) {}
+  FlatArray() = default;
   FlatArray(FlatArray&& other) noexcept
-    requires(kInline == 0)
       : begin_(std::exchange(other.begin_, nullptr)),
         end_(std::exchange(other.end_, nullptr)),
         limit_(std::exchange(other.limit_, nullptr)) {}
-  FlatArray& operator=(FlatArray&& other) noexcept
-    requires(kInline == 0)
-  {
+  FlatArray& operator=(FlatArray&& other) noexcept {
     std::swap(begin_, other.begin_);
     std::swap(end_, other.end_);
     std::swap(limit_, other.limit_);
@@ -36,12 +31,10 @@ class FlatArray {
 
   LOOPGUARD_INLINE T& push_back(T item) {
     static_assert(std::is_trivially_copyable_v<T>);
-    T* const place = RoomAt(end_);
-    end_ = place + 1;
-    return *new (place) T(item);
+    T* const slot = RoomAt(end_);
+    end_ = slot + 1;
+    return *new (slot) T(item);
   }
-  void pop_back(size_t count = 1) { end_ -= count; }
-  void clear() { end_ = begin_; }
 
   // These two serve a loop that keeps the end to itself, where it can stay in a register. The first
   // makes room for one more item, which may move them all, and returns where `end` then is.
@@ -80,18 +73,13 @@ class FlatArray {
   }
 
   size_t capacity() const { return static_cast<size_t>(limit_ - begin_); }
-  T* room() {
-    if constexpr (kInline == 0) return nullptr;
-    return reinterpret_cast<T*>(&room_);
-  }
   void Release() {
-    if (begin_ != room()) std::allocator<T>().deallocate(begin_, capacity());
+    if (begin_ != nullptr) std::allocator<T>().deallocate(begin_, capacity());
   }
 
-  T* begin_;
-  T* end_;
-  T* limit_;
-  alignas(T) std::array<std::byte, kInline * sizeof(T)> room_;
+  T* begin_ = nullptr;
+  T* end_ = nullptr;
+  T* limit_ = nullptr;
 };
 
-}  // namespace loopguard::wgsl
+}  // namespace loopguard
