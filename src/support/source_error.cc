@@ -7,6 +7,9 @@
 #include <string>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "src/support/escape.h"
 #include "src/support/line_map.h"
 #include "src/support/status_macros.h"
@@ -34,13 +37,12 @@ absl::Status MakeError(absl::StatusCode code, const std::string& text, LineColum
 
 absl::Status MakeFileError(absl::StatusCode code, const Source& source, std::string_view message,
                            LineColumn position = {0, 0}) {
-  std::string lines;
-  for (size_t begin = 0; begin < message.size();) {
-    const size_t end = std::min(message.find('\n', begin), message.size());
-    if (begin != 0) lines += '\n';
-    lines += EscapeForTerminal(message.substr(begin, end - begin));
-    begin = end + 1;
-  }
+  absl::string_view text(message.data(), message.size());
+  absl::ConsumeSuffix(&text, "\n");
+  const std::string lines =
+      absl::StrJoin(absl::StrSplit(text, '\n'), "\n", [](std::string* out, absl::string_view line) {
+        *out += EscapeForTerminal({line.data(), line.size()});
+      });
   std::string where = EscapeForTerminal(source.name);
   if (position.line != 0) where += fmt::format(":{}:{}", position.line, position.column);
   return MakeError(code, fmt::format("{}: error: {}", where, lines), position, lines);

@@ -1,14 +1,12 @@
 // Shader compilers assume that every loop ends, and delete bounds checks on that belief. This pass
 // makes it true. A conditional loop is skipped when it would never end, which changes no program
 // that had a meaning. Any other loop without a proof gets a counter that ends it after 2^64 trips.
-#include <algorithm>
 #include <vector>
 
 #include "loopguard/analysis.h"
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
-#include "src/ir/core/hidden_builtins.h"
 #include "src/transform/loops_to_guard.h"
 #include "src/transform/open_ends.h"
 #include "src/transform/unreachables.h"
@@ -78,13 +76,6 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
   IdMap<InstId, uint8_t> filtered;
   for (const ScopedFilter& filter : module.scoped_filters()) filtered.Set(filter.control, 1);
 
-  const auto hidden = HiddenBuiltins(module);
-  const auto can_be_written = [&](const EntryExpression& test) {
-    return std::none_of(
-        test.nodes.begin(), test.nodes.end(),
-        [&](const EntryExpression::Node& node) { return hidden[static_cast<size_t>(node.op)]; });
-  };
-
   // A vector that grows is held twice for a moment. So it grows once, while it is still small.
   constexpr size_t kManyLoops = 4096;
   constexpr size_t kRecordsPerGuard = 40;  // With room for lowering it.
@@ -95,7 +86,7 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
   const std::vector<FunctionId> affected = PrepareUnreachables(module, unproven);
   for (const auto& [loop, test] : unproven) {
     module.SetPosition(module.position(loop.id()));
-    if (test && options.entry_checks && filtered.Get(loop.id()) == 0 && can_be_written(*test)) {
+    if (test && options.entry_checks && filtered.Get(loop.id()) == 0) {
       AddEntryCheck(module, loop, *test);
     } else {
       AddCounter(module, loop, options.counter_start);

@@ -112,8 +112,14 @@ TermId Terms::Merge(Term merge, std::span<const MergeInput> inputs) {
 TermId Terms::WhereDefined(const Term& partial) {
   const bool is_signed = partial.is_signed;
   if (partial.op != Op::kClamp) return Make(partial.op, partial.a(), partial.b(), is_signed);
-  const TermId raised = Make(Op::kMax, partial.a(), partial.b(), is_signed);
-  return Make(Op::kMin, raised, partial.operands[2], is_signed);
+  // The type's own limit bounds nothing: `clamp(a, 0u, b)` is `min(a, b)`.
+  const uint64_t lowest = is_signed ? SignBit(partial.width) : 0;
+  const uint64_t highest = AllOnes(partial.width) ^ lowest;
+  const TermId low = partial.b();
+  const TermId high = partial.operands[2];
+  if (constant(high) == highest) return Make(Op::kMax, partial.a(), low, is_signed);
+  if (constant(low) == lowest) return Make(Op::kMin, partial.a(), high, is_signed);
+  return Make(Op::kMin, Make(Op::kMax, partial.a(), low, is_signed), high, is_signed);
 }
 
 bool Terms::Negates(TermId term, TermId of) const {

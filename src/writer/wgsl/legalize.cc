@@ -6,10 +6,10 @@
 
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
-#include "src/ir/core/hidden_builtins.h"
 #include "src/support/status_macros.h"
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
+#include "src/writer/wgsl/hidden_builtins.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {

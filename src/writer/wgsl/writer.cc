@@ -9,6 +9,7 @@
 #include "loopguard/ir/walker.h"
 #include "src/support/status_macros.h"
 #include "src/writer/wgsl/expressions.h"
+#include "src/writer/wgsl/hidden_builtins.h"
 #include "src/writer/wgsl/legalize.h"
 #include "src/writer/wgsl/statements.h"
 #include "src/writer/wgsl/survey.h"
@@ -231,12 +232,15 @@ class ModuleWriter {
   StatementWriter statements_;
 };
 
-absl::StatusOr<std::string> Write(const Module& input, Allowance allowance,
+absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
                                   const PassOptions& options) {
-  if (input.dialect() != Dialect::kWgsl) {
+  if (given.dialect() != Dialect::kWgsl) {
     return absl::UnimplementedError(
         "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
   }
+  const absl::StatusOr<std::unique_ptr<Module>> replaced = ReplaceHiddenBuiltins(given, options);
+  if (!replaced.ok()) return replaced.status();
+  const Module& input = *replaced ? **replaced : given;
   Survey survey = SurveyModule(input);
   const absl::StatusOr<Legalized> legal = LegalizeIfNeeded(input, survey, options);
   if (!legal.ok()) return legal.status();

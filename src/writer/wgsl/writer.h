@@ -11,7 +11,7 @@
 namespace loopguard {
 
 // `module` has passed the validator. What WGSL cannot express, such as the SPIR-V dialect or
-// `forward_progress`, is refused. `options` are for legalize-wgsl.
+// `forward_progress`, is refused. `options` are for the passes that prepare it.
 absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance,
                                       const PassOptions& options = {});
 inline absl::StatusOr<std::string> WriteWgsl(const Module& module) {

@@ -85,17 +85,15 @@ var<private> list = array(1.0, 2.0);
 // --- hardening needs builtins that the author has hidden
 // run: harden
 override all = 1u;
-override max = 2u;
 fn vec2u() {}
-fn doubles(start: u32, n: u32) { for (var i = start; i < n; i *= 2u) { vec2u(); } }
+fn squares(start: u32, n: u32) { for (var i = start; i < n; i *= i) { vec2u(); } }
 
 //> override all: u32 = 1u;
-//> override max: u32 = 2u;
 //>
 //> fn vec2u_1() {
 //> }
 //>
-//> fn doubles(start: u32, n: u32) {
+//> fn squares(start: u32, n: u32) {
 //>   {
 //>     var loop_budget = vec2u(4294967295u);
 //>     var i = start;
@@ -112,8 +110,37 @@ fn doubles(start: u32, n: u32) { for (var i = start; i < n; i *= 2u) { vec2u(); 
 //>         let loop_low = loop_budget.x - 1u;
 //>         loop_budget.x = loop_low;
 //>         loop_budget.y -= u32(loop_low == 4294967295u);
-//>         i *= 2u;
+//>         i *= i;
 //>       }
+//>     }
+//>   }
+//> }
+// --- an entry check needs builtins that the author has hidden
+// run: harden
+override min = 1u;
+override max = 2u;
+override bitcast = 3u;
+fn up(start: u32, n: u32) { for (var i = start; i < n; i <<= 16u) {} }
+fn down(start: i32, n: i32) { for (var i = start; i > n; i <<= 16u) {} }
+
+//> override min: u32 = 1u;
+//> override max: u32 = 2u;
+//> override bitcast: u32 = 3u;
+//>
+//> fn up(start: u32, n: u32) {
+//>   var i = start;
+//>   let v_1 = i;
+//>   if clamp(0u, clamp(v_1, v_1 * 65536u, 4294967295u), 4294967295u) >= n {
+//>     for (; i < n; i <<= 16u) {
+//>     }
+//>   }
+//> }
+//>
+//> fn down(start: i32, n: i32) {
+//>   var i = start;
+//>   let v_1 = i;
+//>   if n >= clamp(0, -2147483648, clamp(v_1, -2147483648, i32(u32(v_1) * 65536u))) {
+//>     for (; i > n; i <<= 16u) {
 //>     }
 //>   }
 //> }
