@@ -26,6 +26,7 @@ struct Target {
   std::array<std::string_view, 8> parts;  // Of the list, each as --passes takes it.
 };
 
+#ifdef LOOPGUARD_SPIRV_WRITER
 constexpr std::string_view kLowerMemory =
     "select-entry-points,resolve-overrides,check-features,remove-lets,clamp-indices,bound-lanes,"
     "specialize-pointer-params,zero-variables,lower-stage-interface,split-buffer-copies,"
@@ -33,6 +34,7 @@ constexpr std::string_view kLowerMemory =
 constexpr std::string_view kLowerOperations =
     "lower-textures,lower-collectives,lower-math,lower-operators,define-integers,declare-module";
 constexpr std::string_view kForCross = "wrap-arithmetic,hoist-continues,pin-reads,mark-open-ends";
+#endif
 
 constexpr Target kTargets[] = {
     // The writer itself has the runner run legalize-wgsl, and only on a module that needs it.
