@@ -26,6 +26,7 @@ foreach(part IN LISTS parts)
   else()
     string(REPLACE / _ name ${part})
     loopguard_executable(${name}_test test/${part} test_harness)
+    target_compile_options(${name}_test PRIVATE -O0)  # They take longer to optimise than to run.
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   endif()
 endforeach()

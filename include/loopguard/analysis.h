@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "loopguard/consumer.h"
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/module.h"
 
@@ -28,6 +29,8 @@ struct AnalysisOptions {
   // False leaves exit tests, induction variables and invariance out of `describe`, which keeps the
   // trip counts.
   bool describe_values = true;
+  // Who compiles the module after us. The passes and the one-call API read it here too.
+  Consumer consumer = Consumer::kAny;
 };
 
 // A value that can be computed on entry to a loop, just after its initializer.

@@ -50,6 +50,9 @@ enum {
 typedef uint32_t loopguard_guard;
 enum { LOOPGUARD_GUARD_COUNTER = 0, LOOPGUARD_GUARD_VOLATILE = 1 };
 
+typedef uint32_t loopguard_consumer;
+enum { LOOPGUARD_CONSUMER_ANY = 0, LOOPGUARD_CONSUMER_DAWN = 1, LOOPGUARD_CONSUMER_WGPU = 2 };
+
 typedef uint32_t loopguard_verdict;
 enum {
   LOOPGUARD_VERDICT_UNKNOWN = 0,
@@ -92,6 +95,7 @@ void loopguard_options_destroy(loopguard_options* options); /* Takes null. */
 void loopguard_options_set_name(loopguard_options* options, const char* name);
 void loopguard_options_set_from(loopguard_options* options, loopguard_language language);
 void loopguard_options_set_to(loopguard_options* options, loopguard_language language);
+void loopguard_options_set_consumer(loopguard_options* options, loopguard_consumer consumer);
 void loopguard_options_set_guard(loopguard_options* options, loopguard_guard guard);
 void loopguard_options_set_entry_checks(loopguard_options* options, bool enabled);
 void loopguard_options_set_counter_start(loopguard_options* options, uint64_t trips);

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "src/api/languages.h"
 #include "src/api/out_of_memory.h"
 #include "src/api/report.h"
 #include "src/api/version.h"
+#include "src/support/consumers.h"
 #include "src/support/source_error.h"
 #include "src/support/status_macros.h"
 
@@ -30,6 +32,20 @@ absl::Status CheckGuard(Guard guard, Language target) {
       fmt::format("{} cannot express the volatile guard; only MSL can", InfoOf(target).title));
 }
 
+absl::Status CheckConsumer(const Options& options) {
+  const Consumer consumer = options.passes.analysis.consumer;
+  if (consumer == Consumer::kAny) return absl::OkStatus();
+  if (static_cast<size_t>(consumer) >= std::size(kConsumers)) {
+    return absl::FailedPreconditionError("there is no such consumer");
+  }
+  for (const Language language : {options.from, OutputOf(options)}) {
+    if (language == Language::kWgsl || language == Language::kIr) continue;
+    return absl::FailedPreconditionError(fmt::format(
+        "--for {} is for shaders that are read and written as WGSL", InfoOf(consumer).name));
+  }
+  return absl::OkStatus();
+}
+
 // `passes`, after the one that gives the overrides their values unless the caller has placed it.
 std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const PassOptions& options) {
   std::vector<PassSpec> all;
@@ -43,6 +59,7 @@ std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const Pass
 
 absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec> passes,
                                   const Options& options) {
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckConsumer(options)));
   absl::StatusOr<Module> module = ReadModule(source, options.from);
   if (!module.ok()) return InFile(source, module.status());
   const size_t before = Footprint(*module);

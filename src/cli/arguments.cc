@@ -12,6 +12,7 @@
 #include "src/api/targets.h"
 #include "src/cli/files.h"
 #include "src/cli/reports.h"
+#include "src/support/consumers.h"
 #include "src/support/status_macros.h"
 
 namespace loopguard::cli {
@@ -51,6 +52,12 @@ std::optional<Language> LanguageNamed(std::string_view name) {
 bool SetGuard(Arguments& arguments, std::string_view value) {
   arguments.options.passes.guard = value == "volatile" ? Guard::kVolatile : Guard::kCounter;
   return value == "volatile" || value == "counter";
+}
+
+bool SetConsumer(Arguments& arguments, std::string_view value) {
+  const std::optional<Consumer> consumer = ConsumerNamed(value);
+  if (consumer) arguments.options.passes.analysis.consumer = *consumer;
+  return consumer.has_value();
 }
 
 template <typename Number>
@@ -148,6 +155,8 @@ constexpr Flag kFlags[] = {
            [](Arguments& a) { a.remarks = true; }),
     {"--from", "wgsl|spirv|ir", kEveryCommand, "The input's language; by default its extension's",
      [](Arguments& a, std::string_view v) { return (a.from = LanguageNamed(v)).has_value(); }},
+    {"--for", "dawn|wgpu", kEveryCommand, "The WebGPU implementation that will compile the WGSL",
+     SetConsumer},
     {"--override", "NAME=VALUE", kEveryCommand, "Give an override its value; may be repeated",
      AddOverride},
     Switch("--no-signed-wrap", kEveryCommand, "Refuse proofs that need signed wraparound",

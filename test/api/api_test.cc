@@ -203,8 +203,8 @@ TEST_F(CApi, ExplainsARefusal) {
 }
 
 TEST_F(CApi, RefusesConstantsOfALaterRelease) {
-  for (const auto set :
-       {loopguard_options_set_from, loopguard_options_set_to, loopguard_options_set_guard}) {
+  for (const auto set : {loopguard_options_set_from, loopguard_options_set_to,
+                         loopguard_options_set_guard, loopguard_options_set_consumer}) {
     set(options(), 256);
     EXPECT_EQ(loopguard_result_status(Call(loopguard_harden, kShader)),
               LOOPGUARD_STATUS_BAD_OPTIONS);

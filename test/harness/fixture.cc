@@ -11,6 +11,7 @@
 #include "loopguard/loopguard.h"
 #include "src/api/targets.h"
 #include "src/ir/text/printer.h"
+#include "src/support/consumers.h"
 #include "src/support/status_macros.h"
 #include "test/harness/agreement.h"
 #include "test/harness/read_back.h"
@@ -76,6 +77,8 @@ absl::Status SetOption(std::string_view flag, std::string_view value, Command& c
     LOOPGUARD_ASSIGN_OR_RETURN(command.passes, ParseAnyPasses(value));
   } else if (flag == "--to" && kTargets.contains(value)) {
     command.options.to = kTargets.at(value);
+  } else if (flag == "--for" && ConsumerNamed(value)) {
+    options.analysis.consumer = *ConsumerNamed(value);
   } else if (flag == "--guard" && (value == "counter" || value == "volatile")) {
     options.guard = value == "counter" ? Guard::kCounter : Guard::kVolatile;
   } else if (flag == "--override" && equals != std::string_view::npos) {

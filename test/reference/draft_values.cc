@@ -118,8 +118,8 @@ void Draft::Store(const Slot& slot, ValueId value) {
 
 ValueId Draft::Leaf(TypeId type) {
   const uint32_t values = scope_.values.empty() ? 0 : 26;
-  switch (random_.Weighted(
-      {14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U, HasExtraValues() ? 30U : 0U})) {
+  switch (
+      random_.Weighted({14, 26, values, 20, 7, 3, spirv_ ? 1U : 0U, HasExtraValues() ? 30U : 0U})) {
     case 0: return Edge(type);
     case 1: return As(type, b_.LoadLane(uniform_, b_.U32(random_.Weighted({4, 3, 2, 1}))));
     // The latest are the likeliest, so that tests, counters and bounds concern the same values.

@@ -35,7 +35,10 @@ void FindAssumptions(const Structure& structure, const AnalysisOptions& options,
                                   (!call_sites && guarantees.known_call_sites.was_used());
     if (!drops_a_used_one) return true;
     std::vector<bool>& kept = trials[signed_wrap][call_sites];
-    if (kept.empty()) kept = Reprove(structure, {signed_wrap, !call_sites}, loops);
+    AnalysisOptions stricter = options;
+    stricter.signed_wrap = signed_wrap;
+    stricter.open_module = !call_sites;
+    if (kept.empty()) kept = Reprove(structure, stricter, loops);
     return kept[loop];
   };
   for (size_t loop = 0; loop < loops.size(); ++loop) {

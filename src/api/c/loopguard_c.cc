@@ -12,6 +12,7 @@
 #include "src/api/version.h"
 #include "src/support/status_macros.h"
 
+using loopguard::Consumer;
 using loopguard::EndIfOutOfMemory;
 using loopguard::Language;
 using loopguard::ResourceKind;
@@ -22,6 +23,9 @@ static_assert(Language{LOOPGUARD_LANGUAGE_WGSL} == Language::kWgsl &&
               Language{LOOPGUARD_LANGUAGE_IR} == Language::kIr &&
               Language{LOOPGUARD_LANGUAGE_MSL} == Language::kMsl &&
               Language{LOOPGUARD_LANGUAGE_HLSL} == Language::kHlsl);
+static_assert(Consumer{LOOPGUARD_CONSUMER_ANY} == Consumer::kAny &&
+              Consumer{LOOPGUARD_CONSUMER_DAWN} == Consumer::kDawn &&
+              Consumer{LOOPGUARD_CONSUMER_WGPU} == Consumer::kWgpu);
 static_assert(Verdict{LOOPGUARD_VERDICT_UNKNOWN} == Verdict::kUnknown &&
               Verdict{LOOPGUARD_VERDICT_CONDITIONAL} == Verdict::kConditional &&
               Verdict{LOOPGUARD_VERDICT_FINITE} == Verdict::kFinite);
@@ -123,6 +127,10 @@ void loopguard_options_set_from(loopguard_options* options, loopguard_language l
 
 void loopguard_options_set_to(loopguard_options* options, loopguard_language language) {
   options->to = Language{language};
+}
+
+void loopguard_options_set_consumer(loopguard_options* options, loopguard_consumer consumer) {
+  options->passes.analysis.consumer = Consumer{consumer};
 }
 
 void loopguard_options_set_guard(loopguard_options* options, loopguard_guard guard) {
