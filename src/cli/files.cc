@@ -197,9 +197,14 @@ FileIdentity Identify(const std::string& path, Direction direction) {
   }
   LinkEnd end = FollowLinks(path);
   if (std::optional<FileIdentity> identity = IdentityOf(end)) return *std::move(identity);
-  // `new/../a` leads to `a` once --out-dir has made `new`.
+  // `new/../a` leads to `a` once --out-dir has made `new`. A link may follow the `..`, so each
+  // part is resolved in turn.
   std::error_code error;
-  end = FollowLinks(fs::weakly_canonical(fs::absolute(end.path, error), error));
+  fs::path resolved = fs::current_path(error);
+  for (const fs::path& part : fs::path(end.path)) {
+    if (!error) resolved = fs::weakly_canonical(resolved / part, error);
+  }
+  end = FollowLinks(resolved);
   if (error) return {path, /*is_replaced=*/true};
   return IdentityOf(end).value_or(FileIdentity{end.path, /*is_replaced=*/true});
 }

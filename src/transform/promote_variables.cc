@@ -116,10 +116,11 @@ class Promoter : public Visitor {
     Assign(var.id(), var.initializer() ? var.initializer() : b_.Zero(var.stored_type()));
   }
 
-  // The indices that lead from `variable` to what `inst` reads or writes.
+  // The indices that lead from `variable` to what `inst` reads or writes. Accesses, loads and
+  // stores all have their pointer first.
   ValueVector PathOf(ValueId variable, InstId inst) const {
     ValueVector path;
-    for (; inst != variable; inst = AccessView(module_, inst).base()) {
+    for (; inst != variable; inst = module_.operands(inst)[0]) {
       const Values indices = PathIndices(module_, inst);
       path.insert(path.begin(), indices.begin(), indices.end());
     }

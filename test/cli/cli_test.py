@@ -377,6 +377,8 @@ class Outputs(CommandTest):
         for name in ("a.wgsl", "b.wgsl"):
             self.write(name, KERNEL)
         os.mkdir("out")
+        os.mkdir("out/sub")
+        os.symlink("out/sub", "deep")
         os.symlink("../b.wgsl", "out/a.msl")
         os.symlink("a.wgsl", "soft")
         os.link("a.wgsl", "hard")
@@ -387,6 +389,7 @@ class Outputs(CommandTest):
             "a.wgsl --binding-map hard",
             "soft --from wgsl --binding-map a.wgsl",
             "a.wgsl --out-dir new --binding-map new/../a.wgsl",
+            "a.wgsl --out-dir new --binding-map new/../deep/../../a.wgsl",
             "a.wgsl b.wgsl --out-dir new --binding-map b.wgsl",
             "a.wgsl b.wgsl --out-dir out",
         ):

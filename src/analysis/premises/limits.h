@@ -43,6 +43,7 @@ inline constexpr uint32_t kMaxEdges = 64;      // Of one join.
 inline constexpr size_t kMaxInflows = 64;      // Call sites, or returns, of one function.
 inline constexpr int kMaxInlinedDepth = 4;     // Operations of a callee that a call is replaced by.
 inline constexpr size_t kMaxTermsSearched = 1024;  // For an undefined value.
+inline constexpr size_t kMaxSources = 128;         // Terms that one operand may be a copy of.
 
 // --- Facts.
 

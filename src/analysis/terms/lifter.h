@@ -84,6 +84,7 @@ class Lifter {
   // well_defined.cc
   std::vector<TermId> Dependencies(TermId id);
   Range PlainRange(TermId id) const;
+  std::optional<std::vector<Range>> Sources(TermId id);
   bool MayBecomeCertain(const Term& term);
   bool MayBeUndefined(const Term& leaf);
   bool NoUndefinedReaches(TermId term);

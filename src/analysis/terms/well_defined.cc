@@ -28,15 +28,35 @@ Range Lifter::PlainRange(TermId id) const {
   return bits ? Range::Constant(terms_[id].width, *bits) : Range(terms_[id].width);
 }
 
+// The plain ranges of what `id` may be a copy of, through calls, merges and trips. Nothing if there
+// are too many to search.
+std::optional<std::vector<Range>> Lifter::Sources(TermId id) {
+  std::vector<Range> ranges;
+  std::vector<TermId> copies = {id};
+  for (size_t n = 0; n < copies.size(); ++n) {
+    if (copies.size() > kMaxSources || !budget_.Spend(kStep)) return std::nullopt;
+    if (n == 0 || terms_.constant(copies[n])) ranges.push_back(PlainRange(copies[n]));
+    if (terms_[copies[n]].a()) continue;
+    for (const TermId source : Dependencies(copies[n])) {
+      if (std::ranges::find(copies, source) == copies.end()) copies.push_back(source);
+    }
+  }
+  return ranges;
+}
+
 // Whether inlining or peeling can make a hazard certain, as in `x / d` where a caller passes 0.
 bool Lifter::MayBecomeCertain(const Term& term) {
-  const uint8_t hazards = term.hazards & (kBadDivisor | kWideShift);
-  if (hazards == 0 || terms_[term.b()].a()) return false;
-  const Range a = PlainRange(term.a());
-  return std::ranges::any_of(Dependencies(term.b()), [&](TermId source) {
-    const Range b = PlainRange(source);
-    return IsCertain(HazardsWith(hazards, term.op, term.is_signed, a, b), a, b);
-  });
+  if (term.hazards == 0) return false;
+  const size_t first = term.op == Op::kClamp ? 1 : 0;
+  const auto firsts = Sources(term.operands[first]);
+  const auto seconds = term.operands[first + 1] ? Sources(term.operands[first + 1]) : firsts;
+  if (!firsts || !seconds) return true;
+  for (const Range& a : *firsts) {
+    for (const Range& b : *seconds) {
+      if (IsCertain(HazardsWith(term.hazards, term.op, term.is_signed, a, b), a, b)) return true;
+    }
+  }
+  return false;
 }
 
 // Of a term that we follow no further, for lack of a rule or of budget.
@@ -56,7 +76,7 @@ bool Lifter::NoUndefinedReaches(TermId term) {
   bool is_defined = true;
   for (size_t n = 0; is_defined && n < reached.size(); ++n) {
     const std::vector<TermId> dependencies = Dependencies(reached[n]);
-    const Term term_now = terms_[reached[n]];  // A copy, since lifting may move it.
+    const Term& term_now = terms_[reached[n]];
     is_defined = n < kMaxTermsSearched && budget_.Spend(kLook * (2 + std::ssize(dependencies))) &&
                  !(dependencies.empty() ? MayBeUndefined(term_now) : MayBecomeCertain(term_now));
     for (const TermId dependency : dependencies) {
