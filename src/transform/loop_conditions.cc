@@ -73,7 +73,7 @@ class ConditionFinder : public Visitor {
       const Op op = module_.op(inst);
       const bool yields = op == Op::kIf ? !module_.results(inst).empty()
                                         : module_.type_of(inst) != kVoid && op != Op::kVar;
-      expression &= (yields || op == Op::kExitIf) && op != Op::kSpirvUnknown;
+      expression &= (yields || op == Op::kExitIf) && op != Op::kSpirvUnknown && op != Op::kUnknown;
     });
     return expression;
   }
@@ -117,7 +117,7 @@ class ConditionFinder : public Visitor {
   bool IsCallWithEffects(InstId inst) const {
     const Op op = module_.op(inst);
     if (op == Op::kCall) return effects_[CallView(module_, inst).callee()];
-    return Has(op, kBuiltin | kForeign) && Has(op, kWrites);
+    return Has(op, kBuiltin | kForeign | kNamed) && Has(op, kWrites);
   }
 
   bool HasArrayValue(InstId inst) const {

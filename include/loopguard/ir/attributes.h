@@ -11,7 +11,8 @@ namespace loopguard {
 // clang-format off
 enum class AddressSpace : uint8_t {
   kFunction, kPrivate, kWorkgroup, kUniform, kStorage, kHandle, kImmediate,
-  kIn, kOut, kOther,  // SPIR-V only. kOther is any further storage class, and counts as shared.
+  kIn, kOut,  // SPIR-V only.
+  kOther,     // Any further address space or storage class. It counts as shared.
 };
 enum class Access : uint8_t { kReadWrite, kRead, kWrite };
 enum class Stage : uint8_t { kNone, kCompute, kVertex, kFragment, kOther };
@@ -63,6 +64,8 @@ struct Attributes {
   Interpolation interpolation = Interpolation::kNone;
   Sampling sampling = Sampling::kNone;
   bool invariant = false;
+  // Those that we do not know, as WGSL spells them: "@color(0)". Proofs ignore them.
+  std::string unknown = {};
 };
 
 // `diagnostic(severity, rule)`.

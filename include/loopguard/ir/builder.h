@@ -71,6 +71,16 @@ class Builder {
   }
   // An operator or builtin function, with its type inferred.
   ValueId Apply(Op op, ValueList operands = {});
+  // An operation that we do not know. `effects` is one of the `unknown` rows of ops.inc.
+  InstId Unknown(const UnknownName& name, TypeId type, ValueList operands = {},
+                 Op effects = Op::kUnknown) {
+    LOOPGUARD_CHECK(Has(effects, kNamed));
+    return Emit(effects, type, operands, module().types().InternName(name).index);
+  }
+  // The builtin function of this name, if one of its overloads has these types. Otherwise an
+  // unknown operation, with the effects of that function or, if we have none, with `effects`.
+  InstId Builtin(const UnknownName& name, TypeId type, ValueList operands = {},
+                 Op effects = Op::kUnknown);
   ValueId Named(std::string_view name, ValueId value) {
     module().SetName(value, name);
     return value;

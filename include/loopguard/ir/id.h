@@ -13,6 +13,11 @@
 
 namespace loopguard {
 
+// Has a failed check call `handler`, from any thread, in place of printing to stderr. The process
+// aborts if it returns. Null restores the default.
+using CheckHandler = void (*)(const char* condition, const char* file, int line);
+void SetCheckHandler(CheckHandler handler);
+
 [[noreturn]] void CheckFailed(const char* condition, const char* file, int line);
 
 // Names one record of a module. Index 0, the default, names nothing and is false.
@@ -35,6 +40,7 @@ struct Id {
 using TypeId = Id<struct TypeTag>;
 using BlockId = Id<struct BlockTag>;
 using FunctionId = Id<struct FunctionTag>;
+using UnknownNameId = Id<struct UnknownNameTag>;
 using InstId = Id<struct InstTag>;
 // Constants, parameters and results are instruction records too, so one id names any value.
 using ValueId = InstId;

@@ -182,6 +182,10 @@ class Module {
     const Inst& record = insts_[value];
     return record.op == Op::kResult ? insts_[InstId(record.aux)].block : record.block;
   }
+  // Of an operation that is kNamed.
+  const UnknownName& unknown_name(InstId inst) const {
+    return types_[UnknownNameId(insts_[inst].aux)];
+  }
   // The control instruction whose block holds `inst`, or none.
   InstId Parent(InstId inst) const { return blocks_[insts_[inst].block].parent; }
 

@@ -47,6 +47,7 @@ enum Traits : uint16_t {
   kJump = 1 << 10,      // A terminator that targets a control instruction.
   kDetached = 1 << 11,  // A value that stands in no block's list.
   kForeign = 1 << 12,
+  kNamed = 1 << 13,  // An operation that we do not know, which has a name of its own.
   kQuery = kBuiltin | kMustUse | kPure,
   kFunction = kQuery | kConst,
   kCollective = kBuiltin | kMustUse | kConvergent,
@@ -74,6 +75,14 @@ constexpr std::string_view Spelling(Op op) { return InfoOf(op).spelling; }
 // Whether `op` has any of `traits`.
 constexpr bool Has(Op op, uint32_t traits) { return (InfoOf(op).traits & traits) != 0; }
 constexpr bool IsComparison(Op op) { return op >= Op::kEqual && op <= Op::kGreaterEqual; }
+
+// The first of the unknown operations that may do all that the builtin function `op` does.
+constexpr Op UnknownLike(Op op) {
+  if (Has(op, kConvergent)) return Op::kUnknownConvergent;
+  if (Has(op, kWrites)) return Op::kUnknownWrite;
+  if (Has(op, kReads)) return Op::kUnknownRead;
+  return Has(op, kPure) ? Op::kUnknownPure : Op::kUnknown;
+}
 
 // The operation with this spelling, if there is one.
 std::optional<Op> FindOp(std::string_view spelling);

@@ -236,3 +236,11 @@ OP(QuadBroadcast,    "quadBroadcast",         "Tx:T",    kConcreteNumeric, kColl
 OP(SubgroupShuffleDown, "subgroupShuffleDown", "Tu:T",   kConcreteNumeric, kCollective)
 OP(SubgroupShuffleUp, "subgroupShuffleUp",    "Tu:T",    kConcreteNumeric, kCollective)
 OP(SubgroupShuffleXor, "subgroupShuffleXor",  "Tu:T",    kConcreteNumeric, kCollective)
+
+// Operations that we do not know, by the most that each may do; aux: its UnknownNameId. Each comes
+// to an end, and may do all that those above it may.
+OP(UnknownPure,      "unknown.pure",          "*",       kAny,     kNamed | kPure)
+OP(UnknownRead,      "unknown.read",          "*",       kAny,     kNamed | kReads)  // Through its pointers and handles, and shared memory.
+OP(UnknownWrite,     "unknown.write",         "*",       kAny,     kNamed | kReads | kWrites)  // The same, and it may keep a pointer to write through later.
+OP(UnknownConvergent, "unknown.convergent",   "*",       kAny,     kNamed | kReads | kWrites | kConvergent)
+OP(Unknown,          "unknown",               "*",       kAny,     kNamed | kReads | kWrites | kConvergent)  // May also write any private variable, or end the invocation. Cannot be cloned.

@@ -29,6 +29,27 @@ enum class TypeKind : uint8_t {
   kTexture,
   kBuffer,  // Untyped bytes, reached through bufferView.
   kOpaque,  // A SPIR-V type that we only carry.
+  // Types that we do not know, by what may be done with them. See Types::Unknown.
+  kUnknownValue,   // Loaded, stored and made as a zero, like a subgroup matrix.
+  kUnknownHandle,  // Like a texture.
+  kUnknownMemory,  // Only pointed to, like a ray query.
+};
+
+constexpr bool IsUnknown(TypeKind kind) { return kind >= TypeKind::kUnknownValue; }
+
+// How an unknown type or operation is spelled: `binding_array<S, 4>` is
+// `{"binding_array", {{.type = s}, {.word = "4"}}}`.
+struct UnknownName {
+  struct Argument {
+    bool operator==(const Argument&) const = default;
+
+    TypeId type = {};
+    std::string word = {};  // An enumerant or a number, if there is no type.
+  };
+  bool operator==(const UnknownName&) const = default;
+
+  std::string word;
+  std::vector<Argument> arguments = {};
 };
 
 // A field that does not apply to the kind keeps its default.
@@ -49,7 +70,7 @@ struct Type {
   uint32_t count = 0;
   // The override expression in the root block that gives an array's or a buffer's count.
   ValueId sized_by = {};
-  // Tells apart types of one shape: a struct's number, or the SPIR-V id of another type.
+  // Tells apart types of one shape: a struct's number, an UnknownNameId, or a SPIR-V id.
   uint32_t identity = 0;
 };
 
@@ -67,6 +88,7 @@ struct Struct {
   std::string name;
   std::vector<Member> members;
   uint32_t spirv_id = 0;
+  uint32_t start = 0;  // The bytes before its first member. No writer can spell any.
 };
 
 // What follows from a type's parts, computed once so that no caller has to walk them.
@@ -79,6 +101,7 @@ struct Layout {
   bool runtime_sized = false;
   bool has_atomic = false;
   bool has_bool = false;
+  bool has_unknown = false;  // If so, its size and alignment are made up.
 };
 
 // Each scalar has a fixed id, and its vectors of 2, 3 and 4 lanes have the next three.
@@ -134,6 +157,15 @@ class Types {
   TypeId Pointer(AddressSpace space, TypeId pointee, Access access = Access::kReadWrite);
   TypeId Atomic(TypeId value);
 
+  // A type of one of the unknown kinds. With an `element`, `access` indexes it, to any count.
+  TypeId Unknown(TypeKind kind, const UnknownName& name, TypeId element = {});
+  UnknownNameId InternName(const UnknownName& name);
+  const UnknownName& operator[](UnknownNameId name) const { return names_[name.index - 1]; }
+  const UnknownName& unknown_name(TypeId type) const {
+    return (*this)[UnknownNameId((*this)[type].identity)];
+  }
+  bool contains(UnknownNameId name) const { return name && name.index <= names_.size(); }
+
   // Each call makes a new type. It sets the members' offsets, by WGSL's rules.
   TypeId AddStruct(Struct structure);
   // The struct with this name, or none. It searches, so it is meant for the builtins' few results.
@@ -161,6 +193,8 @@ class Types {
   std::vector<Struct> structs_;
   std::vector<TypeId> builtin_structs_;
   InternTable<TypeId> interned_;  // Empty after ShrinkToFit, until it is needed.
+  std::vector<UnknownName> names_;
+  InternTable<UnknownNameId> interned_names_;
 };
 
 }  // namespace loopguard

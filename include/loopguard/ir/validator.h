@@ -10,7 +10,7 @@ namespace loopguard {
 // What the code that is about to read a module can cope with. By default, all that is valid.
 struct Capabilities {
   bool spirv_dialect = true;  // Modules in Dialect::kSpirv.
-  bool foreign_ops = true;    // SPIR-V operations that the IR only carries.
+  bool foreign_ops = true;    // Unknown operations, and those of SPIR-V that the IR only carries.
   bool overrides = true;      // Uses of overrides, which `substitute-overrides` removes.
 };
 

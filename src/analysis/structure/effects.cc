@@ -154,9 +154,8 @@ Effects::GroupId Effects::GroupOf(ValueId root) const {
 
 bool Effects::IsUntracked(ValueId root) const {
   const RootId id = outline_.RootOf(root);
-  // An unknown operation may name any variable of its function.
   return roots_[id].untracked || outline_[id].escapes || IsWeakened(module_, root) ||
-         (outline_[outline_.FunctionOf(root)].behaviors & kHasUnknownOp) != 0;
+         (outline_[outline_.FunctionOf(root)].behaviors & kHidesOperands) != 0;
 }
 
 Storage Effects::StorageOf(ValueId pointer) const {

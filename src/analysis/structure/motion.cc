@@ -15,8 +15,8 @@ void Motion::Consider(InstId inst) {
   const Module& module = outline_.module();
   const Op op = module.op(inst);
   const bool loads = op == Op::kLoad || op == Op::kLoadLane;
-  // A carried operation may have to stay beside its users.
-  if (!loads && (!Has(op, kPure) || Has(op, kForeign))) return;
+  // A carried or unknown operation may have to stay beside its users.
+  if (!loads && (!Has(op, kPure) || Has(op, kForeign | kNamed))) return;
   Limits limits = loads ? OfLoad(MemoryView(module, inst)) : OfOperation(inst);
   for (const ValueId operand : module.operands(inst)) {
     limits.hoist = std::max(limits.hoist, Of(operand).hoist);

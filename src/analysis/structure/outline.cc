@@ -243,7 +243,12 @@ class Outline::Walker : public Visitor {
         break;
       case Op::kTerminate: FallOut(site); break;
       case Op::kDiscard: Behave(kMayDiscard); break;
-      case Op::kSpirvUnknown: Behave(kIsConvergent | kMayTerminate | kHasUnknownOp); break;
+      case Op::kSpirvUnknown:
+        Behave(kIsConvergent | kMayTerminate | kHasUnknownOp | kHidesOperands);
+        break;
+      case Op::kUnknown: Behave(kMayTerminate | kMayDiscard | kHasUnknownOp); [[fallthrough]];
+      case Op::kUnknownConvergent: Behave(kIsConvergent); [[fallthrough]];
+      case Op::kUnknownWrite: return NoteEscapes(inst);
       default:
         if (Has(op, kConvergent)) Behave(kIsConvergent);
     }

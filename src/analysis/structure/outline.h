@@ -25,8 +25,9 @@ enum Behaviors : uint8_t {
   kMayReturn = 1 << 0,
   kMayTerminate = 1 << 1,
   kIsConvergent = 1 << 2,
-  kHasUnknownOp = 1 << 3,
+  kHasUnknownOp = 1 << 3,  // It may write any private variable, and cannot be cloned.
   kMayDiscard = 1 << 4,
+  kHidesOperands = 1 << 5,  // It may name any variable of its function.
 };
 
 // The outcome of a branch: the two arms of `if x < 4` are two tests. Tests form a tree, and a test

@@ -29,7 +29,7 @@ Lifter::Lifted Lifter::InCaller(Lifted in_callee, InstId call, int depth) {
   const ValueId argument = is_param ? site.arguments()[module_.index_of(term.value)] : term.value;
   if (IsWeakened(module_, term.value)) return TermId();
   if (term.kind == Term::Kind::kValue && is_param) return Get(argument, term.offset);
-  if (term.kind == Term::Kind::kLength && outline_.root(argument)) {
+  if (term.kind == Term::Kind::kLength && HasOneLength(outline_.root(argument))) {
     return LengthOf(outline_.root(argument));
   }
   if (term.kind == Term::Kind::kInitial) {

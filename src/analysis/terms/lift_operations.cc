@@ -69,7 +69,7 @@ Lifter::Lifted Lifter::Lift(ValueId value, uint32_t offset) {
     }
     case Op::kArrayLength: {
       const ValueId root = outline_.root(UnaryView(module_, value).operand());
-      return root && guarantees_.lengths_are_fixed ? LengthOf(root) : Opaque(value, offset);
+      return HasOneLength(root) ? LengthOf(root) : Opaque(value, offset);
     }
     case Op::kCall: {
       const Lifted returned = Returned(value, offset);
@@ -92,6 +92,12 @@ Lifter::Lifted Lifter::Lift(ValueId value, uint32_t offset) {
       return LaneWise(value, offset);
     default: return Opaque(value, offset);
   }
+}
+
+// Each buffer of a `binding_array` has a length of its own.
+bool Lifter::HasOneLength(ValueId root) const {
+  return root && guarantees_.lengths_are_fixed &&
+         !module_.types().layout(module_.type_info(root).element).has_unknown;
 }
 
 // The term is as old as its root, so a pointer parameter's length is its function's own.

@@ -97,6 +97,7 @@ class Lifter {
 
   // lift_operations.cc: everything else.
   Lifted Lift(ValueId value, uint32_t offset);
+  bool HasOneLength(ValueId root) const;
   TermId LengthOf(ValueId root);
   TermId Constant(ValueId value, uint32_t offset);
   Lifted Construct(InstId inst, uint32_t offset);

@@ -17,6 +17,15 @@ ValueId Builder::Apply(Op op, ValueList operands) {
   return Emit(op, result ? result : kVoid, operands);
 }
 
+InstId Builder::Builtin(const UnknownName& name, TypeId type, ValueList operands, Op effects) {
+  const Op op = FindOp(name.word).value_or(Op::kNone);
+  if (!Has(op, kBuiltin)) return Unknown(name, type, operands, effects);
+  std::vector<TypeId> types;
+  for (const ValueId operand : operands.span()) types.push_back(module().type_of(operand));
+  const bool fits = op == Op::kBitcast || MatchesSignature(module().types(), op, types, type);
+  return fits ? Emit(op, type, operands) : Unknown(name, type, operands, UnknownLike(op));
+}
+
 FunctionId Builder::StartFunction(std::string_view name, TypeId return_type) {
   const FunctionId function = module().AddFunction(name, return_type);
   AtEnd(module()[function].body);

@@ -12,6 +12,7 @@
 #include "src/ir/core/module_internals.h"
 #include "src/ir/text/excerpt.h"
 #include "src/ir/text/term_printer.h"
+#include "src/ir/types/unknown.h"
 #include "src/support/escape.h"
 
 namespace loopguard::text {
@@ -38,7 +39,9 @@ class Printer {
   std::string Print() {
     out_.reserve(std::min(IndexModule(), 2 * limit_));
     PrintDirectives();
-    for (const TypeId type : module_.types().all()) PrintStruct(type);
+    for (const TypeId type : module_.types().all()) {
+      IsUnknown(module_.types()[type].kind) ? PrintUnknownType(type) : PrintStruct(type);
+    }
     const size_t code_start = out_.size();
     if (module_[Module::root()].first) {
       PrintTree(Module::root());
@@ -206,6 +209,18 @@ class Printer {
     if (!out_.empty()) out_ += '\n';
   }
 
+  void PrintUnknownType(TypeId id) {
+    if (IsFull()) return;
+    const Type& type = module_.types()[id];
+    out_ += terms_.TypeName(id) + " = unknown ";
+    for (const auto& [kind, word] : kUnknownKinds) {
+      if (kind == type.kind) out_ += word;
+    }
+    out_ += " " + terms_.Spell(module_.types().unknown_name(id));
+    if (type.element) out_ += " of " + terms_.TypeName(type.element);
+    out_ += "\n\n";
+  }
+
   void PrintStruct(TypeId type) {
     const Types& types = module_.types();
     if (types[type].kind != TypeKind::kStruct || types.layout(type).abstract) return;
@@ -363,6 +378,9 @@ class Printer {
     const Values operands = module_.operands(inst);
     if (op == Op::kBreakIf && PrintBreakIf(inst)) return;
     if (op == Op::kBitcast) out_ += fmt::format("<{}>", terms_.TypeName(module_.type_of(inst)));
+    if (Has(op, kNamed) && module_.types().contains(UnknownNameId(module_[inst].aux))) {
+      out_ += " " + terms_.Spell(module_.unknown_name(inst));
+    }
     if (op == Op::kCall) {
       out_ += fmt::format(" %{}", terms_.Label(CallView(module_, inst).callee()));
       if (!operands.empty()) out_ += ',';

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "src/ir/core/module_internals.h"
+#include "src/ir/types/unknown.h"
 #include "src/support/escape.h"
 #include "src/support/utf8.h"
 
@@ -112,6 +113,7 @@ std::vector<std::string> SpellAttributes(const Attributes& attributes, bool bare
   if (attributes.depth_mode != DepthMode::kNone) {
     list.push_back(fmt::format("@depth_mode({})", Spelling(attributes.depth_mode)));
   }
+  if (!attributes.unknown.empty()) list.push_back(EscapeForTerminal(attributes.unknown));
   return list;
 }
 
@@ -147,8 +149,10 @@ TermPrinter::TermPrinter(const Module& module, size_t limit)
   }
   LabelSet struct_labels;
   for (const TypeId type : module.types().all()) {
-    if (module.types()[type].kind != TypeKind::kStruct) continue;
-    const std::string& name = module.types().structure(type).name;
+    const TypeKind kind = module.types()[type].kind;
+    if (kind != TypeKind::kStruct && !IsUnknown(kind)) continue;
+    const std::string& name = IsUnknown(kind) ? module.types().unknown_name(type).word
+                                              : module.types().structure(type).name;
     types_[type] = struct_labels.Add(IsReservedLabel(name) ? "_" + name : name);
   }
 }
@@ -201,12 +205,16 @@ const std::string& TermPrinter::TypeName(TypeId type) {
   return types_[type];
 }
 
+std::string TermPrinter::Spell(const UnknownName& name) {
+  return EscapeForTerminal(SpellUnknown(name, [&](TypeId type) { return TypeName(type); }));
+}
+
 std::string TermPrinter::SpellCount(const Type& type) {
   if (type.sized_by) return "%" + Label(type.sized_by);
   return type.count == 0 ? "" : std::to_string(type.count);
 }
 
-// Types::Name does not know the labels of structs and of override expressions.
+// Types::Name does not know the labels of structs, unknown types and override expressions.
 std::string TermPrinter::SpellType(TypeId type) {
   const Types& types = module_.types();
   std::string name;
@@ -218,7 +226,7 @@ std::string TermPrinter::SpellType(TypeId type) {
                 ? "array<"
                 : fmt::format("ptr<{}, ", Spelling(types[type].space));
   }
-  if (types[type].kind == TypeKind::kStruct) {
+  if (types[type].kind == TypeKind::kStruct || IsUnknown(types[type].kind)) {
     name += types_[type];
   } else if (types[type].kind == TypeKind::kBuffer && types[type].sized_by) {
     name += fmt::format("buffer<{}>", SpellCount(types[type]));

@@ -41,6 +41,7 @@ class TermPrinter {
   std::string Label(ValueId value);
   const std::string& Label(FunctionId function);
   const std::string& TypeName(TypeId type);
+  std::string Spell(const UnknownName& name);
   void AppendValue(std::string& out, ValueId value);
 
   // The declarations of the large constants that have been mentioned so far.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 #include <utility>
 
 #include "src/support/tables.h"
@@ -26,12 +27,22 @@ constexpr void Inherit(Layout& whole, const Layout& part) {
   whole.runtime_sized |= part.runtime_sized;
   whole.has_atomic |= part.has_atomic;
   whole.has_bool |= part.has_bool;
+  whole.has_unknown |= part.has_unknown;
 }
 
 uint64_t HashOf(const Type& type) {
   uint64_t hash = 0;
   for (const uint64_t word : std::bit_cast<std::array<uint64_t, 3>>(type)) {
     hash = InternTable<TypeId>::Mix(hash, word);
+  }
+  return hash;
+}
+
+uint64_t HashOf(const UnknownName& name) {
+  const std::hash<std::string> hash_word;
+  uint64_t hash = InternTable<TypeId>::Mix(0, hash_word(name.word));
+  for (const auto& [type, word] : name.arguments) {
+    hash = InternTable<TypeId>::Mix(hash, hash_word(word) + type.index);
   }
   return hash;
 }
@@ -98,7 +109,9 @@ Types::Types(const Types& other)
     : added_(other.added_),
       structs_(other.structs_),
       builtin_structs_(other.builtin_structs_),
-      interned_(other.interned_) {
+      interned_(other.interned_),
+      names_(other.names_),
+      interned_names_(other.interned_names_) {
   Link();
 }
 
@@ -158,6 +171,20 @@ Layout Types::LayOut(const Type& type) const {
     case TypeKind::kPointer:
       result.depth = static_cast<uint16_t>(std::min(element.depth + 1, UINT16_MAX));
       break;
+    case TypeKind::kUnknownValue:
+    case TypeKind::kUnknownHandle:
+    case TypeKind::kUnknownMemory: {
+      const UnknownNameId name(type.identity);
+      LOOPGUARD_CHECK(contains(name) && type.count == 0 && !type.sized_by);
+      Layout parts = {.depth = 1};
+      for (const auto& argument : (*this)[name].arguments) Inherit(parts, layout(argument.type));
+      result = {.size = 4,
+                .align = 4,
+                .depth = parts.depth,
+                .constructible = type.kind == TypeKind::kUnknownValue,
+                .has_unknown = true};
+      break;
+    }
     default: break;
   }
   return result;
@@ -191,9 +218,27 @@ TypeId Types::Pointer(AddressSpace space, TypeId pointee, Access access) {
 
 TypeId Types::Atomic(TypeId value) { return Intern({.kind = TypeKind::kAtomic, .element = value}); }
 
+TypeId Types::Unknown(TypeKind kind, const UnknownName& name, TypeId element) {
+  LOOPGUARD_CHECK(IsUnknown(kind));
+  return Intern({.kind = kind, .element = element, .identity = InternName(name).index});
+}
+
+UnknownNameId Types::InternName(const UnknownName& name) {
+  LOOPGUARD_CHECK(!name.word.empty());
+  for (const auto& [type, word] : name.arguments) {
+    LOOPGUARD_CHECK(entries_.contains(type) && static_cast<bool>(type) == word.empty());
+  }
+  return interned_names_.Intern(
+      HashOf(name), [&](UnknownNameId other) { return (*this)[other] == name; },
+      [&] {
+        names_.push_back(name);
+        return UnknownNameId(static_cast<uint32_t>(names_.size()));
+      });
+}
+
 TypeId Types::AddStruct(Struct structure) {
   Layout whole = {.constructible = true};
-  uint64_t end = 0;
+  uint64_t end = structure.start;
   for (Member& member : structure.members) {
     LOOPGUARD_CHECK(entries_.contains(member.type));
     const Layout& part = layout(member.type);
@@ -227,7 +272,12 @@ void Types::ShrinkToFit() {
 
 size_t Types::bytes() const {
   size_t total = HeapBytes(added_) + entries_.bytes() + HeapBytes(structs_) +
-                 HeapBytes(builtin_structs_) + interned_.bytes();
+                 HeapBytes(builtin_structs_) + interned_.bytes() + HeapBytes(names_) +
+                 interned_names_.bytes();
+  for (const UnknownName& name : names_) {
+    total += HeapBytes(name.word) + HeapBytes(name.arguments);
+    for (const auto& argument : name.arguments) total += HeapBytes(argument.word);
+  }
   for (const Struct& structure : structs_) {
     total += HeapBytes(structure.name) + HeapBytes(structure.members);
     for (const Member& member : structure.members) total += HeapBytes(member.name);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "loopguard/ir/type.h"
+#include "src/ir/types/unknown.h"
 
 namespace loopguard {
 namespace {
@@ -42,6 +43,13 @@ std::string CountName(const Type& type) {
   return type.count == 0 ? "" : std::to_string(type.count);
 }
 
+// An argument that holds another unknown type is left out, which bounds the recursion.
+std::string UnknownTypeName(const Types& types, TypeId id) {
+  return SpellUnknown(types.unknown_name(id), [&](TypeId argument) {
+    return types.layout(argument).has_unknown ? "..." : types.Name(argument);
+  });
+}
+
 std::string LeafName(const Types& types, TypeId id) {
   const Type& type = types[id];
   const Type& element = types[type.element];
@@ -59,7 +67,7 @@ std::string LeafName(const Types& types, TypeId id) {
       return count.empty() ? "buffer" : fmt::format("buffer<{}>", count);
     }
     case TypeKind::kOpaque: return fmt::format("spirv.type<{}>", type.identity);
-    default: return ScalarName(type);
+    default: return IsUnknown(type.kind) ? UnknownTypeName(types, id) : ScalarName(type);
   }
 }
 

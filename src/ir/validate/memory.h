@@ -59,7 +59,8 @@ inline bool CheckStore(State& state, const Inst& inst, Values operands) {
     }
     if (whole.kind == TypeKind::kVector) {
       if (is_pointer && state.is_wgsl) return fail("WGSL has no pointer to a vector's lane");
-    } else if (whole.kind != TypeKind::kArray && whole.kind != TypeKind::kMatrix) {
+    } else if (whole.kind != TypeKind::kArray && whole.kind != TypeKind::kMatrix &&
+               !(IsUnknown(whole.kind) && whole.element)) {
       return fail("an index is applied to a type that has no parts");
     }
     part = whole.element;
@@ -90,7 +91,8 @@ inline bool CheckInitializer(State& state, const Inst& inst, Values operands, Ty
   if (state.is_wgsl) {
     const bool is_own =
         pointer.space == AddressSpace::kFunction || pointer.space == AddressSpace::kPrivate;
-    if (is_own && !state.types[pointer.element].Allows(kAsPlain)) {
+    if (is_own && !state.types[pointer.element].Allows(kAsPlain) &&
+        state.types[pointer.element].kind != TypeKind::kUnknownMemory) {
       return fail("a function or private variable holds a constructible type");
     }
     if (!is_own && !operands.empty()) {

@@ -52,6 +52,27 @@ bool CheckCarried(State& state, const Inst& inst) {
   return CheckWords(state, inst);
 }
 
+bool CheckUnknown(State& state, const Inst& inst) {
+  const UnknownNameId name(inst.aux);
+  if (!state.module.types().contains(name)) {
+    return state.Fail(Rule::kIds, "the operation's name lies outside its table");
+  }
+  if (!state.is_wgsl) {
+    return state.Fail(Rule::kPlacement, "only a WGSL module has unknown operations");
+  }
+  if (!state.capabilities.foreign_ops) {
+    return state.Fail(Rule::kCapability, "this operation is not understood");
+  }
+  if (!state.types.HasArguments(state.module.types()[name])) {
+    return state.Fail(Rule::kTypes, "a template argument is no well-formed type");
+  }
+  // It would hide which variable a store writes.
+  const TypeSummary& result = state.types[inst.type];
+  return result.kind != TypeKind::kPointer || result.space > AddressSpace::kPrivate ||
+         state.Fail(Rule::kOperands,
+                    "an unknown operation gives no pointer to function or private memory");
+}
+
 bool HasItsConstants(const State& state, Op op, Values operands) {
   if (op == Op::kSubgroupBroadcast || op == Op::kQuadBroadcast) {
     return state.module.IsConstant(operands[1]);

@@ -12,6 +12,7 @@ namespace loopguard::validator {
 
 bool CheckCall(State& state, const Inst& call, Values arguments);
 bool CheckCarried(State& state, const Inst& inst);
+bool CheckUnknown(State& state, const Inst& inst);
 // Whether the operands that WGSL needs to be constants are. They fit an overload of `op`.
 bool HasItsConstants(const State& state, Op op, Values operands);
 // Whether these types fit an overload that SPIR-V has and WGSL lacks, as in `shl u32, i16`.
@@ -78,6 +79,11 @@ inline bool IsSwizzle(TypeId from, Lanes lanes, TypeId to) {
     case Op::kSpirvPure:
     case Op::kSpirvEffect:
     case Op::kSpirvUnknown: return CheckCarried(state, inst);
+    case Op::kUnknownPure:
+    case Op::kUnknownRead:
+    case Op::kUnknownWrite:
+    case Op::kUnknownConvergent:
+    case Op::kUnknown: return CheckUnknown(state, inst);
     case Op::kConstruct:
       return IsConstruct(state, inst.type, operands) ||
              fail("the operands are not the result's parts");

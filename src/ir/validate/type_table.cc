@@ -81,8 +81,9 @@ TypeTable::TypeTable(const Module& module, Capabilities capabilities)
     case TypeKind::kStruct: return UsesOfStruct(id);
     case TypeKind::kPointer: return UsesOfPointer(type);
     case TypeKind::kAtomic: {
-      const bool fits =
-          type.element == kI32 || type.element == kU32 || type.element == VectorOf(kU32, 2);
+      const bool fits = type.element == kI32 || type.element == kU32 ||
+                        type.element == VectorOf(kU32, 2) || type.element == kI64 ||
+                        type.element == kU64;
       return fits ? kInMemory : 0;
     }
     case TypeKind::kSampler:
@@ -90,6 +91,9 @@ TypeTable::TypeTable(const Module& module, Capabilities capabilities)
     case TypeKind::kTexture: return IsTexture(type) ? kAsOpaque : 0;
     case TypeKind::kBuffer: return kAsPointee;
     case TypeKind::kOpaque: return is_wgsl_ ? 0 : kAsOpaque;
+    case TypeKind::kUnknownValue: return IsUnknownType(id) ? kAsAnyData : 0;
+    case TypeKind::kUnknownHandle: return IsUnknownType(id) ? kAsOpaque : 0;
+    case TypeKind::kUnknownMemory: return IsUnknownType(id) ? kInMemory : 0;
     default: return 0;
   }
 }
@@ -124,11 +128,27 @@ uint8_t TypeTable::UsesOfPointer(const Type& pointer) const {
     case AddressSpace::kWorkgroup: fits = !is_handle && writable; break;
     case AddressSpace::kUniform:
     case AddressSpace::kImmediate: fits = !is_handle && read_only; break;
+    case AddressSpace::kOther:
     case AddressSpace::kStorage: fits = !is_handle && (writable || read_only); break;
     case AddressSpace::kHandle: fits = is_handle; break;
     default: break;
   }
   return fits ? uses : 0;
+}
+
+bool TypeTable::IsUnknownType(TypeId id) const {
+  const Type& type = types_[id];
+  const TypeUse part = type.kind == TypeKind::kUnknownHandle  ? kAsHandle
+                       : type.kind == TypeKind::kUnknownValue ? kAsPlain
+                                                              : kAsData;
+  return is_wgsl_ && HasArguments(types_.unknown_name(id)) &&
+         (!type.element || Allows(type.element, part));
+}
+
+bool TypeTable::HasArguments(const UnknownName& name) const {
+  return std::all_of(name.arguments.begin(), name.arguments.end(), [&](const auto& argument) {
+    return !argument.type || (*this)[argument.type].uses != 0;
+  });
 }
 
 bool TypeTable::IsSize(ValueId size) const {

@@ -44,11 +44,14 @@ class TypeTable {
   }
   // For a type that exists.
   const TypeSummary& operator[](TypeId type) const { return summaries_.data()[type.index]; }
+  // Whether each type among them is well formed.
+  bool HasArguments(const UnknownName& name) const;
 
  private:
   uint8_t UsesOf(TypeId id) const;
   uint8_t UsesOfPointer(const Type& pointer) const;
   uint8_t UsesOfStruct(TypeId id) const;
+  bool IsUnknownType(TypeId id) const;
   bool IsSize(ValueId size) const;
 
   const Module& module_;

@@ -25,8 +25,8 @@ bool CheckConstantType(State& state, TypeId type) {
   const Types& types = state.module.types();
   const auto bits = std::bit_cast<uint64_t>(leaf.slots);
   if (IsScalar(type)) return (bits >> (types[type].bits - 1)) <= 1;
-  // SPIR-V's null of a type that has no parts.
-  return !state.is_wgsl && bits == 0 && !types.Part(type, 0);
+  // The zero of an unknown type, or SPIR-V's null of a type that has no parts.
+  return (!state.is_wgsl || IsUnknown(types[type].kind)) && bits == 0 && !types.Part(type, 0);
 }
 
 [[gnu::always_inline]] inline bool CheckLeaf(State& state, const Inst& leaf, TypeId type) {

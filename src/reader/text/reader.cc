@@ -74,7 +74,7 @@ class Reader {
     } else if (scanner_.Accept("diagnostic")) {
       directives.filters.push_back(terms_.ReadFilter());
     } else {
-      return terms_.ReadStructDeclaration();
+      return terms_.ReadTypeDeclaration();
     }
     scanner_.EndLine();
   }
@@ -257,7 +257,14 @@ class Reader {
     }
     MarkPosition(scanner_.offset());
     const std::string_view word = scanner_.Word("an instruction or '}'");
-    const Op op = FindOp(word).value_or(Op::kNone);
+    Op op = FindOp(word).value_or(Op::kNone);
+    std::string_view name = word;
+    if (Has(op, kNamed)) {
+      name = scanner_.Word("the operation's name");
+    } else if (op == Op::kNone && !results.empty() && word.find('.') == std::string_view::npos) {
+      // Tint gives each call of a builtin a result, if only `void`. A back end's own has a dot.
+      op = EffectsOfTintBuiltin(word);
+    }
     if (op == Op::kNone || Has(op, kDetached)) {
       return scanner_.FailAt(word, fmt::format("unknown instruction '{}'", word));
     }
@@ -266,7 +273,7 @@ class Reader {
     if (!Has(op, kControl) && results.size() > (Has(op, kTerminator) ? 0 : 1)) {
       return scanner_.FailAt(word, fmt::format("too many results for '{}'", word));
     }
-    const InstId inst = Has(op, kControl) ? ReadControl(op, results) : ReadPlain(op, word, results);
+    const InstId inst = Has(op, kControl) ? ReadControl(op, results) : ReadPlain(op, name, results);
     for (const auto& [token, index] : deferred_) labels_.DeferOperand({token, inst, index});
   }
 
@@ -299,11 +306,10 @@ class Reader {
 
   InstId ReadPlain(Op op, std::string_view word, std::span<const Declaration> results) {
     const TypeId type = results.empty() ? kVoid : results[0].type;
-    if (scanner_.Accept('<')) {
-      // The result's type says the same.
-      const TypeId argument = terms_.ReadType();
-      if (op == Op::kBitcast && argument != type) scanner_.FailAt(word, "the two types differ");
-      scanner_.Expect('>');
+    // Of an operation that we know, the result's type says the same as a template argument.
+    UnknownName name = terms_.ReadName(word);
+    if (op == Op::kBitcast && !name.arguments.empty() && name.arguments[0].type != type) {
+      scanner_.FailAt(word, "the two types differ");
     }
     uint32_t aux = 0;
     std::string_view callee;
@@ -317,6 +323,11 @@ class Reader {
     } else {
       ReadOperands();
     }
+    if (IsTintOverload(module_, op, type, operands_)) {
+      if (op == Op::kConstruct) name = module_.types().unknown_name(type);
+      op = UnknownLike(op);
+    }
+    if (Has(op, kNamed) && scanner_.ok()) aux = module_.types().InternName(name).index;
     const bool declares = op == Op::kVar || op == Op::kOverride;
     if (declares && operands_.size() == 1 && !deferred_.empty() && deferred_[0].first == "undef") {
       deferred_.clear();

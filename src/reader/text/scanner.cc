@@ -62,6 +62,10 @@ size_t Scanner::WordEnd(size_t from) const {
 
 std::string_view Scanner::PeekWord() const { return text_.substr(at_, WordEnd(at_) - at_); }
 
+bool Scanner::WordIsBefore(char punctuation) const {
+  return text_.substr(WordEnd(at_)).starts_with(punctuation);
+}
+
 std::string_view Scanner::Take(size_t end) {
   const std::string_view token = text_.substr(at_, end - at_);
   at_ = end;

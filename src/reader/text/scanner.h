@@ -43,6 +43,8 @@ class Scanner {
   char Peek() const { return AtEnd() ? '\0' : text_[at_]; }
   // The letters, digits, underscores and dots at the cursor; empty if there are none.
   std::string_view PeekWord() const;
+  // Whether `punctuation` follows that word directly.
+  bool WordIsBefore(char punctuation) const;
 
   bool Accept(char punctuation);
   bool Accept(std::string_view word);

@@ -34,6 +34,11 @@ struct AttributeList {
   std::vector<uint32_t> words;
 };
 
+// The unknown operation that stands for a builtin of Tint's that is no operation of ours.
+Op EffectsOfTintBuiltin(std::string_view name);
+// Whether this is a use of one of our operations that only Tint has an overload for.
+bool IsTintOverload(const Module& module, Op op, TypeId type, Values operands);
+
 // After an error, a type is void and a constant is none.
 class TermReader {
  public:
@@ -41,14 +46,16 @@ class TermReader {
   TermReader(Scanner& scanner, Module& module, const LabelMap<ValueId>& values)
       : scanner_(scanner), module_(module), values_(values) {}
 
-  TypeId ReadType();
+  TypeId ReadType() { return ReadType(/*is_handle=*/false); }
+  // `word`, with the template arguments that follow it, if any.
+  UnknownName ReadName(std::string_view word, bool of_handle = false);
   ValueId ReadConstant();
   // Adds attributes to `list` for as long as there are any. Commas may separate them.
   void ReadAttributes(uint8_t sites, AttributeList& list);
   // The part in parentheses.
   DiagnosticFilter ReadFilter();
 
-  void ReadStructDeclaration();
+  void ReadTypeDeclaration();
   void ReadConstantDeclaration();
 
   // Structs stand before the root block, so a member's count is named before it is declared. This
@@ -59,7 +66,14 @@ class TermReader {
  private:
   template <typename Enum>
   Enum ReadEnum(std::string_view what);
+  TypeId ReadType(bool is_handle);
+  // None if we have no type of this name.
   TypeId ReadLeafType(std::string_view word);
+  bool IsAtType() const;
+  TypeId ReadUndeclaredType(std::string_view word, bool is_handle);
+  TypeId ReadUnknownType();
+  TypeId ReadStruct(std::string_view label);
+  bool ReadUnknownAttribute(std::string_view name, Attributes& attributes);
   TypeId ReadScalarArgument();
   TypeId ReadTexture(std::string_view word);
   void ReadCount(Type& type);
@@ -79,7 +93,9 @@ class TermReader {
   Module& module_;
   const LabelMap<ValueId>& values_;
   LabelMap<ValueId> promised_counts_;
-  LabelMap<TypeId> structs_;
+  LabelMap<TypeId> declared_types_;
+  IdMap<UnknownNameId, TypeId> undeclared_types_;
+  uint32_t open_names_ = 0;
   LabelMap<ValueId> constants_;
   IdMap<TypeId, TypeId> common_member_;  // The type of a struct's members, if they all have one.
 };

@@ -37,6 +37,11 @@ uint8_t FindFlag(std::string_view name) {
   return name == "relaxed_precision" ? kRelaxedPrecision : 0;
 }
 
+void AddUnknown(Attributes& attributes, std::string_view name, std::string_view arguments) {
+  if (!attributes.unknown.empty()) attributes.unknown += ' ';
+  attributes.unknown += fmt::format("@{}({})", name, arguments);
+}
+
 std::string NameOf(std::string_view label, const Annotation& annotation) {
   const bool renamed = !annotation.names.empty() && annotation.names[0].label == label;
   return renamed ? annotation.names[0].name : std::string(label);
@@ -53,18 +58,22 @@ Enum TermReader::ReadEnum(std::string_view what) {
 }
 
 // Arrays and pointers nest without limit, so their two halves are read in a loop.
-TypeId TermReader::ReadType() {
+TypeId TermReader::ReadType(bool is_handle) {
   std::vector<Type> open;
   std::string_view word = scanner_.Word("a type");
   for (; (word == "array" || word == "ptr") && scanner_.Accept('<');
        word = scanner_.Word("a type")) {
     open.push_back({.kind = word == "ptr" ? TypeKind::kPointer : TypeKind::kArray});
     if (word == "ptr") {
-      open.back().space = ReadEnum<AddressSpace>("an address space");
+      open.back().space = scanner_.Accept("pixel_local")
+                              ? AddressSpace::kOther
+                              : ReadEnum<AddressSpace>("an address space");
+      is_handle = open.back().space == AddressSpace::kHandle;
       scanner_.Expect(',');
     }
   }
   TypeId type = ReadLeafType(word);
+  if (!type && scanner_.Peek() == '<') type = ReadUndeclaredType(word, is_handle);
   if (!type) scanner_.FailAt(word, fmt::format("unknown type '{}'", word));
   for (; !open.empty() && scanner_.ok(); open.pop_back()) {
     Type& outer = open.back();
@@ -116,6 +125,14 @@ void TermReader::CheckCountsWereDeclared() {
   if (!first.empty()) scanner_.FailAt(first, "the count is not declared in the root block");
 }
 
+// As a template argument, a word that names no type is an enumerant or a number.
+bool TermReader::IsAtType() const {
+  const std::string_view word = scanner_.PeekWord();
+  return scanner_.WordIsBefore('<') || FindScalar(word) || declared_types_.contains(word) ||
+         word.starts_with("texture_") || word == "sampler" || word == "sampler_comparison" ||
+         word == "buffer";
+}
+
 TypeId TermReader::ReadScalarArgument() {
   scanner_.Expect('<');
   const std::string_view word = scanner_.Word("a scalar type");
@@ -129,7 +146,8 @@ TypeId TermReader::ReadLeafType(std::string_view word) {
   Types& types = module_.types();
   if (const TypeId scalar = FindScalar(word)) return scalar;
   if (word == "void") return kVoid;
-  if (const auto found = structs_.find(word); found != structs_.end() && scanner_.Peek() != '<') {
+  if (const auto found = declared_types_.find(word);
+      found != declared_types_.end() && scanner_.Peek() != '<') {
     return found->second;
   }
   if (word.size() == 4 && word.starts_with("vec") && Dimension(word[3])) {
@@ -193,11 +211,20 @@ TypeId TermReader::ReadTexture(std::string_view word) {
   return module_.types().Intern(type);
 }
 
-void TermReader::ReadStructDeclaration() {
+void TermReader::ReadTypeDeclaration() {
   const std::string_view label = scanner_.Word("a directive, a struct, a block or a function");
-  if (!scanner_.Accept('=') || !scanner_.Accept("struct")) {
+  const bool declares = scanner_.Accept('=');
+  const bool is_struct = scanner_.Accept("struct");
+  if (!declares || (!is_struct && !scanner_.Accept("unknown"))) {
     return scanner_.FailAt(label, "expected a directive, a struct, a block or a function");
   }
+  const TypeId type = is_struct ? ReadStruct(label) : ReadUnknownType();
+  if (!declared_types_.try_emplace(label, type).second) {
+    scanner_.FailAt(label, fmt::format("'{}' is declared twice", label));
+  }
+}
+
+TypeId TermReader::ReadStruct(std::string_view label) {
   AttributeList whole;
   ReadAttributes(kOnStruct, whole);
   scanner_.Expect('{');
@@ -225,9 +252,7 @@ void TermReader::ReadStructDeclaration() {
   for (const Member& member : members) common = member.type == common ? common : TypeId();
   const TypeId type = module_.types().AddStruct(std::move(structure));
   common_member_.Set(type, common);
-  if (!structs_.try_emplace(label, type).second) {
-    scanner_.FailAt(label, fmt::format("'{}' is declared twice", label));
-  }
+  return type;
 }
 
 // Tint prints where members lie, and not the @align and @size that put them there. This finds
@@ -237,16 +262,25 @@ void TermReader::PlaceMembers(Struct& structure, uint32_t align, const std::vect
   std::vector<Member>& members = structure.members;
   uint64_t end = 0;
   uint32_t widest = 1;
+  bool is_made_up =
+      false;  // We do not know the size of an unknown type, and nothing depends on it.
   for (size_t at = 0; at < members.size(); ++at) {
     Member& member = members[at];
     const Layout& layout = module_.types().layout(member.type);
     const uint32_t own = member.align != 0 ? member.align : layout.align;
     member.offset = std::min<uint64_t>((end + own - 1) / own * own, UINT32_MAX);
-    if (const uint32_t given = offsets[at].value_or(member.offset); given != member.offset) {
-      if (at == 0 || given < member.offset || given % own != 0) {
+    is_made_up |= layout.has_unknown;
+    if (is_made_up && member.size < layout.size) member.size = 0;
+    if (const uint32_t given = offsets[at].value_or(member.offset);
+        given != member.offset && !is_made_up) {
+      if (given < member.offset || given % own != 0) {
         return scanner_.FailAt(lines[at], "no @align or @size puts the member at this offset");
       }
-      members[at - 1].size = given - members[at - 1].offset;
+      if (at == 0) {
+        structure.start = given;
+      } else {
+        members[at - 1].size = given - members[at - 1].offset;
+      }
       member.offset = given;
     }
     end = uint64_t{member.offset} + (member.size != 0 ? member.size : layout.size);
@@ -271,6 +305,21 @@ uint32_t TermReader::ReadArgument() {
   return value;
 }
 
+bool TermReader::ReadUnknownAttribute(std::string_view name, Attributes& attributes) {
+  static constexpr std::string_view kOfOtherSites[] = {"align", "offset", "size", "diagnostic",
+                                                       "words"};
+  if (FindFlag(name) || std::ranges::count(kOfOtherSites, name) != 0) return false;
+  if (!scanner_.Accept('(')) {
+    AddUnknown(attributes, "builtin", name);  // How Tint prints a parameter's.
+    return true;
+  }
+  std::string arguments(scanner_.Word("an argument"));
+  while (scanner_.Accept(',')) (arguments += ", ") += scanner_.Word("an argument");
+  scanner_.Expect(')');
+  AddUnknown(attributes, name, arguments);
+  return true;
+}
+
 bool TermReader::ReadInterfaceAttribute(std::string_view name, Attributes& attributes) {
   static constexpr std::pair<std::string_view, std::optional<uint32_t> Attributes::*> kNumbers[] = {
       {"group", &Attributes::group},
@@ -288,20 +337,24 @@ bool TermReader::ReadInterfaceAttribute(std::string_view name, Attributes& attri
     return true;
   }
   if (name == "invariant") return attributes.invariant = true;
-  if (!scanner_.Accept('(')) return false;
+  if (name != "binding_point" && name != "builtin" && name != "depth_mode" &&
+      name != "interpolate") {
+    return ReadUnknownAttribute(name, attributes);
+  }
+  scanner_.Expect('(');
   if (name == "binding_point") {
     attributes.group = scanner_.Unsigned();
     scanner_.Expect(',');
     attributes.binding = scanner_.Unsigned();
   } else if (name == "builtin") {
-    attributes.builtin = ReadEnum<BuiltinValue>("a builtin value");
+    const std::string_view word = scanner_.Word("a builtin value");
+    attributes.builtin = FromSpelling<BuiltinValue>(word).value_or(BuiltinValue::kNone);
+    if (attributes.builtin == BuiltinValue::kNone) AddUnknown(attributes, "builtin", word);
   } else if (name == "depth_mode") {
     attributes.depth_mode = ReadEnum<DepthMode>("a depth mode");
-  } else if (name == "interpolate") {
+  } else {
     attributes.interpolation = ReadEnum<Interpolation>("an interpolation");
     if (scanner_.Accept(',')) attributes.sampling = ReadEnum<Sampling>("a sampling");
-  } else {
-    return false;
   }
   scanner_.Expect(')');
   return true;
@@ -327,8 +380,10 @@ void TermReader::ReadAttributes(uint8_t sites, AttributeList& list) {
         list.words.push_back(scanner_.Unsigned());
       } while (scanner_.Accept(','));
       scanner_.Expect(')');
-    } else if ((sites & kOnStruct) && name == "block") {
-      continue;  // Tint's mark for a buffer's type, which follows from the variables.
+    } else if ((sites & kOnStruct) && (name == "block" || name == "core.explicit_layout")) {
+      continue;  // Tint's marks for a buffer's type, which follow from the variables.
+    } else if ((sites & kOnValue) && name == "align") {
+      ReadArgument();  // Tint's hint about an access.
     } else if (!(sites & kOnInterface) || !ReadInterfaceAttribute(name, list.interface)) {
       scanner_.FailAt(name, fmt::format("'@{}' is not an attribute that can stand here", name));
     }

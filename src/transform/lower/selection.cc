@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "src/ir/fold/overrides.h"
@@ -46,6 +47,58 @@ std::string_view MissingFeature(const Module& module, ValueId value, SpirvConsum
   if (consumer == SpirvConsumer::kMsl) return {};
   if (op == Op::kTextureGather && type.element != kF32) return "textureGather of integers";
   return op == Op::kTextureGatherCompare ? Spelling(op) : "";
+}
+
+std::string UnknownAttributes(const Attributes& attributes) {
+  return attributes.unknown.empty() ? "" : fmt::format("the attribute '{}'", attributes.unknown);
+}
+
+// For each type, something in it that we do not know or cannot lay out; or else empty.
+IdMap<TypeId, std::string> FindUnknownParts(const Types& types) {
+  constexpr size_t kMaxBytes = 96;  // Each type has a copy.
+  IdMap<TypeId, std::string> found(types.bound());
+  for (const TypeId id : IdRange<TypeId>(kFixedTypeBound, types.bound())) {
+    const Type& type = types[id];
+    std::string& part = found[id] = found[type.element];
+    if (IsUnknown(type.kind)) {
+      part = fmt::format("the unknown type '{}'", types.unknown_name(id).word);
+    } else if (type.space == AddressSpace::kOther) {
+      part = "an unknown address space";
+    } else if (type.kind == TypeKind::kStruct) {
+      if (types.structure(id).start != 0) part = "a struct that starts with a gap";
+      for (const Member& member : types.structure(id).members) {
+        if (part.empty()) part = found[member.type];
+        if (part.empty()) part = UnknownAttributes(member.attributes);
+      }
+    }
+    if (part.size() > kMaxBytes) part.resize(kMaxBytes);
+  }
+  return found;
+}
+
+absl::Status CheckAllIsKnown(const Module& module, SpirvConsumer consumer) {
+  const IdMap<TypeId, std::string> parts = FindUnknownParts(module.types());
+  std::string first;
+  const auto note = [&](const std::string& unknown) {
+    if (first.empty() && !unknown.empty()) first = unknown;
+  };
+  const auto note_value = [&](ValueId value) {
+    const Op op = module.op(value);
+    if (Has(op, kNamed)) {
+      note(fmt::format("the unknown operation '{}'", module.unknown_name(value).word));
+    }
+    if (op == Op::kVar || op == Op::kParam) note(UnknownAttributes(module.attributes(value)));
+    note(parts[module.type_of(value)]);
+  };
+  ForEachInst(module, [&](InstId inst) {
+    note_value(inst);
+    for (const ValueId operand : module.operands(inst)) note(parts[module.type_of(operand)]);
+  });
+  for (const FunctionId function : module.functions()) {
+    for (const ValueId param : module.params(module[function].body)) note_value(param);
+    note(UnknownAttributes(module[function].return_attributes));
+  }
+  return first.empty() ? absl::OkStatus() : Refuse(first, consumer);
 }
 
 absl::Status CheckValue(const Module& module, ValueId value, SpirvConsumer consumer) {
@@ -128,7 +181,7 @@ absl::Status CheckFeatures(Module& module, Lowering& lowering) {
     }
   }
   ChargeForSplats(module, lowering.growth);
-  absl::Status status;
+  absl::Status status = CheckAllIsKnown(module, lowering.consumer);
   ForEachInst(module, [&](InstId inst) {
     status.Update(CheckValue(module, inst, lowering.consumer));
     for (const ValueId value : module.operands(inst)) {

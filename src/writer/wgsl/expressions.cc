@@ -56,6 +56,11 @@ void ExpressionWriter::Definition(ValueId value) {
     case Op::kNegate:
     case Op::kComplement:
     case Op::kNot: return Unary(value);
+    case Op::kUnknownPure:
+    case Op::kUnknownRead:
+    case Op::kUnknownWrite:
+    case Op::kUnknownConvergent:
+    case Op::kUnknown: return UnknownCall(value);
     default: return Has(op, kBuiltin) ? Builtin(value) : Chain(value);
   }
 }
@@ -240,6 +245,11 @@ void ExpressionWriter::Arguments(Values arguments, Suffix suffix) {
     out_ << '>';
   }
   Arguments(module_.operands(value), SuffixAmong(module_.operands(value)));
+}
+
+[[gnu::noinline]] void ExpressionWriter::UnknownCall(ValueId value) {
+  Spell(module_.unknown_name(value));
+  Arguments(module_.operands(value), Suffix::kWritten);
 }
 
 [[gnu::noinline]] void ExpressionWriter::Conversion(ValueId value) {

@@ -89,6 +89,7 @@ class ExpressionWriter {
   void Unary(ValueId value);
   void Arguments(Values arguments, Suffix suffix);
   void Builtin(ValueId value);
+  void UnknownCall(ValueId value);
   void Conversion(ValueId value);
   void Path(TypeId type, Values indices);
   void Swizzle(ValueId value);
@@ -115,6 +116,7 @@ class ExpressionWriter {
   void SpellType(TypeId id);
   void Numeric(TypeId type);
   void Texture(TypeId type);
+  void Spell(const UnknownName& name);
   // Writes nothing, and returns false, if the count is known only at run time.
   bool Count(const Type& type, std::string_view prefix);
   void FailType(TypeId type);

@@ -129,6 +129,7 @@ class Plan::Nester {
   [[gnu::always_inline]] void NestAccess(const AccessView& access) {
     const ValueId base = access.base();
     const Values indices = access.indices();
+    if (LeadsToHandle(access.id())) return NestHandlePath(access);
     Tree tree;
     for (size_t at = indices.size(); at-- > 0;) TakeOperand(access.id(), indices[at], tree);
     // In `a[f()]` the call comes before the load, unlike in the IR.
@@ -144,6 +145,17 @@ class Plan::Nester {
   void NestHandle(const MemoryView& load) {
     Refuse(load.pointer());
     if (plan_.uses(load.id()) != 0) notes_[load.id()].flags |= Notes::kNested;
+  }
+
+  bool LeadsToHandle(ValueId value) const {
+    const Type& type = module_.type_info(value);
+    return type.space == AddressSpace::kHandle || IsHandle(type);
+  }
+
+  // So is one in an array of them, with its indices named.
+  void NestHandlePath(const AccessView& access) {
+    for (const ValueId operand : module_.operands(access.id())) Refuse(operand);
+    notes_[access.id()].flags |= Notes::kNested;
   }
 
   // `target op= operand`, whose target the load has taken.

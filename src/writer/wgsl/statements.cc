@@ -110,8 +110,9 @@ void StatementWriter::Simple(InstId inst) {
   }
   const ValueId value = op == Op::kIf ? module_.results(inst)[0] : inst;
   if (IsDeclaration(inst)) return Declaration(value, false, value);
-  const bool stands_alone = op == Op::kCall ? !module_[CallView(module_, inst).callee()].must_use
-                                            : Has(op, kBuiltin) && !Has(op, kMustUse);
+  const bool stands_alone = op == Op::kCall   ? !module_[CallView(module_, inst).callee()].must_use
+                            : Has(op, kNamed) ? module_.type_of(inst) == kVoid
+                                              : Has(op, kBuiltin) && !Has(op, kMustUse);
   if (!stands_alone) out_ << "_ = ";
   expressions_.Definition(value);
 }
@@ -120,19 +121,24 @@ bool StatementWriter::IsDeclaration(InstId inst) const {
   const Op op = module_.op(inst);
   if (op == Op::kVar || op == Op::kLet) return true;
   const ValueId value = op == Op::kIf && plan_.IsExpression(inst) ? module_.results(inst)[0] : inst;
-  return module_.type_of(value) != kVoid && !IsHandle(module_.type_info(value)) &&
+  return module_.type_of(value) != kVoid &&
+         (!IsHandle(module_.type_info(value)) || Has(op, kNamed)) &&
          (plan_.uses(value) != 0 || !module_.name(value).empty());
 }
 
 // A variable's zero is spelled out, because some implementations clear it on the first trip only.
 void StatementWriter::Declaration(ValueId value, bool is_variable, ValueId initializer) {
-  (is_variable ? out_ << "var " : out_ << "let ") << names_.Choose(value) << " = ";
-  if (initializer == value) {
-    expressions_.Definition(value);
-  } else if (initializer) {
-    expressions_.Value(initializer);
+  (is_variable ? out_ << "var " : out_ << "let ") << names_.Choose(value);
+  if (initializer) {
+    out_ << " = ";
+    initializer == value ? expressions_.Definition(value) : expressions_.Value(initializer);
+  } else if (const TypeId type = VarView(module_, value).stored_type();
+             module_.types().layout(type).constructible) {
+    out_ << " = ";
+    expressions_.Zero(type);
   } else {
-    expressions_.Zero(VarView(module_, value).stored_type());
+    out_ << ": ";
+    expressions_.TypeName(type);
   }
   names_.Bind(value);
 }

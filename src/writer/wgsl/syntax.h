@@ -139,7 +139,8 @@ inline bool IsAggregate(const Type& type) {
 }
 
 inline bool IsHandle(const Type& type) {
-  return type.kind >= TypeKind::kSampler && type.kind <= TypeKind::kTexture;
+  return (type.kind >= TypeKind::kSampler && type.kind <= TypeKind::kTexture) ||
+         type.kind == TypeKind::kUnknownHandle;
 }
 
 }  // namespace loopguard::wgsl_writer

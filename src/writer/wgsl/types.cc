@@ -1,6 +1,8 @@
 // Spells types. Where an entry point or an override hides one spelling, another is taken.
+#include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "src/writer/wgsl/expressions.h"
 
@@ -77,6 +79,11 @@ bool ExpressionWriter::IsWorthAnAlias(TypeId id) const {
   if (type.kind == TypeKind::kStruct) {
     return out_.terse() && !types_.structure(id).name.starts_with("__");
   }
+  if (IsUnknown(type.kind) && layout.depth > 2) {  // This bounds the recursion through them.
+    return std::ranges::any_of(types_.unknown_name(id).arguments, [&](const auto& argument) {
+      return types_.layout(argument.type).has_unknown;
+    });
+  }
   if (type.kind != TypeKind::kArray && type.kind != TypeKind::kBuffer) return false;
   if (plan_.IsNested(type.sized_by)) return true;
   if (layout.abstract || layout.depth == 0) return false;
@@ -149,6 +156,9 @@ void ExpressionWriter::TypeName(TypeId type) {
     case TypeKind::kSampler: out_.Predeclared("sampler"); return;
     case TypeKind::kComparisonSampler: out_.Predeclared("sampler_comparison"); return;
     case TypeKind::kTexture: return Texture(id);
+    case TypeKind::kUnknownValue:
+    case TypeKind::kUnknownHandle:
+    case TypeKind::kUnknownMemory: return Spell(types_.unknown_name(id));
     case TypeKind::kArray:
       out_.Predeclared(kArrayWord) << '<';
       TypeName(type.element);
@@ -201,6 +211,17 @@ void ExpressionWriter::Texture(TypeId type) {
     out_.Predeclared(rest.substr(0, word)) << rest.substr(word, next - word);
     rest.remove_prefix(next);
   }
+}
+
+void ExpressionWriter::Spell(const UnknownName& name) {
+  if (!out_.ok()) return;
+  out_.Predeclared(name.word);
+  std::string_view separator = "<";
+  for (const auto& [type, word] : name.arguments) {
+    out_ << std::exchange(separator, ", ");
+    type ? TypeName(type) : static_cast<void>(out_.Predeclared(word));
+  }
+  if (!name.arguments.empty()) out_ << '>';
 }
 
 bool ExpressionWriter::Count(const Type& type, std::string_view prefix) {

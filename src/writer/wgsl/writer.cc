@@ -52,6 +52,10 @@ class ModuleWriter {
   }
 
  private:
+  void Refuse(const std::string& what) {
+    out_.Fail(absl::UnimplementedError("WGSL cannot express " + what));
+  }
+
   void WriteDirectives() {
     const Directives& directives = module_.directives();
     const std::vector<std::string>& enables = directives.enables;
@@ -73,6 +77,7 @@ class ModuleWriter {
 
   void Structure(TypeId type) {
     out_ << "struct " << names_.Use(type) << " {\n";
+    if (types_.structure(type).start != 0) Refuse("a struct that starts with a gap");
     uint32_t index = 0;
     for (const Member& member : types_.structure(type).members) {
       out_.Indent(1);
@@ -112,6 +117,7 @@ class ModuleWriter {
   void VarKeyword(const Type& pointer) {
     out_ << "var";
     if (pointer.space == AddressSpace::kHandle) return;
+    if (pointer.space == AddressSpace::kOther) Refuse("an unknown address space");
     (out_ << '<').Predeclared(Spelling(pointer.space));
     const std::string_view access = Spelling(pointer.access);
     if (pointer.space == AddressSpace::kStorage &&
@@ -210,6 +216,7 @@ class ModuleWriter {
                     Spelling(attributes.sampling));
     }
     if (attributes.invariant) out_ << "@invariant ";
+    if (!attributes.unknown.empty()) out_ << attributes.unknown << ' ';
   }
 
   void RequireFor(BuiltinValue builtin) {
