@@ -10,9 +10,24 @@
 
 namespace loopguard {
 
+// The parts of WGSL's meaning that some back end of a consumer does not keep. docs/wgpu.md has the
+// evidence.
+struct Lapses {
+  // Wide shifts, unsigned division by zero and the like. The writer spells them out, as
+  // src/wgsl/fragile.h says, so proofs may still rest on them.
+  bool edge_cases = false;
+  // No proof rests on the others, each of which takes away one of the analysis's `Guarantees`.
+  bool signed_division = false;
+  bool float_conversions = false;
+  bool other_widths = false;  // Of integers, than 32 bits.
+  bool index_checks = false;
+  bool builtin_ranges = false;
+};
+
 struct ConsumerInfo {
   Consumer consumer;
   std::string_view name;  // After `--for`.
+  Lapses lapses = {};
 };
 
 // In the order of the enumeration.
@@ -28,6 +43,12 @@ inline constexpr ConsumerInfo kConsumers[] = {
     {
         .consumer = Consumer::kWgpu,
         .name = "wgpu",
+        .lapses = {.edge_cases = true,
+                   .signed_division = true,
+                   .float_conversions = true,
+                   .other_widths = true,
+                   .index_checks = true,
+                   .builtin_ranges = true},
     },
 };
 

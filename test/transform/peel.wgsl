@@ -184,16 +184,19 @@ fn f(n: u32) -> u32 {
 //>     {
 //>       var i_1 = i;
 //>       var sum_2 = sum_1;
+//>       var sum_kept = 0u;
 //>       loop {
 //>         if !(i_1 < n) {
 //>           sum = sum_2;
 //>           break;
 //>         }
 //>         let sum_3 = sum_2 + n / i_1;
+//>         sum_kept = sum_3;
 //>         continuing {
+//>           let v_3 = sum_kept;
 //>           let i_2 = i_1 + 1u;
 //>           i_1 = i_2;
-//>           sum_2 = sum_3;
+//>           sum_2 = v_3;
 //>         }
 //>       }
 //>     }

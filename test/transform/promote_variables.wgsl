@@ -61,17 +61,20 @@ fn f(n: u32) -> u32 {
 //>   var b = 2u;
 //>   {
 //>     var i = 0u;
+//>     var t_kept = 0u;
 //>     loop {
 //>       if !(i < n) {
 //>         break;
 //>       }
 //>       let t = a;
+//>       t_kept = t;
 //>       continuing {
+//>         let v_1 = t_kept;
 //>         let i_1 = i + 1u;
-//>         let v_1 = b;
+//>         let v_2 = b;
 //>         i = i_1;
-//>         a = v_1;
-//>         b = t;
+//>         a = v_2;
+//>         b = v_1;
 //>       }
 //>     }
 //>   }

@@ -96,14 +96,18 @@ fn f(v: vec4<u32>, a: array<u32, 2>) {
 //>     i++;
 //>     go = v[i] < 3u;
 //>   }
-//>   loop {
-//>     if !(i == 7u) {
-//>       i += 2u;
-//>     }
-//>     i++;
-//>     let done = a[1] < i;
-//>     continuing {
-//>       break if done;
+//>   {
+//>     var done_kept = false;
+//>     loop {
+//>       if !(i == 7u) {
+//>         i += 2u;
+//>       }
+//>       i++;
+//>       let done = a[1] < i;
+//>       done_kept = done;
+//>       continuing {
+//>         break if done_kept;
+//>       }
 //>     }
 //>   }
 //> }
@@ -194,6 +198,8 @@ fn f(n: u32) -> u32 {
 //>   var sum = 0u;
 //>   {
 //>     var i = 0u;
+//>     var i_kept = 0u;
+//>     var sum_kept = 0u;
 //>     loop {
 //>       if !go {
 //>         break;
@@ -211,11 +217,14 @@ fn f(n: u32) -> u32 {
 //>       }
 //>       let i_2 = i_1;
 //>       let sum_3 = sum_1;
+//>       sum_kept = sum_3;
 //>       let i_3 = i_2 + 1u;
+//>       i_kept = i_3;
 //>       go = i_3 < n && 9u / i_3 > sum_3;
 //>       continuing {
-//>         i = i_3;
-//>         sum = sum_3;
+//>         let v_4 = sum_kept;
+//>         i = i_kept;
+//>         sum = v_4;
 //>       }
 //>     }
 //>   }

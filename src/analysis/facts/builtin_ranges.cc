@@ -25,6 +25,7 @@ Range BuiltinRange(const Module& module, const Guarantees& guarantees, const Fun
     case BuiltinValue::kSubgroupSize:
       return Range::Wrapped(32, guarantees.smallest_subgroup, guarantees.largest_subgroup);
     case BuiltinValue::kNumWorkgroups:
+      return guarantees.group_counts_are_positive ? Range(32).Without(0) : Range(32);
     case BuiltinValue::kNumSubgroups: return Range(32).Without(0);
     default: return Range(32);
   }

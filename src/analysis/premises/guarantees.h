@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "loopguard/analysis.h"
+#include "src/support/consumers.h"
 
 namespace loopguard::analysis {
 
@@ -29,16 +30,20 @@ class Permission {
 struct Guarantees {
   static Guarantees Of(Dialect dialect, const AnalysisOptions& options) {
     Guarantees all = {Permission(options.signed_wrap), Permission(!options.open_module)};
+    const Lapses& lapses = InfoOf(options.consumer).lapses;
+    all.all_widths_wrap = !lapses.other_widths;
+    all.group_counts_are_positive = !lapses.builtin_ranges;
     if (dialect == Dialect::kWgsl) {
       all.total_arithmetic = true;
-      all.conversions_saturate = true;
+      all.total_signed_division = !lapses.signed_division;
+      all.conversions_saturate = !lapses.float_conversions;
       all.values_are_defined = true;
-      all.indexing_is_harmless = true;
+      all.indexing_is_harmless = !lapses.index_checks;
       all.read_only_buffers_are_fixed = true;
       all.lengths_are_fixed = true;
       all.pointers_are_plain = true;
       all.continuing_never_returns = true;
-      all.smallest_subgroup = 4;
+      all.smallest_subgroup = lapses.builtin_ranges ? 1 : 4;
     }
     return all;
   }
@@ -48,8 +53,13 @@ struct Guarantees {
   // Nothing calls a function but the calls that we see, unless it is exported.
   Permission known_call_sites;
 
-  // `x / 0`, `x << 40` and `clamp(x, 9, 1)` each have one defined result.
+  // `x / 0u`, `x << 40` and `clamp(x, 9, 1)` each have one defined result.
   bool total_arithmetic = false;
+  // So have `x / 0i`, `MIN / -1` and `-7 % 2`.
+  bool total_signed_division = false;
+  // Integers of 16 and 64 bits wrap as those of 32 do. Otherwise a signed overflow of 64 bits gives
+  // any value, and what is computed in 16 bits may keep more.
+  bool all_widths_wrap = false;
   // `u32(-1.0)` is 0.
   bool conversions_saturate = false;
   // Only `undef` makes an undefined value. In particular, variables start at zero.
@@ -63,6 +73,8 @@ struct Guarantees {
   // A pointer is only loaded, stored through, indexed or given to a call.
   bool pointers_are_plain = false;
   bool continuing_never_returns = false;
+  // `num_workgroups` is not 0.
+  bool group_counts_are_positive = false;
   uint32_t smallest_subgroup = 1;
   uint32_t largest_subgroup = 128;
 };

@@ -19,7 +19,9 @@ bool MayOverflow(Op op, bool is_signed, const Range& a, const Range& b) {
 
 }  // namespace
 
-uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint8_t flags) {
+uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint32_t width,
+                  uint8_t flags) {
+  if (is_signed && width > 32 && !guarantees.all_widths_wrap) flags |= kNoSignedWrap;
   const auto partial = [&](int hazards) { return guarantees.total_arithmetic ? 0 : hazards; };
   switch (op) {
     case Op::kAdd:
@@ -29,8 +31,11 @@ uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint8_t f
     case Op::kAbs: return Overflows(guarantees, is_signed, flags);
     case Op::kShiftLeft: return Overflows(guarantees, is_signed, flags) | partial(kWideShift);
     case Op::kShiftRight: return partial(kWideShift);
-    case Op::kDiv: return partial(kBadDivisor);
-    case Op::kMod: return partial(kBadDivisor | (is_signed ? kNegativeRemainder : 0));
+    case Op::kDiv:
+    case Op::kMod:
+      if (!is_signed) return partial(kBadDivisor);
+      if (guarantees.total_signed_division) return 0;
+      return kBadDivisor | (op == Op::kMod ? kNegativeRemainder : 0);
     case Op::kClamp: return partial(kCrossedClamp);
     default: return 0;
   }

@@ -19,7 +19,8 @@ enum Hazards : uint8_t {
 };
 
 // Those of an operation, whatever its operands are. `flags` are the instruction's.
-uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint8_t flags);
+uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint32_t width,
+                  uint8_t flags);
 
 // The hazards that remain when the operands lie in these ranges. For a clamp they are its bounds.
 uint8_t HazardsWith(uint8_t hazards, Op op, bool is_signed, const Range& a, const Range& b);

@@ -162,7 +162,7 @@ uint8_t HazardsOf(const Module& module, const Guarantees& guarantees, InstId ins
   const Op op = module.op(inst);
   const Type& scalar = module.types()[ScalarOf(type)];
   if (scalar.kind != TypeKind::kInt && op != Op::kClamp) return 0;
-  const uint8_t all = HazardsOf(guarantees, op, scalar.is_signed, module[inst].flags);
+  const uint8_t all = HazardsOf(guarantees, op, scalar.is_signed, scalar.bits, module[inst].flags);
   if (all == 0 || scalar.kind != TypeKind::kInt) return all;
 
   uint8_t left = 0;

@@ -16,6 +16,10 @@ bool IsInteger(const Module& module, ValueId value) {
   return IsScalarOrVector(type) && module.types()[ScalarOf(type)].kind == TypeKind::kInt;
 }
 
+bool IsShort(const Module& module, ValueId value) {
+  return IsInteger(module, value) && module.type_info(value).bits < 32;
+}
+
 // A comparison in terms of `eq` and `lt`.
 struct Canonical {
   Op op;
@@ -157,6 +161,9 @@ Lifter::Lifted Lifter::LaneWise(InstId inst, uint32_t offset) {
   if (!has_lanes(inst) || !std::all_of(operands.begin(), operands.end(), has_lanes)) {
     return Opaque(inst, offset);
   }
+  if (!guarantees_.all_widths_wrap && (IsShort(module_, inst) || IsShort(module_, operands[0]))) {
+    return Opaque(inst, offset);
+  }
   Term term = Leaf(Term::Kind::kPartial, inst, offset, outline_.position(inst));
   const uint32_t lane = offset / LaneSize(module_, inst);
   for (size_t n = 0; n < operands.size(); ++n) {
@@ -192,7 +199,13 @@ TermId Lifter::Integer(InstId inst, Term term) {
     term.op = Op::kSub;
     term.operands = {terms_.Constant(width, 0), term.a(), {}};
   }
-  term.hazards = HazardsOf(guarantees_, term.op, term.is_signed, module_[inst].flags);
+  if ((term.op == Op::kDiv || term.op == Op::kMod) && guarantees_.total_arithmetic) {
+    // An unsigned `a / max(b, 1)` is `a / b`, since a divisor of 0 acts as 1 does.
+    const Term& divisor = terms_[term.b()];
+    const bool is_raised = divisor.Is(Op::kMax) && terms_.constant(divisor.b()) == 1;
+    if (is_raised && !term.is_signed && !divisor.is_signed) term.operands[1] = divisor.a();
+  }
+  term.hazards = HazardsOf(guarantees_, term.op, term.is_signed, width, module_[inst].flags);
   if (term.hazards != 0) {
     // Only constants are looked at here. The facts may rule out more, in a context.
     const size_t first = term.op == Op::kClamp ? 1 : 0;

@@ -52,6 +52,7 @@ TermId Terms::Identity(Op op, TermId a, uint64_t b) {
     case Op::kMul:
     case Op::kAnd:
       if (zero) return Constant(width, 0);
+      if (op == Op::kAnd && terms_[a].Is(op) && constant(terms_[a].b()) == b) return a;
       return (op == Op::kMul ? b == 1 : ones) ? a : TermId();
     case Op::kOr:
       if (ones) return Constant(width, b);

@@ -10,6 +10,7 @@
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/hidden_builtins.h"
+#include "src/writer/wgsl/spell_out.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {
@@ -32,6 +33,10 @@ class Inspection {
     });
     for (const InstId control : survey.controls) VisitControl(control);
     for (const InstId inst : survey.suspects) VisitSuspect(inst);
+    for (const auto& [user, operand] : FindLateUses(module, survey.controls)) {
+      has_late_uses = true;
+      if (has_builtin_structs_) Spell(module.type_of(module.operands(user)[operand]));
+    }
     if (has_builtin_structs_) ForEachInst(module, [&](InstId inst) { NoteStructs(inst); });
     std::erase_if(producers, [&](InstId inst) { return !spelled_[module.type_of(inst)]; });
     if (!reductions.empty() && !HiddenBuiltins(module)[static_cast<size_t>(Op::kAll)]) {
@@ -48,11 +53,13 @@ class Inspection {
   }
 
   bool needs_rewriting() const {
-    return has_block_values || !too_early.empty() || !producers.empty() || !reductions.empty();
+    return has_block_values || has_late_uses || !too_early.empty() || !producers.empty() ||
+           !reductions.empty();
   }
 
   absl::Status status;
   bool has_block_values = false;
+  bool has_late_uses = false;
   std::vector<InstId> too_early;
   std::vector<InstId> producers;   // Builtins whose result struct the text has to name.
   std::vector<InstId> reductions;  // Calls of a hidden `all`, which the loop counter's test has.
@@ -188,6 +195,9 @@ absl::Status Rewrite(Module& module, const Inspection& found) {
   for (const InstId inst : found.producers) CopyResult(b, inst);
   for (const InstId inst : found.reductions) ExpandAll(b, inst);
   if (found.has_block_values) LowerBlockValues(module);
+  if (found.has_late_uses) {  // The steps above have changed which they are.
+    HandOverLateUses(module, FindLateUses(module, SurveyModule(module).controls));
+  }
   return absl::OkStatus();
 }
 

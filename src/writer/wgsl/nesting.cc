@@ -18,6 +18,7 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
+#include "src/wgsl/fragile.h"
 #include "src/writer/wgsl/plan.h"
 
 namespace loopguard::wgsl_writer {
@@ -80,8 +81,12 @@ class Obstacles {
 
 class Plan::Nester {
  public:
-  Nester(Plan& plan, BlockId block)
-      : plan_(plan), module_(plan.module_), notes_(plan.survey_.notes), block_(block) {}
+  Nester(Plan& plan, EvaluationOrder& order, BlockId block)
+      : plan_(plan),
+        module_(plan.module_),
+        notes_(plan.survey_.notes),
+        order_(order),
+        block_(block) {}
 
   void Run() {
     for (InstId inst = module_[block_].first; inst; inst = module_[inst].next) Visit(inst);
@@ -158,9 +163,13 @@ class Plan::Nester {
     notes_[access.id()].flags |= Notes::kNested;
   }
 
+  bool IsOrdered(ValueId value) const { return notes_[value].effect == Effect::kOrdered; }
+
   // `target op= operand`, whose target the load has taken.
   void NestUpdate(const MemoryView& store) {
-    if (!Take(store.stored()) || !plan_.IsNested(BinaryView(module_, store.stored()).lhs())) {
+    const MemoryView load(module_, BinaryView(module_, store.stored()).lhs());
+    if (!Take(store.stored()) || !plan_.IsNested(load.id()) ||
+        (IsOrdered(store.stored()) && order_.IsFragileUpdate(load, store.id()))) {
       // It is a plain assignment after all, so the target has two uses.
       notes_[store.id()].flags &= ~Notes::kUpdate;
       Refuse(store.pointer());
@@ -173,7 +182,8 @@ class Plan::Nester {
   bool NestLogical(InstId control) {
     const ShortCircuit logical = AsShortCircuit(module_, control);
     if (!logical ||
-        plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last) {
+        plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last ||
+        (IsOrdered(logical.right) && order_.IsFragileRightSide(logical.block))) {
       return false;
     }
     notes_[control].flags |= Notes::kExpression;
@@ -235,6 +245,7 @@ class Plan::Nester {
   const Plan& plan_;
   const Module& module_;
   NoteTable& notes_;
+  EvaluationOrder& order_;
   BlockId block_;
   Obstacles obstacles_;
 };
@@ -249,9 +260,10 @@ void Plan::Nest() {
   });
   // Nothing moves between blocks. But an `if` can be an expression only if its block is one, so
   // inner blocks come first.
+  EvaluationOrder order(module_);
   for (size_t at = survey_.blocks.size(); at-- > 0;) {
     const BlockId block = survey_.blocks[at];
-    if (module_[block].first != module_[block].last) Nester(*this, block).Run();
+    if (module_[block].first != module_[block].last) Nester(*this, order, block).Run();
   }
 }
 

@@ -11,6 +11,7 @@
 #include "src/writer/wgsl/expressions.h"
 #include "src/writer/wgsl/hidden_builtins.h"
 #include "src/writer/wgsl/legalize.h"
+#include "src/writer/wgsl/spell_out.h"
 #include "src/writer/wgsl/statements.h"
 #include "src/writer/wgsl/survey.h"
 
@@ -245,9 +246,12 @@ absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
     return absl::UnimplementedError(
         "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
   }
-  const absl::StatusOr<std::unique_ptr<Module>> replaced = ReplaceHiddenBuiltins(given, options);
-  if (!replaced.ok()) return replaced.status();
-  const Module& input = *replaced ? **replaced : given;
+  std::unique_ptr<Module> copy;
+  for (const auto step : {SpellOutOperations, ReplaceHiddenBuiltins}) {
+    LOOPGUARD_ASSIGN_OR_RETURN(std::unique_ptr<Module> next, step(copy ? *copy : given, options));
+    if (next) copy = std::move(next);
+  }
+  const Module& input = copy ? *copy : given;
   Survey survey = SurveyModule(input);
   const absl::StatusOr<Legalized> legal = LegalizeIfNeeded(input, survey, options);
   if (!legal.ok()) return legal.status();

@@ -90,23 +90,23 @@ fn loops(n: i32) {
 //>   while true {
 //>     return;
 //>   }
-//>   loop {
-//>     let last = k == n;
-//>     continuing {
-//>       for (var i = 0; i < 2; i++) {
-//>         k++;
+//>   {
+//>     var last_kept = false;
+//>     loop {
+//>       let last = k == n;
+//>       last_kept = last;
+//>       continuing {
+//>         let v_1 = last_kept;
+//>         for (var i = 0; i < 2; i++) {
+//>           k++;
+//>         }
+//>         break if v_1;
 //>       }
-//>       break if last;
 //>     }
 //>   }
-//>   loop {
-//>     if !(k < n) {
-//>       break;
-//>     }
+//>   for (var by_kept = 0; k < n; k += by_kept) {
 //>     let by = k / 2;
-//>     continuing {
-//>       k += by;
-//>     }
+//>     by_kept = by;
 //>   }
 //> }
 // ---

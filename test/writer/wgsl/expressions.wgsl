@@ -70,13 +70,15 @@ fn order() {
 //> }
 //>
 //> fn order() {
-//>   n += next() * n;
+//>   n = n + next() * n;
 //>   let v_1 = next();
 //>   let v_2 = next();
-//>   grid[v_1][v_2][next()] += next();
-//>   let v_3 = &grid[n][next()];
-//>   let v_4 = next();
-//>   (*v_3).y = grid[v_4][n][n];
+//>   let v_3 = next();
+//>   let v_4 = &grid[v_1][v_2];
+//>   (*v_4)[v_3] = (*v_4)[v_3] + next();
+//>   let v_5 = &grid[n][next()];
+//>   let v_6 = next();
+//>   (*v_5).y = grid[v_6][n][n];
 //>   grid[next()][0] = grid[0][next()].wzyx;
 //>   let before = n;
 //>   next();

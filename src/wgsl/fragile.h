@@ -1,0 +1,66 @@
+// The spellings that are right by WGSL's rules, and that naga gets wrong. This finds them, and a
+// writer spells each out. docs/wgpu.md lists the faults.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "loopguard/ir/module.h"
+#include "loopguard/ir/views.h"
+
+namespace loopguard {
+
+// --- The order of evaluation. No output has these, whoever it is for.
+
+class EvaluationOrder {
+ public:
+  explicit EvaluationOrder(const Module& module) : module_(module) {}
+
+  // Whether `x op= e` has to be `x = x op e`, since `e` may write `x` and naga reads `x` last.
+  // `load` is that of `x`, in the block of `store`.
+  bool IsFragileUpdate(const MemoryView& load, InstId store);
+  // Whether `a && e` or `a || e` has to be an `if`, since naga always evaluates `e`, which is
+  // `block`. It may write, or call a loop whose proof rests on `a`.
+  bool IsFragileRightSide(BlockId block);
+
+ private:
+  enum Deeds : uint8_t { kWritesOutside = 1 << 0, kLoops = 1 << 1 };
+
+  uint8_t DeedsOf(InstId inst);
+  void Summarize();
+
+  const Module& module_;
+  IdMap<BlockId, uint8_t> deeds_;  // With those of inner blocks and callees. Filled on first use.
+};
+
+// An operand in a continuing block that the loop's body has computed. naga computes it again there,
+// from what the variables hold by then. It has to be handed over in a variable.
+struct LateUse {
+  InstId user;
+  uint32_t operand;
+};
+
+// `controls` has every loop, each after those around it.
+std::vector<LateUse> FindLateUses(const Module& module, std::span<const InstId> controls);
+
+// --- Integer operations, for a consumer with `Lapses::edge_cases`.
+
+enum class Remedy : uint8_t {
+  kMaskCount,     // `a << (b & 31u)`, and `>>`; `& 63u` for 64 bits.
+  kRaiseDivisor,  // `a / max(b, 1u)`, and `%`, if unsigned.
+  kMinOfMax,      // `min(max(a, low), high)` for `clamp`.
+  kOperand,       // `a` for an unsigned `abs`.
+  kCountZeros,    // `31u - countLeadingZeros(a)` for an unsigned `firstLeadingBit`.
+};
+
+struct FragileOperation {
+  InstId inst;
+  Remedy remedy;
+};
+
+// Those that may meet their edge case, in program order. A module without a loop has none, since no
+// proof rests on them.
+std::vector<FragileOperation> FindFragileOperations(const Module& module);
+
+}  // namespace loopguard

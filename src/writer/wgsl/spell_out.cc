@@ -1,0 +1,142 @@
+#include "src/writer/wgsl/spell_out.h"
+
+#include <string>
+#include <vector>
+
+#include "loopguard/ir/builder.h"
+#include "src/support/consumers.h"
+#include "src/support/status_macros.h"
+#include "src/transform/runner.h"
+#include "src/wgsl/early_operands.h"
+
+namespace loopguard::wgsl_writer {
+namespace {
+
+ValueId IntegerLike(Module& module, ValueId shape, uint64_t bits) {
+  const TypeId type = module.type_of(shape);
+  const ValueId lane = module.Int(ScalarOf(type), bits);
+  return IsScalar(type) ? lane : module.Splat(type, lane);
+}
+
+// Replaces the right operand of `inst` by `op` of it and `bound`.
+void BoundOperand(Builder& b, InstId inst, Op op, uint64_t bound) {
+  Module& module = b.module();
+  const ValueId operand = BinaryView(module, inst).rhs();
+  const ValueId bounded = b.Apply(op, {operand, IntegerLike(module, operand, bound)});
+  if (IsEarly(module, operand) && !IsLiteral(module, operand)) {
+    module.SetFlags(bounded, kOverrideExpression);
+  }
+  module.SetOperand(inst, 1, bounded);
+}
+
+void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
+  Builder b(module);
+  b.Before(inst);
+  const ValueId first = module.operands(inst)[0];
+  const uint32_t top_bit = module.type_info(inst).bits - 1U;
+  const auto replace = [&](Op op, ValueList operands) {
+    module.Replace(inst, op, operands.span());
+  };
+  switch (remedy) {
+    case Remedy::kMaskCount: return BoundOperand(b, inst, Op::kAnd, top_bit);
+    case Remedy::kRaiseDivisor: return BoundOperand(b, inst, Op::kMax, 1);
+    case Remedy::kMinOfMax: {
+      const ValueId raised = b.Apply(Op::kMax, {first, module.operands(inst)[1]});
+      return replace(Op::kMin, {raised, module.operands(inst)[2]});
+    }
+    case Remedy::kOperand: return replace(Op::kLet, {first});
+    case Remedy::kCountZeros: {
+      const ValueId zeros = b.Apply(Op::kCountLeadingZeros, {first});
+      return replace(Op::kSub, {IntegerLike(module, first, top_bit), zeros});
+    }
+  }
+}
+
+// Gives values of a loop's body their likeness in its continuing block.
+class Courier {
+ public:
+  explicit Courier(Module& module) : module_(module), b_(module) {}
+
+  // A pointer or a texture fits in no variable. It is made again, after its operands.
+  ValueId Deliver(ValueId wanted) {
+    const BlockId body = module_.DefiningBlock(wanted);
+    const LoopView loop(module_, module_[body].parent);
+    std::vector<ValueId> pending = {wanted};
+    while (!pending.empty()) {
+      const ValueId value = pending.back();
+      const size_t waiting = pending.size();
+      const bool fits = module_.types().layout(module_.type_of(value)).constructible;
+      if (!fits) {
+        for (const ValueId operand : module_.operands(value)) {
+          if (IsLate(operand, body) && !likeness_.Get(operand)) pending.push_back(operand);
+        }
+      }
+      if (pending.size() > waiting) continue;
+      pending.pop_back();
+      if (likeness_.Get(value)) continue;
+      likeness_.Set(value, fits ? ThroughVariable(loop, value) : Again(loop, value));
+    }
+    return likeness_.Get(wanted);
+  }
+
+ private:
+  bool IsLate(ValueId value, BlockId body) const {
+    return module_.DefiningBlock(value) == body && module_.op(value) != Op::kVar;
+  }
+
+  ValueId ThroughVariable(const LoopView& loop, ValueId value) {
+    b_.Before(module_[loop.initializer()].last);
+    const std::string name(module_.name(value));
+    const ValueId variable = b_.Var(name.empty() ? name : name + "_kept", module_.type_of(value));
+    b_.After(module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value);
+    b_.Store(variable, value);
+    return AtTop(loop, module_.NewInst(Op::kLoad, module_.type_of(value), {&variable, 1}));
+  }
+
+  ValueId Again(const LoopView& loop, InstId inst) {
+    std::vector<ValueId> operands(module_.operands(inst).begin(), module_.operands(inst).end());
+    for (ValueId& operand : operands) {
+      if (IsLate(operand, loop.body())) operand = likeness_.Get(operand);
+    }
+    return AtTop(loop, module_.NewInst(module_.op(inst), module_.type_of(inst), operands,
+                                       module_[inst].aux));
+  }
+
+  // Puts `inst` in the continuing block, after the earlier likenesses and before all else.
+  InstId AtTop(const LoopView& loop, InstId inst) {
+    if (!own_first_.Get(loop.id())) own_first_.Set(loop.id(), module_[loop.continuing()].first);
+    b_.Before(own_first_.Get(loop.id()));
+    return b_.Insert(inst);
+  }
+
+  Module& module_;
+  Builder b_;
+  IdMap<ValueId, ValueId> likeness_;
+  IdMap<InstId, InstId> own_first_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
+                                                           const PassOptions& options) {
+  if (!InfoOf(options.analysis.consumer).lapses.edge_cases) return nullptr;
+  const std::vector<FragileOperation> found = FindFragileOperations(module);
+  if (found.empty()) return nullptr;
+  auto copy = std::make_unique<Module>(module);
+  const auto spell_out = [&](Module& changed) {
+    for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
+    return absl::OkStatus();
+  };
+  const PassSpec pass = {.name = "spell-out-operations", .run = spell_out};
+  LOOPGUARD_RETURN_IF_ERROR(RunPassesOnValid(*copy, {&pass, 1}, options));
+  return copy;
+}
+
+void HandOverLateUses(Module& module, std::span<const LateUse> uses) {
+  Courier courier(module);
+  for (const auto& [user, operand] : uses) {
+    module.SetOperand(user, operand, courier.Deliver(module.operands(user)[operand]));
+  }
+}
+
+}  // namespace loopguard::wgsl_writer

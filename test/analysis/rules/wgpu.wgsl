@@ -1,0 +1,58 @@
+// run: analyze --for wgpu
+// Proofs that the output keeps, by spelling the operation out.
+fn spelled_out(a: u32, b: u32) {
+  let s = 1u << (a & 1u);
+  for (var i = 0u; i < 100u; i += s) {}  // expect: finite
+  let shifted = 255u >> a;
+  for (var i = 0u; i <= shifted; i++) {}  // expect: finite
+  let quotient = (a & 7u) / b;
+  for (var i = 0u; i <= quotient; i++) {}  // expect: finite
+  let clamped = clamp(a, b, 6u);
+  for (var i = 0u; i <= clamped; i++) {}  // expect: finite
+}
+
+// Signed division is proven only away from its edge cases.
+fn signed_division(a: i32, b: i32) {
+  let by_zero = (a & 7) / b;
+  for (var i = 0; i <= by_zero; i++) {}  // expect: conditional
+  let by_some = (a & 7) / ((b & 3) + 1);
+  for (var i = 0; i <= by_some; i++) {}  // expect: finite
+  let of_negative = a % 8;
+  for (var i = 0; i <= of_negative; i++) {}  // expect: conditional
+  let of_positive = (a & 255) % 8;
+  for (var i = 0; i <= of_positive; i++) {}  // expect: finite
+  for (var v = a; v != 0; v /= 10) {}  // expect: finite
+}
+
+fn conversions(a: u32) {
+  let negative = u32(f32(a & 255u) - 1.0);
+  for (var i = 0u; i <= negative; i++) {}  // expect: conditional
+  let positive = u32(f32(a & 255u) + 1.0);
+  for (var i = 0u; i <= positive; i++) {}  // expect: finite
+}
+
+// An entry check would move the read out of its place, and GL checks no index.
+@group(0) @binding(0) var<storage> ends: array<u32>;
+fn reads(k: u32) {
+  for (var i = 0u; i <= ends[k]; i++) {}  // expect: unknown
+}
+
+@compute @workgroup_size(1)
+fn main(@builtin(num_workgroups) groups: vec3u) {
+  for (var i = 0u; i <= groups.x - 1u; i++) {}  // expect: conditional
+}
+// ---
+// run: analyze
+// The same loops, where WGSL's meaning is kept.
+@group(0) @binding(0) var<storage> ends: array<u32>;
+@compute @workgroup_size(1)
+fn main(@builtin(num_workgroups) groups: vec3u, @builtin(workgroup_id) id: vec3u) {
+  let by_zero = i32(id.x & 7) / i32(id.y);
+  for (var i = 0; i <= by_zero; i++) {}  // expect: finite
+  let of_negative = i32(id.x) % 8;
+  for (var i = 0; i <= of_negative; i++) {}  // expect: finite
+  let negative = u32(f32(id.x & 255u) - 1.0);
+  for (var i = 0u; i <= negative; i++) {}  // expect: finite
+  for (var i = 0u; i <= ends[id.x]; i++) {}  // expect: conditional
+  for (var i = 0u; i <= groups.x - 1u; i++) {}  // expect: finite
+}
