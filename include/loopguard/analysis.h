@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -111,6 +112,29 @@ enum class Obstacle : uint8_t {
   kNeverEnds,
   kUndefined,  // The counter or its test may be an undefined value.
   kBudget,
+  kMayWrap,        // The counter may wrap before it fails its test.
+  kStepMayStall,   // Its step may be one that does not advance it, such as 0.
+  kMidpointWraps,  // A binary search takes `(low + high) / 2`.
+};
+
+// A change to a loop that would give it a proof. If none was found, counting its trips always does.
+struct Hint {
+  // Limits within which a value is to be kept.
+  struct Clamp {
+    enum class Part : uint8_t { kStart, kStep, kBound };
+
+    Part part = Part::kBound;
+    TypeId type = {};
+    std::optional<uint64_t> least = {};  // The bits of a number of `type`.
+    std::optional<uint64_t> most = {};
+    ValueId value = {};  // If the loop's own code shows it, and it is no constant.
+  };
+
+  bool empty() const { return test == Op::kNone && clamps.empty() && !upper_end.variable; }
+
+  Op test = Op::kNone;  // kLess or kGreater, if the counter is to be compared so instead.
+  std::vector<Clamp> clamps = {};
+  Counter upper_end = {};  // For kMidpointWraps, whose counter is the lower end.
 };
 
 // A trip is an entry to the continuing block.
@@ -122,11 +146,13 @@ struct Finite {
 struct Conditional {
   Ranking ranking;
   EntryExpression test;  // True exactly when the loop ends.
+  Hint hint = {};
 };
 struct Unknown {
   Obstacle obstacle = Obstacle::kNoCounter;
   InstId culprit = {};
   Counter counter = {};  // If there is one.
+  Hint hint = {};
 };
 using Verdict = std::variant<Unknown, Finite, Conditional>;
 
@@ -223,8 +249,10 @@ struct UnprovenLoop {
 std::vector<UnprovenLoop> FindUnprovenLoops(const Module& module,
                                             const AnalysisOptions& options = {});
 
-// The verdict's reason, as a sentence that the shader's author can act on.
-std::string Explain(const Module& module, const LoopInfo& loop);
+// The verdict's reason, as a sentence that the shader's author can act on. `name_line` gives the
+// words for a line of the input, by default "line N".
+std::string Explain(const Module& module, const LoopInfo& loop,
+                    const std::function<std::string(uint32_t)>& name_line = {});
 
 // For people who work on proofs: each loop's terms, facts and ranges, and the rule that proves it.
 // The layout may change.

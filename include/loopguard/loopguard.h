@@ -54,6 +54,9 @@ struct LoopReport {
   bool assumes_signed_wrap = false;
   bool assumes_known_call_sites = false;
   std::string reason;  // For people. Its wording may change.
+  // In WGSL with `#line`, `line` is of this file, if it is not empty, and differs from the input's.
+  std::string file = {};
+  uint32_t input_line = 0;
 };
 
 struct Hardened {

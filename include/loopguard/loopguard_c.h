@@ -145,6 +145,8 @@ const loopguard_resource* loopguard_result_resource(const loopguard_result* resu
 
 uint32_t loopguard_diagnostic_line(const loopguard_diagnostic* diagnostic);
 uint32_t loopguard_diagnostic_column(const loopguard_diagnostic* diagnostic);
+/* What a `#line` says that the line is of, or empty for the input itself. So for a loop. */
+const char* loopguard_diagnostic_file(const loopguard_diagnostic* diagnostic);
 const char* loopguard_diagnostic_message(const loopguard_diagnostic* diagnostic);
 /* "name:line:column: error: message", and the source line. */
 const char* loopguard_diagnostic_text(const loopguard_diagnostic* diagnostic);
@@ -152,6 +154,8 @@ const char* loopguard_diagnostic_text(const loopguard_diagnostic* diagnostic);
 const char* loopguard_loop_function(const loopguard_loop* loop);
 uint32_t loopguard_loop_line(const loopguard_loop* loop);
 uint32_t loopguard_loop_column(const loopguard_loop* loop);
+const char* loopguard_loop_file(const loopguard_loop* loop);
+uint32_t loopguard_loop_input_line(const loopguard_loop* loop); /* Whatever a `#line` says. */
 uint32_t loopguard_loop_depth(const loopguard_loop* loop);
 loopguard_verdict loopguard_loop_verdict(const loopguard_loop* loop);
 loopguard_assumptions loopguard_loop_assumptions(const loopguard_loop* loop);

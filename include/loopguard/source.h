@@ -22,9 +22,10 @@ struct Source {
 
 // An error as data, for callers that lay out their own messages.
 struct Diagnostic {
-  uint32_t line = 0;    // From 1, or 0 if the error has no place in a text.
-  uint32_t column = 0;  // From 1, in Unicode code points.
-  std::string message;  // Without file name, position or source line.
+  uint32_t line = 0;      // From 1, or 0 if the error has no place in a text.
+  uint32_t column = 0;    // From 1, in Unicode code points.
+  std::string message;    // Without file name, position or source line.
+  std::string file = {};  // What a `#line` says that `line` is of, or empty for the input itself.
 };
 
 // The parts of an error that loopguard returned. `status.message()` is the form for people.

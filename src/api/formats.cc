@@ -16,6 +16,7 @@
 #include "src/reader/text/reader.h"
 #endif
 #ifdef LOOPGUARD_WGSL_READER
+#include "src/reader/wgsl/loop_heads.h"
 #include "src/reader/wgsl/reader.h"
 #endif
 #ifdef LOOPGUARD_SPIRV_READER
@@ -124,6 +125,15 @@ absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
     if (!module.ok()) LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, language));
     return module;
   });
+}
+
+std::vector<std::string> LoopHeads([[maybe_unused]] std::string_view text,
+                                   [[maybe_unused]] Language language,
+                                   std::span<const LineColumn> keywords) {
+#ifdef LOOPGUARD_WGSL_READER
+  if (language == Language::kWgsl) return WgslLoopHeads(text, keywords);
+#endif
+  return std::vector<std::string>(keywords.size(), "loop");
 }
 
 absl::StatusOr<std::string> WriteModule(Module module, Language language,

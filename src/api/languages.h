@@ -1,10 +1,14 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "loopguard/formats.h"
 #include "src/api/targets.h"
+#include "src/support/line_map.h"
 
 namespace loopguard {
 
@@ -29,6 +33,10 @@ inline const LanguageInfo& InfoOf(Language language) {
 // kFailedPrecondition, with the cause, unless CanRead or CanWrite.
 absl::Status CheckReader(Language language);
 absl::Status CheckWriter(Language language);
+
+// Some words for each loop of a valid input, which stay the same when other code changes.
+std::vector<std::string> LoopHeads(std::string_view text, Language language,
+                                   std::span<const LineColumn> keywords);
 
 // WriteModule, for a module whose input was of a known size and whose passes may be observed.
 absl::StatusOr<std::string> PrepareAndWrite(Module&& module, const Destination& to,

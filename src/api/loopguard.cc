@@ -91,9 +91,9 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   Hardened hardened;
   if (options.report) {
     options.passes.analysis = ForReport(options.passes.analysis);
-    options.passes.on_verdicts = [&hardened, callers = std::move(options.passes.on_verdicts)](
+    options.passes.on_verdicts = [&, callers = std::move(options.passes.on_verdicts)](
                                      const Module& module, const LoopAnalysis& analysis) {
-      hardened.loops = ReportLoops(module, analysis);
+      hardened.loops = ReportLoops(module, analysis, OriginsOf(source, options.from));
       if (callers) callers(module, analysis);
     };
   }
@@ -107,7 +107,8 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
 absl::StatusOr<std::vector<LoopReport>> AnalyzeSource(const Source& source,
                                                       const Options& options) {
   LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadAndRun(source, {}, options));
-  return ReportLoops(module, LoopAnalysis(module, ForReport(options.passes.analysis)));
+  return ReportLoops(module, LoopAnalysis(module, ForReport(options.passes.analysis)),
+                     OriginsOf(source, options.from));
 }
 
 absl::StatusOr<std::string> TransformSource(const Source& source, std::span<const PassSpec> passes,

@@ -1,5 +1,7 @@
 #include "src/api/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,7 +11,8 @@
 namespace loopguard {
 namespace {
 
-// For the names of all loops' functions, and for all reasons. Each loop has an equal share.
+// For the names of all loops' functions, or of their files, and for all reasons. Each loop has an
+// equal share.
 constexpr size_t kReportedNameBytes = size_t{4} << 20;
 constexpr size_t kReportedReasonBytes = size_t{16} << 20;
 
@@ -28,15 +31,22 @@ AnalysisOptions ForReport(AnalysisOptions options) {
   return options;
 }
 
-std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis) {
+std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis,
+                                    const LineOrigins& origins) {
   std::vector<LoopReport> loops;
   const size_t count = analysis.loops().size();
   loops.reserve(count);
   for (const LoopInfo& info : analysis.loops()) {
     const SourcePosition position = module.position(info.loop.id());
+    const Origin origin = origins.Of(position.line);
+    const auto name_line = [&](uint32_t input_line) {
+      const auto [file, line] = origins.Of(input_line);
+      return fmt::format("line {}{}", line,
+                         file == origin.file || file.empty() ? "" : " of " + file);
+    };
     loops.push_back({
         .function = Abridged(module[info.function].name, kReportedNameBytes / count),
-        .line = position.line,
+        .line = origin.line,
         .column = position.column,
         .depth = info.depth,
         .verdict = VerdictOf(info),
@@ -44,13 +54,15 @@ std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& an
         .max_trip_count = info.max_trip_count(),
         .assumes_signed_wrap = info.assumptions.signed_wrap,
         .assumes_known_call_sites = info.assumptions.call_sites,
-        .reason = Abridged(Explain(module, info), kReportedReasonBytes / count),
+        .reason = Abridged(Explain(module, info, name_line), kReportedReasonBytes / count),
+        .file = Abridged(origin.file, kReportedNameBytes / count),
+        .input_line = position.line,
     });
   }
 
   // Program order is source order already, unless a compiler has moved the functions.
   const auto precedes = [](const LoopReport& a, const LoopReport& b) {
-    return std::pair(a.line, a.column) < std::pair(b.line, b.column);
+    return std::pair(a.input_line, a.column) < std::pair(b.input_line, b.column);
   };
   if (!std::is_sorted(loops.begin(), loops.end(), precedes)) {
     std::stable_sort(loops.begin(), loops.end(), precedes);

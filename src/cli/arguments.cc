@@ -92,6 +92,14 @@ bool SetFailOn(Arguments& arguments, std::string_view value) {
   return value == "unknown" || value == "conditional";
 }
 
+bool SetFormat(Arguments& arguments, std::string_view value) {
+  constexpr std::array<std::string_view, 4> kNames = {"text", "json", "github", "sarif"};
+  const auto* name = std::find(kNames.begin(), kNames.end(), value);
+  arguments.format = static_cast<ReportFormat>(name - kNames.begin());
+  arguments.omits_refusals = false;
+  return name != kNames.end();
+}
+
 bool AddOverride(Arguments& arguments, std::string_view value) {
   const auto [name, number] = SplitAt('=', value);
   arguments.options.passes.overrides.push_back({name, number});
@@ -117,7 +125,8 @@ constexpr Flag Switch(std::string_view name, uint8_t commands, std::string_view 
 constexpr Flag kFlags[] = {
     {"-o", "FILE", kWriters, "Write here, not to standard output",
      [](Arguments& a, std::string_view v) { return SetText(a.output, v); }},
-    {"--out-dir", "DIR", kHarden, "Write each output here, under its input's name",
+    {"--out-dir", "DIR", kHarden,
+     "Write each output here, under its input's name or path in its folder",
      [](Arguments& a, std::string_view v) { return SetText(a.out_dir, v); }},
     {"--to", "wgsl|spirv|msl|hlsl|ir", kWriters, "The output's language; by default the input's",
      [](Arguments& a, std::string_view v) {
@@ -135,13 +144,25 @@ constexpr Flag kFlags[] = {
            [](Arguments& a) { a.options.passes.entry_checks = false; }),
     {"--counter-start", "N", kWriters, "The trips that a counter allows; by default 2^64 - 1",
      [](Arguments& a, std::string_view v) { return SetNumber(a.options.passes.counter_start, v); }},
-    Switch("--json", kAnalyze, "Print one line of JSON per file",
-           [](Arguments& a) { a.json = true; }),
+    {"--format", "text|json|github|sarif", kAnalyze, "The form of the report", SetFormat},
+    Switch("--json", kAnalyze, "As --format json, with no line for a file that is refused",
+           [](Arguments& a) {
+             a.format = ReportFormat::kJson;
+             a.omits_refusals = true;
+           }),
+    Switch("--guarded-only", kAnalyze, "List only the loops that get a guard",
+           [](Arguments& a) { a.guarded_only = true; }),
     Switch("--dump-proofs", kAnalyze,
            "Print each loop's terms, facts and ranges, to standard error",
            [](Arguments& a) { a.dump_proofs = true; }),
     {"--fail-on", "conditional|unknown", kAnalyze, "Exit with 1 on this verdict or a worse one",
      SetFailOn},
+    {"--baseline", "FILE", kAnalyze, "Accepted loops; --fail-on fires only for new or worse ones",
+     [](Arguments& a, std::string_view v) {
+       return SetText(a.baseline, v) && v != kStandardStream;
+     }},
+    Switch("--update-baseline", kAnalyze, "Write the baseline, accepting the loops as they are",
+           [](Arguments& a) { a.update_baseline = true; }),
     {"--passes", "NAME[=N],...", kOpt, "The passes to run, in order",
      [](Arguments& a, std::string_view v) {
        if (!v.empty()) a.pass_lists.emplace_back(v);
@@ -208,6 +229,9 @@ absl::Status CheckCombination(const Arguments& arguments) {
   if (inputs.empty()) return Wrong("no input file; '-' reads standard input");
   if (from_stdin > 1) return Wrong("standard input can be read only once");
   if (arguments.command == kOpt && inputs.size() > 1) return Wrong("opt takes one file");
+  if (arguments.update_baseline && arguments.baseline.empty()) {
+    return Wrong("--update-baseline needs --baseline FILE");
+  }
   if (arguments.out_dir.empty()) {
     if (arguments.command == kHarden && inputs.size() > 1) {
       return Wrong("several inputs need --out-dir");
@@ -278,7 +302,7 @@ std::string Help(Command command) {
     }
     text +=
         "\nExamples:\n  loopguard harden blur.wgsl -o blur.safe.wgsl\n"
-        "  loopguard analyze shaders/*.wgsl --fail-on unknown\n"
+        "  loopguard analyze shaders --fail-on unknown\n"
         "\n'loopguard COMMAND --help' lists the options, and --version prints the version.\n";
   } else {
     const CommandInfo& info = InfoOf(command);
@@ -295,7 +319,8 @@ std::string Help(Command command) {
     text += HelpRows(ListTargetPasses());
   }
   return text +
-         "\nA FILE ends in .wgsl, .spv or .ir. '-' is standard input, by default WGSL.\n"
+         "\nA FILE ends in .wgsl, .spv or .ir, or is a folder. '-' is standard input, by default "
+         "WGSL.\n"
          "Exit status: 0 done, 1 input refused or --fail-on fired, 2 wrong usage, 3 our fault.\n";
 }
 

@@ -15,6 +15,8 @@ namespace loopguard::cli {
 // Bits, so that a flag can list the commands that take it.
 enum Command : uint8_t { kNoCommand = 0, kHarden = 1, kAnalyze = 2, kOpt = 4, kValidate = 8 };
 
+enum class ReportFormat : uint8_t { kText, kJson, kGithub, kSarif };
+
 struct Arguments {
   Command command = kNoCommand;
   bool help = false;
@@ -26,7 +28,11 @@ struct Arguments {
   std::string out_dir;
   std::string binding_map;
 
-  bool json = false;
+  ReportFormat format = ReportFormat::kText;
+  bool omits_refusals = false;  // Readers of --json expect "loops" on every line.
+  bool guarded_only = false;
+  std::string baseline;
+  bool update_baseline = false;
   bool dump_proofs = false;
   std::optional<LoopReport::Verdict> fail_on;
 

@@ -38,6 +38,10 @@ class InputReader {
 // a device, a pipe or an open descriptor such as `/dev/stdout` is added to.
 absl::Status WriteOutput(const std::string& path, std::string_view bytes);
 
+inline absl::Status Print(std::string_view text) {
+  return WriteOutput(std::string(kStandardStream), text);
+}
+
 // Creates a directory and its parents, where they are missing.
 absl::Status MakeDirectories(const std::string& path);
 

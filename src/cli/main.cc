@@ -12,6 +12,7 @@
 #include "src/api/outcome.h"
 #include "src/cli/arguments.h"
 #include "src/cli/files.h"
+#include "src/cli/gate.h"
 #include "src/cli/jobs.h"
 #include "src/cli/pass_log.h"
 #include "src/cli/reports.h"
@@ -34,10 +35,6 @@ uint32_t ReportUsage(const absl::Status& status) {
   return LOOPGUARD_STATUS_BAD_OPTIONS;
 }
 
-absl::Status Print(std::string_view text) {
-  return WriteOutput(std::string(kStandardStream), text);
-}
-
 absl::Status RefuseUnknownLanguage(const Source& source) {
   LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, Language::kSpirv));
   return InFile(source, absl::FailedPreconditionError(
@@ -46,11 +43,10 @@ absl::Status RefuseUnknownLanguage(const Source& source) {
 
 // What one job leaves to the next.
 struct Progress {
-  InputReader reader;
-  bool has_out_dir = false;
-  // These are written after the last.
-  Tally tally;
-  std::string binding_map;
+  Gate gate;
+  InputReader reader = {};
+  std::string made_folder = {};
+  std::string binding_map = {};  // It is written after the last.
 };
 
 absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_view bytes,
@@ -60,9 +56,10 @@ absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_vie
     return InFile({InputName(job.input), ""},
                   absl::FailedPreconditionError("SPIR-V is not written to a terminal; give -o"));
   }
-  if (!arguments.out_dir.empty() && !progress.has_out_dir) {
-    LOOPGUARD_RETURN_IF_ERROR(MakeDirectories(arguments.out_dir));
-    progress.has_out_dir = true;
+  if (!arguments.out_dir.empty()) {
+    const std::string folder = job.output.substr(0, job.output.rfind('/'));
+    if (folder != progress.made_folder) LOOPGUARD_RETURN_IF_ERROR(MakeDirectories(folder));
+    progress.made_folder = folder;
   }
   LOOPGUARD_RETURN_IF_ERROR(WriteOutput(job.output, bytes));
   if (arguments.options.to || arguments.output.empty()) return absl::OkStatus();
@@ -86,12 +83,13 @@ absl::Status PrintProofs(const Source& source, const Options& options) {
 }
 
 absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progress) {
+  LOOPGUARD_RETURN_IF_ERROR(job.status);
   LOOPGUARD_ASSIGN_OR_RETURN(const std::string_view bytes, progress.reader.Read(job.input));
   const Source source = {InputName(job.input), bytes};
   if (!job.from) return RefuseUnknownLanguage(source);
   Options options = arguments.options;
   options.from = *job.from;
-  PassLog log(arguments, source.name);
+  PassLog log(arguments, source, options.from);
   if (log.is_wanted()) options.passes.observer = &log;
 
   if (arguments.command == kHarden) {
@@ -108,14 +106,9 @@ absl::Status RunJob(const Arguments& arguments, const Job& job, Progress& progre
     return Deliver(arguments, job, output, progress);
   }
   if (arguments.command == kAnalyze) {
-    LOOPGUARD_ASSIGN_OR_RETURN(const std::vector<LoopReport> loops, Analyze(source, options));
-    progress.tally.Add(loops);
+    LOOPGUARD_ASSIGN_OR_RETURN(std::vector<LoopReport> loops, Analyze(source, options));
     if (arguments.dump_proofs) LOOPGUARD_RETURN_IF_ERROR(PrintProofs(source, options));
-    const Allowance allowance(bytes.size());
-    const absl::StatusOr<std::string> report = arguments.json
-                                                   ? ReportAsJson(job.input, loops, allowance)
-                                                   : ReportForPeople(source.name, loops, allowance);
-    return report.ok() ? Print(*report) : InFile(source, report.status());
+    return progress.gate.Add(job, source, std::move(loops));
   }
   return Check(source, options);
 }
@@ -128,17 +121,21 @@ uint32_t Run(std::span<char* const> words) {
   const absl::StatusOr<std::vector<Job>> jobs = PlanJobs(*arguments);
   if (!jobs.ok()) return ReportUsage(jobs.status());
 
-  uint32_t worst = LOOPGUARD_STATUS_OK;
-  Progress progress;
-  for (const Job& job : *jobs) worst = std::max(worst, Report(RunJob(*arguments, job, progress)));
+  Progress progress = {Gate(*arguments)};
+  const bool analyzes = arguments->command == kAnalyze;
+  uint32_t worst = analyzes ? Report(progress.gate.Start()) : uint32_t{LOOPGUARD_STATUS_OK};
+  if (worst != LOOPGUARD_STATUS_OK) return worst;
+  for (const Job& job : *jobs) {
+    const absl::Status status = RunJob(*arguments, job, progress);
+    const bool is_recorded = analyzes && !status.ok();
+    worst = std::max({worst, OutcomeOf(status),
+                      Report(is_recorded ? progress.gate.Refuse(job, status) : status)});
+  }
   if (!progress.binding_map.empty()) {
     worst = std::max(worst, Report(WriteOutput(arguments->binding_map, progress.binding_map)));
   }
-  const Tally& tally = progress.tally;
-  if (tally.files() != 0 && !arguments->json) {
-    worst = std::max(worst, Report(Print(tally.Summary())));
-  }
-  if (arguments->fail_on && tally.Reaches(*arguments->fail_on)) {
+  if (analyzes) worst = std::max(worst, Report(progress.gate.Finish()));
+  if (progress.gate.fails()) {
     worst = std::max<uint32_t>(worst, LOOPGUARD_STATUS_REFUSED);
   }
   return worst;

@@ -10,9 +10,11 @@ namespace loopguard::cli {
 
 void PassLog::OnRemark(const Remark& remark) {
   if (!arguments_.remarks) return;
-  PrintError(EscapeForTerminal(fmt::format("{}:{}:{}: remark: {}: {}", file_, remark.position.line,
-                                           remark.position.column, remark.pass, remark.reason)) +
-             '\n');
+  const auto [file, line] = origins_.Of(remark.position.line);
+  PrintError(
+      EscapeForTerminal(fmt::format("{}:{}:{}: remark: {}: {}", file.empty() ? file_ : file, line,
+                                    remark.position.column, remark.pass, remark.reason)) +
+      '\n');
 }
 
 void PassLog::AfterPass(const PassSpec& pass, const Module& module,

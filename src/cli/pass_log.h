@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "loopguard/passes.h"
+#include "src/api/report.h"
 #include "src/cli/arguments.h"
 
 namespace loopguard::cli {
@@ -10,7 +11,10 @@ namespace loopguard::cli {
 // Prints to standard error what --print-after-each, --time-passes and --remarks ask for.
 class PassLog : public PassObserver {
  public:
-  PassLog(const Arguments& arguments, std::string_view file) : arguments_(arguments), file_(file) {}
+  PassLog(const Arguments& arguments, const Source& source, Language language)
+      : arguments_(arguments),
+        file_(source.name),
+        origins_(OriginsOf(arguments.remarks ? source : Source(), language)) {}
 
   bool is_wanted() const {
     return arguments_.print_after_each || arguments_.time_passes || arguments_.remarks;
@@ -26,6 +30,7 @@ class PassLog : public PassObserver {
 
   const Arguments& arguments_;
   std::string_view file_;
+  LineOrigins origins_;
 };
 
 }  // namespace loopguard::cli

@@ -15,6 +15,12 @@ size_t LineBreakSize(std::string_view text) {
   return !text.empty() && text[0] >= '\n' && text[0] <= '\r' ? 1 : 0;
 }
 
+size_t LineSize(std::string_view text) {
+  size_t size = 0;
+  while (size < text.size() && LineBreakSize(text.substr(size)) == 0) ++size;
+  return size;
+}
+
 LineMap::Builder::Builder(std::string_view text) : text_(text) {
   runs_.reserve((text.size() / 24) + 4);
   runs_.push_back({static_cast<uint32_t>(ContentStart(text)), {}});

@@ -16,6 +16,8 @@ struct LineColumn {
 // The size of the line break that `text` starts with, or 0. The line breaks are WGSL's: LF, VT, FF,
 // CR, CR LF, U+0085, U+2028 and U+2029.
 size_t LineBreakSize(std::string_view text);
+// The size of the first line of `text`, without its line break.
+size_t LineSize(std::string_view text);
 
 // Turns byte offsets into lines and columns. A query a little after the last takes constant time,
 // and any other takes logarithmic time, however long the lines are.

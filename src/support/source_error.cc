@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "src/support/escape.h"
 #include "src/support/line_map.h"
+#include "src/support/line_origins.h"
 #include "src/support/status_macros.h"
 #include "src/support/utf8.h"
 
@@ -22,6 +23,8 @@ namespace {
 constexpr char kPayloadUrl[] = "loopguard/Diagnostic";
 // Marks an error that has that payload, and does not name its file yet.
 constexpr char kUnnamedUrl[] = "loopguard/Unnamed";
+// The file that a `#line` names.
+constexpr char kFileUrl[] = "loopguard/File";
 
 // How much of a long line is shown on either side of the caret.
 constexpr size_t kContextBytes = 100;
@@ -81,20 +84,27 @@ std::string FirstLine(std::string_view text) {
 
 }  // namespace
 
-absl::Status SourceError(const Source& source, size_t offset, std::string_view message) {
-  const LineColumn position = LineMap(source.text).At(offset);
-  const size_t start = ContentStart(source.text);
-  const std::string_view text = source.text.substr(start);
-  offset = std::clamp(offset, start, source.text.size()) - start;
-
+std::string Excerpt(std::string_view text, size_t offset) {
+  const size_t start = ContentStart(text);
+  offset = std::clamp(offset, start, text.size()) - start;
+  text.remove_prefix(start);
   const std::string before = LineBefore(text, offset);
   const size_t indent =
       before.size() - std::count_if(before.begin(), before.end(), IsContinuationByte);
+  return fmt::format("{}{}\n{}^", before, FirstLine(text.substr(offset)), std::string(indent, ' '));
+}
+
+absl::Status SourceError(const Source& source, size_t offset, std::string_view message) {
+  const LineColumn position = LineMap(source.text).At(offset);
+  const Origin origin = LineOrigins(source.text).Of(position.line);
   const std::string escaped = EscapeForTerminal(message);
   const std::string shown = fmt::format(
-      "{}:{}:{}: error: {}\n{}{}\n{}^", EscapeForTerminal(source.name), position.line,
-      position.column, escaped, before, FirstLine(text.substr(offset)), std::string(indent, ' '));
-  return MakeError(absl::StatusCode::kInvalidArgument, shown, position, escaped);
+      "{}:{}:{}: error: {}\n{}", EscapeForTerminal(origin.file.empty() ? source.name : origin.file),
+      origin.line, position.column, escaped, Excerpt(source.text, offset));
+  absl::Status status =
+      MakeError(absl::StatusCode::kInvalidArgument, shown, {origin.line, position.column}, escaped);
+  if (!origin.file.empty()) status.SetPayload(kFileUrl, absl::Cord(origin.file));
+  return status;
 }
 
 absl::Status FileError(const Source& source, std::string_view message) {
@@ -153,7 +163,8 @@ Diagnostic GetDiagnostic(const absl::Status& status) {
   }
   const std::string payload(*cord);
   std::memcpy(static_cast<void*>(&position), payload.data(), sizeof position);
-  return {position.line, position.column, payload.substr(sizeof position)};
+  return {position.line, position.column, payload.substr(sizeof position),
+          std::string(status.GetPayload(kFileUrl).value_or(absl::Cord()))};
 }
 
 }  // namespace loopguard

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -11,7 +12,10 @@
 
 namespace loopguard {
 
-// "name:line:column: error: message", then the source line and a caret under byte `offset`.
+// The line of `text` that holds byte `offset`, and a second line with a caret under that byte.
+std::string Excerpt(std::string_view text, size_t offset);
+
+// "name:line:column: error: message", then the excerpt. A `#line` changes the name and the line.
 // `message` is one line, and may quote the source: it is escaped here.
 absl::Status SourceError(const Source& source, size_t offset, std::string_view message);
 

@@ -1,3 +1,6 @@
 if(LOOPGUARD_COMMAND)
-  add_test(NAME cli COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.py $<TARGET_FILE:loopguard>)
+  foreach(name IN ITEMS cli gate guides hints)
+    add_test(NAME ${name}
+      COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:loopguard>)
+  endforeach()
 endif()

@@ -55,6 +55,14 @@ class Quoter {
     return text;
   }
 
+  std::string Of(ValueId value) const { return Of(value, kMaxQuotedDepth).text; }
+
+  std::string Number(TypeId type, uint64_t bits) const {
+    const int spare = 64 - types_[type].bits;
+    return types_[type].is_signed ? std::to_string(static_cast<int64_t>(bits << spare) >> spare)
+                                  : std::to_string(bits);
+  }
+
   // The opposite of a test.
   std::string Failure(const EntryExpression& test) const {
     const EntryExpression::Node& top = test.nodes.back();
@@ -112,11 +120,7 @@ class Quoter {
 
   Quote Of(const EntryExpression& expression, uint32_t index) const {
     const EntryExpression::Node& node = expression.nodes[index];
-    if (node.op == Op::kConstant) {
-      const int spare = types_[node.type].is_signed ? 64 - types_[node.type].bits : 0;
-      return {spare != 0 ? std::to_string(static_cast<int64_t>(node.bits << spare) >> spare)
-                         : std::to_string(node.bits)};
-    }
+    if (node.op == Op::kConstant) return {Number(node.type, node.bits)};
     if (node.value) {
       const Quote whole = Of(node.value, kMaxQuotedDepth);
       TypeId type = module_.type_of(node.value);
@@ -181,68 +185,113 @@ std::string Why(const Quoter& quoter, const Ranking& ranking) {
                               {"{each_moves}", absl::StrJoin(each, " or ")}});
 }
 
-std::string Why(const Quoter& quoter, const Conditional& conditional) {
-  const EntryExpression& test = conditional.test;
-  const std::string inputs = quoter.Inputs(test);
-  if (test.constant())
-    return fmt::format("ends if {} is evaluated only once; put it in a let before the loop",
-                       inputs);
-  const std::string when = test.nodes.size() > kMaxQuotedNodes ? "for some values of " + inputs
-                                                               : "when " + quoter.Failure(test);
-  return fmt::format("never ends {}; clamp {} to remove the check", when, inputs);
+// Such as "use min(n, 100) as the bound".
+std::string Advice(const Quoter& quoter, const Hint::Clamp& clamp, const std::string& counter) {
+  constexpr std::string_view kParts[] = {"start", "step", "bound"};
+  const std::string_view part = kParts[static_cast<size_t>(clamp.part)];
+  const std::string first = quoter.Number(clamp.type, clamp.least ? *clamp.least : *clamp.most);
+  const std::string second =
+      clamp.least && clamp.most ? quoter.Number(clamp.type, *clamp.most) : "";
+  if (clamp.value) {
+    const std::string value = quoter.Of(clamp.value);
+    if (!second.empty()) {
+      return fmt::format("use clamp({}, {}, {}) as the {}", value, first, second, part);
+    }
+    return fmt::format("use {}({}, {}) as the {}", clamp.least ? "max" : "min", value, first, part);
+  }
+  return fmt::format("make the {} of {} at {} {}{}", part, counter, clamp.least ? "least" : "most",
+                     first, second.empty() ? "" : " and at most " + second);
 }
 
-std::string Why(const Quoter& quoter, const Unknown& unknown, uint32_t line) {
+std::string Advice(const Quoter& quoter, const Hint& hint, const std::string& counter) {
+  if (hint.empty()) return "count the trips in a new u32 and leave at a limit, such as 65536";
+  std::vector<std::string> changes;
+  if (hint.upper_end.variable) {
+    const std::string upper = quoter.Of(hint.upper_end);
+    changes.push_back(fmt::format("write {0} + ({1} - {0}) / 2", counter, upper));
+    if (hint.test != Op::kNone) {
+      changes.push_back(
+          fmt::format("go on while {0} < {1}, with {1} just past the range", counter, upper));
+    }
+  } else if (hint.test != Op::kNone) {
+    changes.push_back(fmt::format("go on while {} {} the bound", counter, SymbolOf(hint.test)));
+  }
+  for (const Hint::Clamp& clamp : hint.clamps) changes.push_back(Advice(quoter, clamp, counter));
+  return absl::StrJoin(changes, ", and ");
+}
+
+std::string Why(const Quoter& quoter, const Conditional& conditional) {
+  const auto& [ranking, test, hint] = conditional;
+  if (test.constant()) {
+    return fmt::format("ends if {} is evaluated only once; put it in a let before the loop",
+                       quoter.Inputs(test));
+  }
+  const std::string counter =
+      quoter.Of(ranking.counters.empty() ? Counter() : ranking.counters[0].counter);
+  const std::string advice = Advice(quoter, hint, counter);  // It has first call on the quotes.
+  const std::string when = test.nodes.size() > kMaxQuotedNodes
+                               ? "for some values of " + quoter.Inputs(test)
+                               : "when " + quoter.Failure(test);
+  return fmt::format("never ends {}; {}", when, advice);
+}
+
+// `at` is " on line 3", or empty.
+std::string Cause(const Quoter& quoter, const Unknown& unknown, const std::string& at) {
   const std::string name = quoter.Of(unknown.counter);
-  const std::string at = line == 0 ? "" : fmt::format(" on line {}", line);
-  const std::string_view limit = "count the trips and leave at a limit";
   switch (unknown.obstacle) {
-    case Obstacle::kNoExit: return fmt::format("nothing leaves the loop; {}", limit);
-    case Obstacle::kNoCounter:
-      return fmt::format("the exit{} depends on no counter; {}", at, limit);
+    case Obstacle::kNoExit: return "nothing leaves the loop";
+    case Obstacle::kNoCounter: return fmt::format("the exit{} depends on no counter", at);
     case Obstacle::kSharedMemory:
-      return fmt::format("the exit depends on memory, read{}, that other invocations may write; {}",
-                         at, limit);
+      return fmt::format("the exit depends on memory, read{}, that other invocations may write",
+                         at);
     case Obstacle::kCounterWritten:
-      return fmt::format("the call or store{} may change {}; count in a variable of its own", at,
-                         name);
-    case Obstacle::kTestSkipped:
-      return fmt::format("a trip can go round the exit{}; test {} on every path", at, name);
+      return fmt::format("the call or store{} may change {}", at, name);
+    case Obstacle::kTestSkipped: return fmt::format("a trip can go round the exit{}", at);
     case Obstacle::kNoProgress:
-      return fmt::format("{} may stay, go back or wrap without failing the test{}; {}", name, at,
-                         limit);
+      return fmt::format("{} may stay, go back or wrap without failing the test{}", name, at);
     case Obstacle::kFloatMayStall:
-      return fmt::format("rounding or a NaN may keep {} from its bound{}; count with an integer",
-                         name, at);
+      return fmt::format("rounding or a NaN may keep {} from its bound{}", name, at);
     case Obstacle::kBoundMoves:
-      return fmt::format(
-          "the bound of {}{} may change between trips; put it in a let before the loop", name, at);
+      return fmt::format("{} may wrap past its bound{}, which may change between trips", name, at);
     case Obstacle::kSecondExit:
       return fmt::format(
-          "{} may wrap past its bound, and a second way out{} rules out an entry check; clamp the "
-          "bound",
-          name, at);
+          "{} may wrap past its bound, and a second way out{} rules out an entry check", name, at);
     case Obstacle::kNeverEnds:
-      return fmt::format(
-          "{} never comes to a value that fails the test{}; change its bound or its step", name,
-          at);
-    case Obstacle::kUndefined: return "the exit may depend on an undefined value; initialize it";
+      return fmt::format("{} never comes to a value that fails the test{}", name, at);
+    case Obstacle::kUndefined: return "the exit may depend on an undefined value";
+    case Obstacle::kMayWrap: return fmt::format("{} may wrap past its bound{}", name, at);
+    case Obstacle::kStepMayStall:
+      return fmt::format("the step may leave {} where it is, or move it away from its bound{}",
+                         name, at);
+    case Obstacle::kMidpointWraps:
+      return fmt::format("{} + {} may wrap, which puts the midpoint outside the range", name,
+                         quoter.Of(unknown.hint.upper_end));
     case Obstacle::kBudget: break;
   }
-  return "the loop is too intricate to follow; give it a plain counter";
+  return "the loop is too intricate to follow";
+}
+
+std::string Why(const Quoter& quoter, const Unknown& unknown, const std::string& line) {
+  const std::string advice = unknown.obstacle == Obstacle::kUndefined
+                                 ? "initialize it"
+                                 : Advice(quoter, unknown.hint, quoter.Of(unknown.counter));
+  return fmt::format("{}; {}", Cause(quoter, unknown, line.empty() ? "" : " on " + line), advice);
 }
 
 }  // namespace
 
 std::string_view RuleName(Rule rule) { return analysis::RowOf(rule).name; }
 
-std::string Explain(const Module& module, const LoopInfo& loop) {
+std::string Explain(const Module& module, const LoopInfo& loop,
+                    const std::function<std::string(uint32_t)>& name_line) {
   const Quoter quoter(module);
   if (const auto* finite = std::get_if<Finite>(&loop.verdict)) return Why(quoter, finite->ranking);
   if (const auto* conditional = std::get_if<Conditional>(&loop.verdict))
     return Why(quoter, *conditional);
   const auto& unknown = std::get<Unknown>(loop.verdict);
-  return Why(quoter, unknown, module.position(unknown.culprit).line);
+  const uint32_t line = module.position(unknown.culprit).line;
+  if (line == 0) return Why(quoter, unknown, "");
+  return Why(quoter, unknown, name_line ? name_line(line) : fmt::format("line {}", line));
 }
 
 }  // namespace loopguard

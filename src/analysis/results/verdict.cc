@@ -1,8 +1,10 @@
 #include "src/analysis/results/verdict.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "src/analysis/induction/recurrence.h"
+#include "src/analysis/results/hint.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -37,7 +39,7 @@ std::optional<Unknown> Blame(LoopQuery& query, TermId leaf) {
   return is_shared ? std::optional(Unknown{Obstacle::kSharedMemory, term.value}) : std::nullopt;
 }
 
-// Names the likeliest obstacle. Nothing here has to be sound.
+// Names the likeliest obstacle of a loop with no hint. Nothing here has to be sound.
 Unknown Diagnose(LoopQuery& query) {
   Engine& engine = query.engine();
   const LoopOutline& loop = query.loop();
@@ -58,10 +60,7 @@ Unknown Diagnose(LoopQuery& query) {
   if (engine.terms[phi].is_float) return {Obstacle::kFloatMayStall, branch, counter};
   if (Recurrences(query).StepOf(phi)) {
     for (const Fact fact : query.comparisons()) {
-      const Term& test = engine.terms[fact.term];
-      if (test.a() != phi && test.b() != phi) continue;
-      return {engine.lifter.IsWellDefined(fact.term) ? Obstacle::kBoundMoves : Obstacle::kUndefined,
-              branch, counter};
+      if (!engine.lifter.IsWellDefined(fact.term)) return {Obstacle::kUndefined, branch, counter};
     }
     if (blamed) return *blamed;
   } else if (blamed && engine.lifter.Next(phi) == engine.lifter.Peek(blamed->culprit, 0)) {
@@ -70,21 +69,26 @@ Unknown Diagnose(LoopQuery& query) {
   return {Obstacle::kNoProgress, branch, counter};
 }
 
-// The obstacle of a loop with no sole test, if an entry check would otherwise do.
-std::optional<Unknown> BlameSecondExit(LoopQuery& query) {
-  const Engine& engine = query.engine();
-  if (query.EndsOnlyBySoleTest() || query.comparisons().empty() || query.counters().empty())
-    return std::nullopt;
+// Whether an entry check would do, if the loop had no other way out.
+bool HasSecondExit(LoopQuery& query) {
+  if (query.EndsOnlyBySoleTest()) return false;
   const EntryValues values(query);
-  for (const Fact fact : query.comparisons()) {
-    const std::optional<EntryCheck> check = FindEntryCheck(query, fact, values);
-    if (!check) continue;
-    const InstId exit =
-        query.loop().exits.count > 1 ? query.exits().back().inst : query.loop().inst;
-    return Unknown{Obstacle::kSecondExit, exit,
-                   CounterOf(engine, engine.terms[check->end.counter])};
+  return std::any_of(query.comparisons().begin(), query.comparisons().end(),
+                     [&](Fact fact) { return FindEntryCheck(query, fact, values).has_value(); });
+}
+
+Unknown WithCulprit(LoopQuery& query, Unknown mended) {
+  const LoopOutline& loop = query.loop();
+  const bool wraps =
+      mended.obstacle == Obstacle::kMayWrap || mended.obstacle == Obstacle::kBoundMoves;
+  if (wraps && HasSecondExit(query)) {
+    mended.obstacle = Obstacle::kSecondExit;
+    mended.culprit = loop.exits.count > 1 ? query.exits().back().inst : InstId();
+  } else if (query.tests().size() == 1) {
+    mended.culprit = query.engine().outline[query.tests()[0]].branch;
   }
-  return std::nullopt;
+  if (!mended.culprit) mended.culprit = loop.inst;
+  return mended;
 }
 
 Finite JudgeByProof(LoopQuery& query, const Proof& proof, bool counts_trips) {
@@ -101,12 +105,14 @@ Finite JudgeByProof(LoopQuery& query, const Proof& proof, bool counts_trips) {
   return finite;
 }
 
-Verdict JudgeByCheck(LoopQuery& query, EntryCheck check) {
+Verdict JudgeByCheck(LoopQuery& query, EntryCheck check, Hint hint) {
   const Engine& engine = query.engine();
   const Counter counter = CounterOf(engine, engine.terms[check.end.counter]);
-  if (check.CanHold()) return Conditional{{check.end.rule, {{counter}}}, std::move(*check.test)};
+  if (check.CanHold()) {
+    return Conditional{{check.end.rule, {{counter}}}, std::move(*check.test), std::move(hint)};
+  }
   const InstId branch = engine.outline[query.SoleTest()].branch;
-  return Unknown{check.test ? Obstacle::kNeverEnds : Obstacle::kBoundMoves, branch, counter};
+  return Unknown{Obstacle::kNeverEnds, branch, counter, std::move(hint)};
 }
 
 }  // namespace
@@ -116,9 +122,13 @@ Verdict Judge(LoopQuery& query, Finding finding, bool counts_trips) {
   if (finding.is_cut_short && !(finding.check && finding.check->test)) {
     return Unknown{Obstacle::kBudget, query.loop().inst};
   }
-  if (finding.check) return JudgeByCheck(query, std::move(*finding.check));
-  const std::optional<Unknown> blamed = BlameSecondExit(query);
-  const Unknown unknown = blamed ? *blamed : Diagnose(query);
+  const bool is_spent = finding.is_cut_short || query.engine().budget.exhausted();
+  std::optional<Unknown> mended = is_spent ? std::nullopt : FindHint(query);
+  if (finding.check && finding.check->test) {
+    return JudgeByCheck(query, std::move(*finding.check),
+                        mended ? std::move(mended->hint) : Hint());
+  }
+  const Unknown unknown = mended ? WithCulprit(query, *std::move(mended)) : Diagnose(query);
   return query.engine().budget.exhausted() ? Unknown{Obstacle::kBudget, query.loop().inst}
                                            : unknown;
 }

@@ -225,6 +225,10 @@ uint32_t loopguard_diagnostic_column(const loopguard_diagnostic* diagnostic) {
   return diagnostic->column;
 }
 
+const char* loopguard_diagnostic_file(const loopguard_diagnostic* diagnostic) {
+  return diagnostic->file.c_str();
+}
+
 const char* loopguard_diagnostic_message(const loopguard_diagnostic* diagnostic) {
   return diagnostic->message.c_str();
 }
@@ -238,6 +242,10 @@ const char* loopguard_loop_function(const loopguard_loop* loop) { return loop->f
 uint32_t loopguard_loop_line(const loopguard_loop* loop) { return loop->line; }
 
 uint32_t loopguard_loop_column(const loopguard_loop* loop) { return loop->column; }
+
+const char* loopguard_loop_file(const loopguard_loop* loop) { return loop->file.c_str(); }
+
+uint32_t loopguard_loop_input_line(const loopguard_loop* loop) { return loop->input_line; }
 
 uint32_t loopguard_loop_depth(const loopguard_loop* loop) { return loop->depth; }
 

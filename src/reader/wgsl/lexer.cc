@@ -16,8 +16,10 @@
 #include "src/reader/wgsl/symbol_table.h"
 #include "src/reader/wgsl/token.h"
 #include "src/support/byte_vector.h"
+#include "src/support/comments.h"
 #include "src/support/inlining.h"
 #include "src/support/line_map.h"
+#include "src/support/line_origins.h"
 #include "src/support/utf8.h"
 #include "src/wgsl/words.h"
 
@@ -329,17 +331,9 @@ class Lexer {
   }
 
   [[gnu::noinline]] const char* BlockComment(const char* const start) {
-    const std::string_view rest = From(start);
-    size_t at = 2;
-    for (size_t depth = 1; depth > 0;) {
-      const size_t star = rest.find('*', at);
-      if (star == std::string_view::npos) return Fail(start, "this comment has no end");
-      const bool opens = star > at && rest[star - 1] == '/';
-      const bool closes = !opens && rest.substr(star).starts_with("*/");
-      depth = depth + (opens ? 1 : 0) - (closes ? 1 : 0);
-      at = star + (closes ? 2 : 1);
-    }
-    const char* const p = start + at;
+    const size_t size = BlockCommentSize(From(start));
+    if (size == std::string_view::npos) return Fail(start, "this comment has no end");
+    const char* const p = start + size;
     out_.lines.Scan(Offset(start), Offset(p));
     return p;
   }
@@ -375,8 +369,14 @@ class Lexer {
   }
 
   const char* Directive(const char* p) {
+    if (const std::optional<LineDirective> line = ParseLineDirective(text_, Offset(p))) {
+      return p + line->size;
+    }
     size_t size = 1;
     while (ClassOf(p[size]) == kLetter) ++size;
+    if (std::string_view(p, size) == "#line") {
+      return Fail(p, R"(expected '#line NUMBER' or '#line NUMBER "FILE"', on a line of its own)");
+    }
     errors_.Fail(Offset(p), "'{}' is not WGSL; run the preprocessor that expands it first",
                  std::string_view(p, size));
     return end_;
@@ -397,5 +397,20 @@ class Lexer {
 }  // namespace
 
 Tokens Lex(std::string_view text, Errors& errors) { return Lexer(text, errors).Run(); }
+
+std::string_view SpellingAt(std::string_view text, std::span<const Token> tokens, size_t index) {
+  const size_t offset = tokens[index].offset;
+  text = text.substr(offset, tokens[index + 1].offset - offset);
+  // No token holds a blank or a direction mark, or a slash after its start.
+  size_t size = 1;
+  for (; size < text.size(); ++size) {
+    const std::string_view rest = text.substr(size);
+    if (rest[0] == ' ' || rest[0] == '\t' || rest[0] == '/' || LineBreakSize(rest) != 0 ||
+        rest.starts_with("\xE2\x80\x8E") || rest.starts_with("\xE2\x80\x8F")) {
+      break;
+    }
+  }
+  return text.substr(0, size);
+}
 
 }  // namespace loopguard::wgsl

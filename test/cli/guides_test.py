@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""guides_test.py COMMAND: the guides work when pasted.
+
+In a `console` block, a line that starts with `$ ` is a command, and the lines up to the next are all
+that it prints. `echo $?` shows the status of the one before, which must otherwise be 0. A block
+whose first line is `// PATH` is saved there. Each guide runs in a folder of its own.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from command import COMMAND, ROOT, CommandTest
+
+GUIDES = ["gate.md"]
+
+
+class Guides(CommandTest):
+    def run_commands(self, block: str) -> None:
+        steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+        environment = os.environ | {"PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
+        status = 0
+        for command, expected in steps:
+            if command == "echo $?":
+                self.assertEqual(f"{status}\n", expected)
+                status = 0
+                continue
+            self.assertEqual(status, 0, f"before {command}")
+            process = subprocess.run(
+                ["bash", "-o", "pipefail", "-c", command],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=environment,
+                text=True,
+            )
+            self.assertEqual(process.stdout, expected, command)
+            status = process.returncode
+        self.assertEqual(status, 0)
+
+    def test_each_guide(self) -> None:
+        self.maxDiff = None
+        top = Path.cwd()
+        for guide in GUIDES:
+            with self.subTest(guide):
+                shutil.copytree(ROOT / "examples", top / guide / "examples")
+                os.chdir(top / guide)
+                text = (ROOT / "docs" / guide).read_text()
+                blocks = re.findall(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+                self.assertIn("console", dict(blocks))
+                for language, block in blocks:
+                    if language == "console":
+                        self.run_commands(block)
+                    elif name := re.match(r"// (\S+\.\w+)\n", block):
+                        self.write(name[1], block)
+
+
+if __name__ == "__main__":
+    unittest.main()
