@@ -87,6 +87,11 @@ class Env:
         """`./dev install`, which prints where it put things."""
         return self.tool(ROOT / "dev", "install", *arguments).strip()
 
+    def install_dawn(self) -> str:
+        """The folder in which Node finds the package `webgpu`."""
+        self.install("debian", "nodejs")
+        return self.install("npm", "dawn", "webgpu@0.6.2")
+
     def vulkan(self, jobs: Sequence[Job]) -> list[Result]:
         """Runs SPIR-V on a software driver that does not check bounds."""
         lines = [_vulkan_line(job) for job in jobs]
@@ -100,8 +105,7 @@ class Env:
         self, jobs: Sequence[Job], robust: bool, seconds: int = JOB_SECONDS
     ) -> list[Result | str]:
         """Like `dawn`, but a job that fails or hangs gives the reason."""
-        self.install("debian", "nodejs")
-        modules = self.install("npm", "dawn", "webgpu@0.6.2")
+        modules = self.install_dawn()
         command = ["node", str(HERE / "dawn_run.mjs"), modules, "robust" if robust else "bare"]
         return self._stream(command, [json.dumps(asdict(j), default=str) for j in jobs], seconds)
 
