@@ -190,6 +190,7 @@ size_t Module::bytes() const {
                  HeapBytes(controls_) + HeapBytes(pool_) + constants_.bytes() + zeros_.bytes() +
                  names_.bytes() + HeapBytes(attributes_) + positions_.bytes() + HeapBytes(words_) +
                  origins_.bytes() + HeapBytes(scoped_filters_);
+  for (const Attributes& attributes : attributes_) total += HeapBytes(attributes.unknown);
   const auto add_filters = [&](const std::vector<DiagnosticFilter>& filters) {
     total += HeapBytes(filters);
     for (const DiagnosticFilter& filter : filters) total += HeapBytes(filter.rule);

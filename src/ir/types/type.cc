@@ -280,7 +280,9 @@ size_t Types::bytes() const {
   }
   for (const Struct& structure : structs_) {
     total += HeapBytes(structure.name) + HeapBytes(structure.members);
-    for (const Member& member : structure.members) total += HeapBytes(member.name);
+    for (const Member& member : structure.members) {
+      total += HeapBytes(member.name) + HeapBytes(member.attributes.unknown);
+    }
   }
   return total;
 }
