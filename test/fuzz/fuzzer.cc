@@ -37,7 +37,8 @@ std::atomic<int64_t> allocated = 0;
 std::atomic<int64_t> ceiling = INT64_MAX;
 
 void NoteAllocation(const volatile void* /*block*/, size_t size) {
-  if ((allocated += static_cast<int64_t>(size)) <= ceiling) return;
+  allocated += static_cast<int64_t>(size);
+  if (allocated <= ceiling) return;
   ceiling = INT64_MAX;  // The report allocates too.
   Require(false, absl::ResourceExhaustedError("a step passed its budget of memory"));
 }

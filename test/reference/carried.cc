@@ -153,7 +153,7 @@ class Speller {
 bool NeedsSpelling(Op op) { return Has(op, kForeign) || op == Op::kSubgroupShuffle; }
 
 absl::StatusOr<Module> SpellOutCarried(Module module) {
-  if (const absl::Status status = Speller(module).Run(); !status.ok()) return status;
+  if (absl::Status status = Speller(module).Run(); !status.ok()) return status;
   return module;
 }
 

@@ -158,6 +158,7 @@ class Quoter {
       return {text};
     }
     std::vector<Quote> quoted;
+    quoted.reserve(operands.size());
     for (const ValueId operand : operands) quoted.push_back(Of(operand, depth - 1));
     if (op != Op::kConvert) return Applied(op, quoted);
     return {fmt::format("{}({})", types_.Name(module_.type_of(value)), quoted[0].text)};
@@ -177,6 +178,7 @@ std::string Why(const Quoter& quoter, const Ranking& ranking) {
     return n < counters.size() && counters[n].rises ? "rises" : "falls";
   };
   std::vector<std::string> each;
+  each.reserve(counters.size());
   for (size_t n = 0; n < counters.size(); ++n) each.push_back(absl::StrCat(name(n), " ", moves(n)));
   return absl::StrReplaceAll(std::string(analysis::RowOf(ranking.rule).sentence),
                              {{"{counter}", name(0)},

@@ -84,7 +84,7 @@ loopguard_result* Run(Call call, const void* bytes, size_t size,
   if (options == nullptr) options = &defaults;
   auto hardened = call({options->name, {static_cast<const char*>(bytes), size}}, *options);
 
-  auto* result = new loopguard_result;
+  auto* result = new loopguard_result;  // NOLINT(bugprone-unhandled-exception-at-new)
   result->status = loopguard::OutcomeOf(hardened.status());
   if (!hardened.ok()) {
     result->diagnostics.push_back({loopguard::GetDiagnostic(hardened.status()),
