@@ -48,7 +48,7 @@ if(LOOPGUARD_SPIRV_READER OR LOOPGUARD_SPIRV_WRITER)
 endif()
 loopguard_library(api "src/api;src/api/c" loopguard_transform)
 add_library(loopguard::loopguard ALIAS loopguard_api)
-target_compile_options(loopguard_api PRIVATE -fexceptions)  # See src/api/out_of_memory.h.
+loopguard_gnu_options(loopguard_api -fexceptions)  # See src/api/out_of_memory.h.
 
 loopguard_format(TEXT_READER src/reader/text loopguard_ir)
 loopguard_format(WGSL_READER src/reader/wgsl loopguard_wgsl)
@@ -63,17 +63,23 @@ if(TARGET loopguard_spirv)
 endif()
 if(LOOPGUARD_CROSS_WRITER)
   # SPIRV-Cross reports errors by throwing.
-  target_compile_options(loopguard_cross_writer PRIVATE -fexceptions -frtti)
+  loopguard_gnu_options(loopguard_cross_writer -fexceptions -frtti)
 endif()
 
 if(LOOPGUARD_SHARED)
   add_library(loopguard_c SHARED)
   add_library(loopguard::c ALIAS loopguard_c)
   loopguard_configure(loopguard_c src/api/c)
-  target_compile_options(loopguard_c PRIVATE -fexceptions)
+  loopguard_gnu_options(loopguard_c -fexceptions)
   target_link_libraries(loopguard_c PRIVATE loopguard_api)
-  target_link_options(loopguard_c PRIVATE
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/c/exports.map LINKER:--no-undefined)
+  if(MSVC)
+    set_target_properties(loopguard_c PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  elseif(APPLE)
+    target_link_options(loopguard_c PRIVATE LINKER:-exported_symbol,_loopguard_*)
+  else()
+    target_link_options(loopguard_c PRIVATE
+      LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/api/c/exports.map LINKER:--no-undefined)
+  endif()
   set_target_properties(loopguard_c PROPERTIES
     OUTPUT_NAME loopguard EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0
     INTERFACE_COMPILE_FEATURES "")

@@ -1,11 +1,21 @@
 # Each folder lists its files in a sources.txt, which BUILD.gn reads too.
 
+include(CheckLinkerFlag)
+check_linker_flag(CXX LINKER:--as-needed LOOPGUARD_LINKS_AS_NEEDED)
+
+# Flags in the syntax of GCC and Clang. MSVC and clang-cl keep their defaults, with exceptions on.
+function(loopguard_gnu_options target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()
+
 function(loopguard_settings target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE
+  loopguard_gnu_options(${target}
     -fno-exceptions -fno-rtti -ffp-contract=off
     -Wall -Wextra -Wimplicit-fallthrough -Wno-missing-field-initializers
     # Current Abseil and fmt deprecate spellings that Debian's need, and Clang 19 finds a deprecated
@@ -13,8 +23,16 @@ function(loopguard_settings target)
     -Wno-deprecated-declarations
     # GCC 12 sees an overlap in an optimised `"text" + std::string`.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # Unoptimised, a unit has more sections than a plain COFF file holds.
+    $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>
     $<$<BOOL:${LOOPGUARD_WERROR}>:-Werror>)
-  target_link_options(${target} PRIVATE LINKER:--as-needed)
+  if(MSVC)
+    # Warning 5030 is for the [[gnu::]] hints on inlining, which other compilers may ignore.
+    target_compile_options(${target} PRIVATE /bigobj /permissive- /utf-8 /wd5030
+      $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+  elseif(LOOPGUARD_LINKS_AS_NEEDED)
+    target_link_options(${target} PRIVATE LINKER:--as-needed)
+  endif()
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden

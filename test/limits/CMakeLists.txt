@@ -6,7 +6,7 @@ if(LOOPGUARD_COMMAND AND CMAKE_BUILD_TYPE MATCHES "Rel")
 
   add_executable(out_of_memory out_of_memory.cc)
   loopguard_settings(out_of_memory)
-  target_compile_options(out_of_memory PRIVATE -fexceptions)  # As an embedder that would catch.
+  loopguard_gnu_options(out_of_memory -fexceptions)  # As an embedder that would catch.
   target_link_libraries(out_of_memory PRIVATE loopguard_api)
   add_test(NAME limits_out_of_memory COMMAND out_of_memory)
 endif()
