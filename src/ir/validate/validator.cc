@@ -24,6 +24,7 @@
 #include "src/ir/validate/state.h"
 #include "src/ir/validate/terminators.h"
 #include "src/ir/validate/uses.h"
+#include "src/support/inlining.h"
 #include "src/support/source_error.h"
 
 namespace loopguard {
@@ -169,7 +170,7 @@ class Validator {
   // cuts the rules down to the few tests that such an instruction needs.
   [[gnu::always_inline]] bool CheckNext(Cursor& at) {
     const Inst& inst = state_[at.next];
-    const auto check = [&](Op op, Values operands) __attribute__((always_inline)) {
+    const auto check = [&](Op op, Values operands) LOOPGUARD_INLINE_LAMBDA {
       return CheckUses(operands) && Advance(at, inst, op, operands);
     };
     const Values slots = inst.slots;

@@ -171,7 +171,7 @@ LOOPGUARD_INLINE Operand* Evaluator::Step(const Node& node, Operand* top) {
     case NodeKind::kLogicalRight: return EndRightSide(node, top[-2], top[-1]) ? top - 1 : nullptr;
     case NodeKind::kTemplate: BeginTemplate(); return top;
   }
-  __builtin_unreachable();
+  LOOPGUARD_UNREACHABLE();
 }
 
 Operand* Evaluator::Run(Expr expr) {

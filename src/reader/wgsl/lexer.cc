@@ -221,7 +221,7 @@ class Lexer {
       case '>': GreaterThan(head); break;
       case '/': Slash(head); return head.p < stop_;
       case kUnusual: Unusual(head); return head.p < stop_;
-      default: __builtin_unreachable();
+      default: LOOPGUARD_UNREACHABLE();
     }
     return true;
   }

@@ -18,6 +18,7 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
+#include "src/support/inlining.h"
 #include "src/wgsl/fragile.h"
 #include "src/writer/wgsl/plan.h"
 
@@ -119,7 +120,7 @@ class Plan::Nester {
   // The last operand comes first, since it stands in the way of the others.
   [[gnu::always_inline]] Tree TakeOperands(InstId user, Effect own) {
     Tree tree = {own};
-    ForEachOperandOrNone(module_, user, [&](ValueId operand) __attribute__((always_inline)) {
+    ForEachOperandOrNone(module_, user, [&](ValueId operand) LOOPGUARD_INLINE_LAMBDA {
       TakeOperand(user, operand, tree);
     });
     return tree;
