@@ -79,3 +79,11 @@ need_vulkan_driver() {
   prefix=$(need_conda mesa mesa-lavapipe) || exit
   echo "$prefix"/share/vulkan/icd.d/lvp*.json
 }
+
+# Puts conda-forge's Rust on the PATH, unless cargo is there with clippy and rustfmt.
+need_rust() {
+  { cargo clippy --version && cargo fmt --version; } &>/dev/null && return
+  local prefix
+  prefix=$(need_conda rust rust=1.95) || exit
+  PATH=$prefix/bin:$PATH
+}

@@ -1,0 +1,40 @@
+//! `time_modules FILE...`: times wgpu's `create_shader_module` and the crate's. It prints one line
+//! of JSON for each file that wgpu accepts, with the median seconds of both.
+
+use std::error::Error;
+use std::time::Instant;
+use std::{env, fs};
+
+use loopguard::wgpu::{create_shader_module, create_shader_module_with_reason};
+use loopguard_tools::{Gpu, quartiles, wgsl};
+use serde_json::json;
+
+const ROUNDS: usize = 15;
+
+fn time(create: impl FnOnce() -> wgpu::ShaderModule) -> f64 {
+    let start = Instant::now();
+    let _module = create();
+    start.elapsed().as_secs_f64()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let device = &Gpu::open().device;
+    for path in env::args().skip(1) {
+        let text = fs::read_to_string(&path)?;
+        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let _ = device.create_shader_module(wgsl(&text));
+        if pollster::block_on(scope.pop()).is_some() {
+            continue;
+        }
+        let (_, fallback) = create_shader_module_with_reason(device, wgsl(&text));
+        let rounds = (0..ROUNDS).map(|_| {
+            let theirs = time(|| device.create_shader_module(wgsl(&text)));
+            (theirs, time(|| create_shader_module(device, wgsl(&text))))
+        });
+        let (theirs, ours) = rounds.unzip();
+        let (theirs, ours) = (quartiles(theirs)[1], quartiles(ours)[1]);
+        let fallback = fallback.map(|reason| reason.to_string());
+        println!("{}", json!({"file": path, "wgpu": theirs, "ours": ours, "fallback": fallback}));
+    }
+    Ok(())
+}
