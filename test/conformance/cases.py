@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,10 @@ def _four_words(text: str) -> list[int]:
     return [*map(int, text.split()), 0, 0, 0, 0][:4]
 
 
-def result_cases() -> list[Case]:
-    """Each `// run: P -> O` line of test/cases/results, which is for the entry point below it."""
+def result_cases(folder: str = "test/cases/results") -> list[Case]:
+    """Each `// run: P -> O` line of the folder's files, which is for the entry point below it."""
     cases = []
-    for path in sorted((ROOT / "test/cases/results").glob("*.wgsl")):
+    for path in sorted((ROOT / folder).glob("*.wgsl")):
         for run in re.finditer(
             r"^// run: (.*) -> (.*)$(?=(?s:.*?)fn (\w+))", path.read_text(), re.M
         ):
@@ -35,7 +35,22 @@ def result_cases() -> list[Case]:
             expected = None if wanted == "ends" else [_four_words(wanted)]
             cases.append(Case(f"{entry}({given})", Job(path, entry, buffers), expected))
     if not cases:
-        raise Failure("test/cases/results holds no runs")
+        raise Failure(f"{folder} holds no runs")
+    return cases
+
+
+def wgpu_cases(env: Env) -> list[Case]:
+    """The result cases, with those for wgpu, less the entry points that naga refuses as written."""
+    # naga takes a `let` of a constant or an override for a constant, and finds a division by zero.
+    refused = "(lets|overrides)_stay_run_time"
+    folder = env.work / "written"
+    folder.mkdir(exist_ok=True)
+    cases = []
+    for case in result_cases() + result_cases("test/cases/wgpu/results"):
+        copy = folder / case.job.shader.name
+        copy.write_text(re.sub(rf"@.* fn {refused}(?s:.*?)\n}}", "", case.job.shader.read_text()))
+        if not re.fullmatch(refused, case.job.entry):
+            cases.append(replace(case, job=replace(case.job, shader=copy)))
     return cases
 
 
@@ -45,10 +60,10 @@ def job_from(record: dict[str, Any]) -> Job:
     return Job(Path(record["shader"]), record["entry"], resources, overrides=record["overrides"])
 
 
-def generated_cases(env: Env, count: int | None = None) -> list[Case]:
+def generated_cases(env: Env, count: int | None = None, kind: str = "generate") -> list[Case]:
     """Generated shaders, each with a few inputs on which the interpreter's result is the only one."""
     folder = env.work / "generated"
     folder.mkdir(exist_ok=True)
-    lines = env.tool(env.build / "shader_jobs", "generate", folder, count or env.programs)
+    lines = env.tool(env.build / "shader_jobs", kind, folder, count or env.programs)
     records = [json.loads(line) for line in lines.splitlines()]
     return [Case(Path(r["shader"]).stem, job_from(r), r["expected"]) for r in records]

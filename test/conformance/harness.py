@@ -109,6 +109,16 @@ class Env:
         command = ["node", str(HERE / "dawn_run.mjs"), modules, "robust" if robust else "bare"]
         return self._stream(command, [json.dumps(asdict(j), default=str) for j in jobs], seconds)
 
+    def rust_tool(self, name: str) -> str:
+        """Builds a program of bindings/rust/tools, and gives its path."""
+        return str(Path(self.tool(ROOT / "bindings/rust/run", "tools", "debug").strip(), name))
+
+    def crate(self, jobs: Sequence[Job]) -> list[Result | str]:
+        """Runs WGSL on wgpu through the Rust crate, which hardens it and turns the counters off."""
+        command = ["env", "WGPU_BACKEND=vulkan", self.rust_tool("run_jobs")]
+        lines = [json.dumps(asdict(job), default=str) for job in jobs]
+        return self._stream(command, lines, JOB_SECONDS)
+
     def _stream(self, command: list[str], lines: list[str], seconds: int) -> list[Result | str]:
         driver = {"VK_ICD_FILENAMES": self.install("vulkan"), "LP_NUM_THREADS": "1"}
         answers: list[Result | str] = []

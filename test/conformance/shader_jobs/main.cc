@@ -1,5 +1,6 @@
 // Describes jobs for test/conformance/harness.py, one JSON line each.
 //   shader_jobs generate FOLDER COUNT   writes generated shaders, and gives the expected buffers
+//   shader_jobs counting FOLDER COUNT   the same, with the trips of each loop among the buffers
 //   shader_jobs fill FILE...            gives each compute entry point small seeded inputs
 #include <fmt/format.h>
 
@@ -12,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "loopguard/ir/builder.h"
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
 #include "src/reader/wgsl/reader.h"
@@ -78,9 +80,30 @@ std::vector<std::string> DefiniteRuns(const Module& module, uint64_t seed) {
   return runs;
 }
 
-void GenerateShaders(const std::string& folder, int count) {
+// Has each loop add its trips to a word of its own in a new buffer.
+void CountTrips(Module& module) {
+  constexpr uint32_t kFreeBinding = 15;
+  std::vector<InstId> loops;
+  ForEachInst(module, [&](InstId inst) {
+    if (module.op(inst) == Op::kLoop) loops.push_back(inst);
+  });
+  if (loops.empty()) return;
+  Builder b(module);
+  const ValueId trips =
+      b.Global("trips", AddressSpace::kStorage, module.types().Array(kU32, loops.size()),
+               Access::kReadWrite, {.group = 0, .binding = kFreeBinding});
+  for (uint32_t at = 0; at < loops.size(); ++at) {
+    b.AtStart(LoopView(module, loops[at]).continuing());
+    const ValueId word = b.Part(trips, {b.U32(at)});
+    const ValueId before = b.Load(word);
+    b.Store(word, b.Add(before, b.U32(1)));
+  }
+}
+
+void GenerateShaders(const std::string& folder, int count, bool count_trips) {
   for (uint64_t seed = 0; count > 0; ++seed) {
-    const Module module = Generate(seed, {.portable = true});
+    Module module = Generate(seed, {.portable = true});
+    if (count_trips) CountTrips(module);
     const std::vector<std::string> runs = DefiniteRuns(module, seed);
     if (runs.empty()) continue;
     const std::string path = fmt::format("{}/seed_{}.wgsl", folder, seed);
@@ -173,12 +196,12 @@ void FillShader(const std::string& path) {
 
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() == 3 && words[0] == "generate") {
-    loopguard::reference::GenerateShaders(words[1], std::atoi(argv[3]));
+  if (words.size() == 3 && (words[0] == "generate" || words[0] == "counting")) {
+    loopguard::reference::GenerateShaders(words[1], std::atoi(argv[3]), words[0] == "counting");
   } else if (!words.empty() && words[0] == "fill") {
     for (size_t at = 1; at < words.size(); ++at) loopguard::reference::FillShader(words[at]);
   } else {
-    std::fputs("usage: shader_jobs generate FOLDER COUNT | fill FILE...\n", stderr);
+    std::fputs("usage: shader_jobs generate|counting FOLDER COUNT | fill FILE...\n", stderr);
     return 2;
   }
 }
