@@ -69,7 +69,7 @@ def measure(build: Path) -> str:
     return run("env", f"VK_ICD_FILENAMES={driver}", folder / "time_kernels", folder)
 
 
-def report(results: str) -> str:
+def report(results: str, variants: dict[str, str] = VARIANTS) -> str:
     """One table for each adapter in what time_kernels has printed."""
     adapters: dict[str, dict[str, dict[str, list[float]]]] = defaultdict(lambda: defaultdict(dict))
     for result in map(json.loads, results.splitlines()):
@@ -78,9 +78,9 @@ def report(results: str) -> str:
     for adapter, kernels in adapters.items():
         rows = []
         for kernel, times in kernels.items():
-            base, *guarded = (times[variant][1] for variant in VARIANTS)
+            base, *guarded = (times[variant][1] for variant in variants)
             spread = max((high - low) / median for low, median, high in times.values())
             ratios = [f"{time / base:.3f}" for time in guarded]
             rows.append([f"`{kernel}`", f"{base * 1e3:.3g}", *ratios, f"{spread:.1%}"])
-        tables.append(f"On {adapter}:\n\n{table(['Kernel', *VARIANTS.values(), 'Spread'], rows)}")
+        tables.append(f"On {adapter}:\n\n{table(['Kernel', *variants.values(), 'Spread'], rows)}")
     return "\n".join(tables)
