@@ -29,7 +29,7 @@ macro(find_or_fetch package repository commit)
 endmacro()
 
 find_or_fetch(absl https://github.com/abseil/abseil-cpp.git
-  2065f4ded0558c6f89fee67c8e5228feb4eb960e)  # 20260817.0
+  5650e9cf76d3be4318d5fa3af38ee483ddfd5e4a)  # 20260526.0; 20260817.0 does not build with MinGW.
 find_or_fetch(fmt https://github.com/fmtlib/fmt.git
   1be298e1bd68957e4cd352e1f676f00e07dcfb57)  # 12.2.0
 
