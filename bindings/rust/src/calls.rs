@@ -82,9 +82,10 @@ unsafe fn copy_result(result: *const sys::loopguard_result) -> Result<Hardened, 
         let diagnostic = sys::loopguard_result_diagnostic(result, 0);
         let line = sys::loopguard_diagnostic_line(diagnostic);
         let column = sys::loopguard_diagnostic_column(diagnostic);
+        let file = copy_unless_empty(sys::loopguard_diagnostic_file(diagnostic));
         Err(Error {
             kind,
-            position: (line != 0).then_some(Position { line, column }),
+            position: (line != 0).then_some(Position { file, line, column }),
             message: copy_string(sys::loopguard_diagnostic_message(diagnostic)),
             text: copy_string(sys::loopguard_diagnostic_text(diagnostic)),
         })
@@ -102,9 +103,11 @@ unsafe fn copy_loop(report: *const sys::loopguard_loop) -> Loop {
         Loop {
             function: copy_string(sys::loopguard_loop_function(report)),
             position: Position {
+                file: copy_unless_empty(sys::loopguard_loop_file(report)),
                 line: sys::loopguard_loop_line(report),
                 column: sys::loopguard_loop_column(report),
             },
+            input_line: sys::loopguard_loop_input_line(report),
             depth: sys::loopguard_loop_depth(report),
             verdict: match sys::loopguard_loop_verdict(report) {
                 sys::LOOPGUARD_VERDICT_FINITE => Verdict::Finite,
@@ -123,4 +126,9 @@ unsafe fn copy_loop(report: *const sys::loopguard_loop) -> Loop {
 unsafe fn copy_string(text: *const c_char) -> String {
     // SAFETY: the library's strings end in a null byte.
     unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
+}
+
+unsafe fn copy_unless_empty(text: *const c_char) -> Option<String> {
+    // SAFETY: as for `copy_string`.
+    Some(unsafe { copy_string(text) }).filter(|text| !text.is_empty())
 }

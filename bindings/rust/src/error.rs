@@ -1,9 +1,11 @@
 use std::fmt;
 
 /// A place in the shader. Both numbers count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
-    /// The line.
+    /// The file that a `#line` names, if one is in force.
+    pub file: Option<String>,
+    /// The line, as any `#line` has it.
     pub line: u32,
     /// The column, in `char`s.
     pub column: u32,

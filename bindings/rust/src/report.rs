@@ -29,6 +29,8 @@ pub struct Loop {
     pub function: String,
     /// Of its keyword.
     pub position: Position,
+    /// The keyword's line in the text that was given, whatever a `#line` says.
+    pub input_line: u32,
     /// 1 for a loop that no other loop of its function holds.
     pub depth: u32,
     /// Whether it ends.

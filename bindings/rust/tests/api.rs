@@ -21,7 +21,7 @@ fn reports_each_loop() {
     assert_eq!((&*outer.function, outer.depth, outer.trip_count), ("é", 1, Some(3)));
     assert_eq!((inner.verdict, inner.depth), (Verdict::Finite, 2));
     assert_eq!((inner.trip_count, inner.max_trip_count), (None, Some(7)));
-    assert_eq!(inner.position, Position { line: 3, column: 13 });
+    assert_eq!(inner.position, Position { file: None, line: 3, column: 13 });
     assert_ne!(last.verdict, Verdict::Finite);
     assert_ne!(last.reason, "");
     assert_eq!(analyze(shader, &Options::default()).unwrap(), hardened.loops);
@@ -60,9 +60,19 @@ fn assumptions_are_reported_and_can_be_forbidden() {
 fn an_error_names_its_place() {
     let error = harden("\nfn f() { g(); }", &Options::default().name("a.wgsl")).unwrap_err();
     assert_eq!(error.kind, ErrorKind::Refused);
-    assert_eq!(error.position, Some(Position { line: 2, column: 10 }));
+    assert_eq!(error.position, Some(Position { file: None, line: 2, column: 10 }));
     let text = error.to_string();
     assert!(text.starts_with(&format!("a.wgsl:2:10: error: {}\n", error.message)), "{text}");
+}
+
+#[test]
+fn positions_follow_a_line_directive() {
+    let marked = |code| format!("#line 40 \"a.in\"\n{code}");
+    let at = |column| Position { file: Some("a.in".into()), line: 40, column };
+    let found = &analyze(&marked(CONDITIONAL), &Options::default()).unwrap()[0];
+    assert_eq!((&found.position, found.input_line), (&at(16), 2));
+    let error = analyze(&marked("fn f() { g(); }"), &Options::default()).unwrap_err();
+    assert_eq!(error.position, Some(at(10)));
 }
 
 #[test]

@@ -150,12 +150,15 @@ unsafe extern "C" {
 
     pub fn loopguard_diagnostic_line(diagnostic: *const loopguard_diagnostic) -> u32;
     pub fn loopguard_diagnostic_column(diagnostic: *const loopguard_diagnostic) -> u32;
+    pub fn loopguard_diagnostic_file(diagnostic: *const loopguard_diagnostic) -> *const c_char;
     pub fn loopguard_diagnostic_message(diagnostic: *const loopguard_diagnostic) -> *const c_char;
     pub fn loopguard_diagnostic_text(diagnostic: *const loopguard_diagnostic) -> *const c_char;
 
     pub fn loopguard_loop_function(r#loop: *const loopguard_loop) -> *const c_char;
     pub fn loopguard_loop_line(r#loop: *const loopguard_loop) -> u32;
     pub fn loopguard_loop_column(r#loop: *const loopguard_loop) -> u32;
+    pub fn loopguard_loop_file(r#loop: *const loopguard_loop) -> *const c_char;
+    pub fn loopguard_loop_input_line(r#loop: *const loopguard_loop) -> u32;
     pub fn loopguard_loop_depth(r#loop: *const loopguard_loop) -> u32;
     pub fn loopguard_loop_verdict(r#loop: *const loopguard_loop) -> loopguard_verdict;
     pub fn loopguard_loop_assumptions(r#loop: *const loopguard_loop) -> loopguard_assumptions;
