@@ -41,8 +41,12 @@ def module_times(folder: Path | None) -> str:
     files = wgsl_files(folder or BENCH / "kernels")
     times = [json.loads(line) for line in run_tool("time_modules", files).splitlines()]
     rows = []
-    for name, combine in (("The median shader", statistics.median), ("All together", sum)):
-        theirs, ours = (combine(each[who] for each in times) for who in ("wgpu", "ours"))
+    columns = [[each[who] for each in times] for who in ("wgpu", "ours")]
+    totals = {
+        "The median shader": [statistics.median(column) for column in columns],
+        "All together": [sum(column) for column in columns],
+    }
+    for name, (theirs, ours) in totals.items():
         rows.append(
             [name, f"{theirs * 1e6:,.0f}", f"{ours * 1e6:,.0f}", f"{ours / theirs - 1:.0%}"]
         )
