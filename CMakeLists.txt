@@ -57,7 +57,7 @@ loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_wgsl loopguard_transform)
 loopguard_format(SPIRV_WRITER "src/transform/lower;src/writer/spirv"
   loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
-  spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core)
+  spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core SPIRV-Tools-static)
 if(TARGET loopguard_spirv)
   include(cmake/spirv_headers.cmake)
 endif()

@@ -33,7 +33,13 @@ constexpr std::string_view kLowerMemory =
     "flatten-uniforms,wrap-buffers,spill-indexed-values";
 constexpr std::string_view kLowerOperations =
     "lower-textures,lower-collectives,lower-math,lower-operators,define-integers,declare-module";
-constexpr std::string_view kForCross = "wrap-arithmetic,hoist-continues,pin-reads,mark-open-ends";
+// The plain subset for SPIRV-Cross. SPIR-V input first gets what the two lists above give WGSL.
+constexpr std::string_view kDefineSpirv = "inline-constants,define-integers,define-operations";
+constexpr std::string_view kPlainStart = "rewrite-functions,return-after-kills";
+constexpr std::string_view kPlainMsl = "widen-bools,split-msl-copies";
+constexpr std::string_view kPlainHlsl = "exchange-atomic-stores,number-subgroups,respell-for-hlsl";
+constexpr std::string_view kPlainEnd =
+    "wrap-arithmetic,hoist-continues,move-continuing,demote-phis,pin-reads,check-subset";
 #endif
 
 constexpr Target kTargets[] = {
@@ -41,19 +47,23 @@ constexpr Target kTargets[] = {
     {"wgsl", Dialect::kWgsl, Language::kWgsl, {}},
 #ifdef LOOPGUARD_SPIRV_WRITER
     {"spirv", Dialect::kWgsl, Language::kSpirv, {kLowerMemory, kLowerOperations}},
-    {"msl", Dialect::kWgsl, Language::kMsl, {kLowerMemory, kLowerOperations, kForCross}},
+    {"msl",
+     Dialect::kWgsl,
+     Language::kMsl,
+     {kLowerMemory, kLowerOperations, kPlainStart, kPlainMsl, kPlainEnd}},
     {"hlsl",
      Dialect::kWgsl,
      Language::kHlsl,
      {"find-short-loops,break-aliasing", kLowerMemory, "lower-hlsl-builtins", kLowerOperations,
-      "hint-unrolling,exchange-atomic-stores", kForCross}},
-    // Where SPIR-V gives any value for a division by zero, C++ lets a compiler assume there is
-    // none.
-    {"msl-from-spirv", Dialect::kSpirv, Language::kMsl, {"define-integers", kForCross}},
+      "hint-unrolling", kPlainStart, kPlainHlsl, kPlainEnd}},
+    {"msl-from-spirv",
+     Dialect::kSpirv,
+     Language::kMsl,
+     {kDefineSpirv, kPlainStart, kPlainMsl, kPlainEnd}},
     {"hlsl-from-spirv",
      Dialect::kSpirv,
      Language::kHlsl,
-     {"break-aliasing,define-integers,exchange-atomic-stores", kForCross}},
+     {"break-aliasing", kDefineSpirv, kPlainStart, kPlainHlsl, kPlainEnd}},
 #endif
 };
 

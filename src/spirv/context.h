@@ -65,6 +65,17 @@ struct OverrideUse {
 
 struct SpirvContext {
   uint32_t NewId() { return bound++; }
+  // The start of a section, which is still in `input`.
+  spirv::WordSpan Packed(size_t section) const {
+    return spirv::WordSpan(input).first(input_starts[section + 1]).subspan(input_starts[section]);
+  }
+  // Moves those words to `sections`, where they can be changed.
+  void Unpack() {
+    for (size_t at = 0; at < spirv::kSectionCount; ++at) {
+      sections[at].insert(sections[at].begin(), Packed(at).begin(), Packed(at).end());
+    }
+    input_starts = {};
+  }
 
   uint32_t version = spirv::Version(1, 3);
   uint32_t generator = 0;

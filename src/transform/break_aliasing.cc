@@ -1,5 +1,7 @@
 // FXC treats `a = b` in an inner loop as making `a` another name for `b`, and then miscompiles the
 // outer loop. `a = b + 0` is the same value, but a new one to FXC.
+#include <vector>
+
 #include "loopguard/ir/builder.h"
 #include "loopguard/ir/walker.h"
 #include "loopguard/passes.h"
@@ -33,16 +35,28 @@ class AliasBreaker : public Visitor {
     const Op op = module_.op(inst);
     if (depth_ < 2 || (op != Op::kStore && op != Op::kStoreLane)) return;
     const ValueId value = MemoryView(module_, inst).stored();
-    if (IsAliasBreak(module_, value)) return;
+    const bool by_columns =
+        module_.dialect() == Dialect::kSpirv && module_.type_info(value).kind == TypeKind::kMatrix;
+    // SPIR-V adds no matrices. One that is made from its columns is a new value already.
+    if (by_columns ? module_.op(value) == Op::kConstruct : IsAliasBreak(module_, value)) return;
     const ValueId zero = AdditiveIdentity(module_, module_.type_of(value));
     if (!zero) return;
     module_.SetPosition(module_.position(inst));
     b_.Before(inst);
-    const ValueId sum = b_.Emit(Op::kAdd, module_.type_of(value), {value, zero});
+    const ValueId sum = by_columns ? AddColumns(value, module_.part(zero, 0))
+                                   : b_.Emit(Op::kAdd, module_.type_of(value), {value, zero});
     module_.SetOperand(inst, module_.operands(inst).size() - 1, sum);
   }
 
  private:
+  ValueId AddColumns(ValueId matrix, ValueId zero) {
+    std::vector<ValueId> columns(module_.type_info(matrix).count);
+    for (uint32_t at = 0; at < columns.size(); ++at) {
+      columns[at] = b_.Add(b_.Part(matrix, {b_.U32(at)}), zero);
+    }
+    return b_.Construct(module_.type_of(matrix), columns);
+  }
+
   bool Repeats(BlockId block) const {
     const std::optional<LoopView> loop = As<LoopView>(module_, module_[block].parent);
     return loop && block != loop->initializer();

@@ -96,6 +96,9 @@ void Fuzz(std::string_view bytes) {
   for (const Language to : {Language::kIr, Language::kWgsl, Language::kSpirv}) {
     WriteAndReadBack(bytes, module, to);
   }
+  for (const Language to : {Language::kMsl, Language::kHlsl}) {
+    Accepted(WithinBudget(bytes, [&] { return WriteModule(module, to).status(); }));
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "src/transform/lower/passes.h"
 #include "src/transform/lower/rewriter.h"
+#include "src/transform/lower/subset.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -71,6 +72,17 @@ class CopySplitter {
 
   Rewriter& b_;
 };
+
+InstId StoreByLanes(Rewriter& b, ValueId pointer, ValueId value) {
+  const TypeId type = b.type_of(value);
+  InstId last;
+  for (uint32_t at = 0; at < b.info(type).count; ++at) {
+    const ValueId part = b.Extract(value, at);
+    last = IsVector(type) ? b.StoreLane(pointer, b.U32(at), part)
+                          : StoreByLanes(b, b.Part(pointer, {b.U32(at)}), part);
+  }
+  return last;
+}
 
 // SPIR-V wants each buffer to be a struct that is marked as a block, and a block in no other
 // struct.
@@ -150,6 +162,23 @@ absl::Status SplitBufferCopies(Module& module, Lowering& lowering) {
                                     : splitter.Write(memory.pointer(), memory.stored());
   });
   return absl::OkStatus();
+}
+
+// In MSL an array in workgroup memory or among the outputs has another type than its value has, and
+// a store of three lanes writes four.
+absl::Status SplitMslCopies(Module& module, Lowering& lowering) {
+  Rewriter b(module, &lowering.growth);
+  CopySplitter splitter(b);
+  b.Rewrite([&](InstId inst) {
+    const std::optional<MemoryView> memory = As<MemoryView>(module, inst);
+    if (StoresPadding(module, inst)) return StoreByLanes(b, memory->pointer(), memory->stored());
+    if (!MovesNativeArray(module, inst)) return ValueId();
+    const TypeId array = module.type_info(memory->pointer()).element;
+    if (!b.types().layout(array).constructible) return ValueId();  // Left for check-subset.
+    return memory->op() == Op::kLoad ? splitter.Read(memory->pointer())
+                                     : splitter.Write(memory->pointer(), memory->stored());
+  });
+  return SpillIndexedValues(module, lowering);
 }
 
 absl::Status WrapBuffers(Module& module, Lowering& lowering) {

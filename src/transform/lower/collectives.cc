@@ -50,25 +50,19 @@ ValueId LowerAtomic(Rewriter& b, Op op, TypeId type, const ValueVector& args) {
   }
 }
 
-ValueId Barrier(Rewriter& b, SpvMemorySemanticsMask memory) {
-  const ValueId scope = b.U32(SpvScopeWorkgroup);
-  const ValueId semantics = b.U32(memory | SpvMemorySemanticsAcquireReleaseMask);
-  return b.Effect(SpvOpControlBarrier, kVoid, {scope, scope, semantics});
-}
-
 ValueId UniformLoad(Rewriter& b, TypeId type, ValueId pointer) {
   const bool is_atomic = b.module().type_info(pointer).element != type;
-  Barrier(b, SpvMemorySemanticsWorkgroupMemoryMask);
+  b.Barrier(SpvMemorySemanticsWorkgroupMemoryMask);
   const ValueId value = is_atomic ? Atomic(b, SpvOpAtomicLoad, type, pointer) : b.Load(pointer);
-  Barrier(b, SpvMemorySemanticsWorkgroupMemoryMask);
+  b.Barrier(SpvMemorySemanticsWorkgroupMemoryMask);
   return value;
 }
 
 ValueId LowerBarrier(Rewriter& b, Op op, TypeId type, const ValueVector& args) {
   switch (op) {
-    case Op::kStorageBarrier: return Barrier(b, SpvMemorySemanticsUniformMemoryMask);
-    case Op::kTextureBarrier: return Barrier(b, SpvMemorySemanticsImageMemoryMask);
-    case Op::kWorkgroupBarrier: return Barrier(b, SpvMemorySemanticsWorkgroupMemoryMask);
+    case Op::kStorageBarrier: return b.Barrier(SpvMemorySemanticsUniformMemoryMask);
+    case Op::kTextureBarrier: return b.Barrier(SpvMemorySemanticsImageMemoryMask);
+    case Op::kWorkgroupBarrier: return b.Barrier(SpvMemorySemanticsWorkgroupMemoryMask);
     case Op::kWorkgroupUniformLoad: return UniformLoad(b, type, args[0]);
     default: return {};
   }

@@ -53,15 +53,7 @@ ValueId LowerOperator(Rewriter& b, InstId inst) {
 // Clamps to the floats that the integer type holds. NClamp also gives a NaN a value.
 ValueId FloatToInt(Rewriter& b, TypeId type, ValueId value) {
   const TypeId from = b.type_of(value);
-  const bool is_signed = b.info(type).is_signed;
-  double highest = is_signed ? 0x1.fffffep30 : 0x1.fffffep31;
-  double lowest = -0x1p31;
-  if (ScalarOf(from) == kF16) {
-    highest = 65504;
-    lowest = -highest;
-  }
-  const ValueId low = b.Number(from, is_signed ? lowest : 0);
-  const ValueId high = b.Number(from, highest);
+  const auto [low, high] = b.ConvertibleRange(from, type);
   return b.Convert(type, b.Glsl(GLSLstd450NClamp, from, {value, low, high}));
 }
 

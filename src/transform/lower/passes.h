@@ -36,6 +36,9 @@ void BindLoweringPasses(std::span<PassSpec> passes, Lowering lowering);
   absl::Status Function(Module& module, Lowering& lowering);
 #include "src/transform/lower/passes.inc"
 
+// The error for what the consumer has no form for.
+absl::Status Refuse(std::string_view feature, SpirvConsumer consumer);
+
 // The error for an entry point that is not there, or for there being none if `name` is empty.
 absl::Status NoEntryPoint(std::string_view name);
 

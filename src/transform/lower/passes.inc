@@ -55,14 +55,34 @@ LOOPGUARD_LOWERING_PASS(HintUnrolling, "hint-unrolling",
   "give those loops an [unroll]")
 LOOPGUARD_LOWERING_PASS(ExchangeAtomicStores, "exchange-atomic-stores",
   "turn atomic stores into exchanges")
+LOOPGUARD_LOWERING_PASS(InlineConstants, "inline-constants",
+  "compute constant expressions and initializers in functions")
+LOOPGUARD_LOWERING_PASS(DefineOperations, "define-operations",
+  "define conversions, clamps and bit fields on every operand")
+LOOPGUARD_LOWERING_PASS(RewriteFunctions, "rewrite-functions",
+  "drop undef and debug information; write all from the IR")
+LOOPGUARD_LOWERING_PASS(ReturnAfterKills, "return-after-kills",
+  "turn each kill into a discard, and a return from every caller")
+LOOPGUARD_LOWERING_PASS(WidenBools, "widen-bools",
+  "keep bools as u32 in arrays, structs and workgroup memory")
+LOOPGUARD_LOWERING_PASS(SplitMslCopies, "split-msl-copies",
+  "copy C arrays, and store three lanes, part by part")
+LOOPGUARD_LOWERING_PASS(NumberSubgroups, "number-subgroups",
+  "count the subgroups, for subgroup_id and num_subgroups")
+LOOPGUARD_LOWERING_PASS(RespellForHlsl, "respell-for-hlsl",
+  "spell out sign, fwidthFine and stores at a run-time lane")
 LOOPGUARD_LOWERING_PASS(WrapArithmetic, "wrap-arithmetic",
   "compute what may overflow as unsigned")
 LOOPGUARD_LOWERING_PASS(HoistContinues, "hoist-continues",
   "move each continue out of its switch")
+LOOPGUARD_LOWERING_PASS(MoveContinuing, "move-continuing",
+  "move all but a plain step to the end of its loop's body")
+LOOPGUARD_LOWERING_PASS(DemotePhis, "demote-phis",
+  "pass values between blocks in variables")
 LOOPGUARD_LOWERING_PASS(PinReads, "pin-reads",
   "copy reads that SPIRV-Cross would move or repeat")
-LOOPGUARD_LOWERING_PASS(MarkOpenEnds, "mark-open-ends",
-  "have functions with open ends written again")
+LOOPGUARD_LOWERING_PASS(CheckSubset, "check-subset",
+  "refuse what is outside the subset for SPIRV-Cross")
 // clang-format on
 
 #undef LOOPGUARD_LOWERING_PASS

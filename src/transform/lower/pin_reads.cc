@@ -73,13 +73,8 @@ class ReadPinner : public Visitor {
     }
   }
 
-  // The read moves to a new instruction, so that its users need not be found.
   void CopyToVariable(InstId read) {
-    b_.Before(read);
-    const InstId moved =
-        b_.Emit(b_.op(read), b_.type_of(read), b_.operands(read), module_[read].aux);
-    module_.SetOrigin(moved, module_.origin(read));
-    module_.SetOrigin(read, 0);
+    const InstId moved = b_.MoveOut(read, b_.type_of(read));
     const ValueId var = b_.Var(std::string(module_.name(read)), moved);
     module_.Replace(read, Op::kLoad, {&var, 1});
   }

@@ -1,6 +1,7 @@
 #include "src/transform/lower/rewriter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/spirv/carried.h"
 
@@ -89,6 +90,26 @@ ValueId Rewriter::Extract(ValueId composite, uint32_t index) {
   return Part(composite, {U32(index)});
 }
 
+InstId Rewriter::MoveOut(InstId inst, TypeId type) {
+  Before(inst);
+  const InstId moved = Emit(op(inst), type, operands(inst), module()[inst].aux);
+  module().SetOrigin(moved, module().origin(inst));
+  module().SetOrigin(inst, 0);
+  return moved;
+}
+
+std::pair<ValueId, ValueId> Rewriter::ConvertibleRange(TypeId from, TypeId to) {
+  constexpr double kLargestF16 = 65504;
+  const TypeId scalar = ScalarOf(from);
+  const int precision = scalar == kF16 ? 11 : scalar == kF32 ? 24 : 53;
+  const int width = info(to).bits - (info(to).is_signed ? 1 : 0);
+  const double end = std::ldexp(1.0, width);
+  const double last = end - std::ldexp(1.0, std::max(width - precision, 0));
+  const double most = scalar == kF16 ? kLargestF16 : end;
+  const ValueId low = Number(from, info(to).is_signed ? -std::min(end, most) : 0);
+  return {low, Number(from, std::min(last, most))};
+}
+
 ValueId Rewriter::Follow(const AccessPath& path) {
   return path.indices.empty() ? path.root : Part(path.root, path.indices);
 }
@@ -117,6 +138,12 @@ ValueId Rewriter::Glsl(GLSLstd450 number, TypeId type, ValueList arguments) {
   WordVector words = {kGlslImportId, static_cast<uint32_t>(number)};
   words.insert(words.end(), arguments.span().begin(), arguments.span().end());
   return Pure(SpvOpExtInst, type, words);
+}
+
+ValueId Rewriter::Barrier(SpvMemorySemanticsMask memory) {
+  const ValueId scope = U32(SpvScopeWorkgroup);
+  const ValueId semantics = U32(memory | SpvMemorySemanticsAcquireReleaseMask);
+  return Effect(SpvOpControlBarrier, kVoid, {scope, scope, semantics});
 }
 
 std::vector<FunctionId> LiveFunctions(const Module& module) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -87,6 +88,11 @@ class Rewriter : public Builder {
   ValueId Min(ValueId a, ValueId b) { return Emit(Op::kMin, type_of(a), {a, b}); }
   ValueId Max(ValueId a, ValueId b) { return Emit(Op::kMax, type_of(a), {a, b}); }
   ValueId Extract(ValueId composite, uint32_t index);
+  // Moves what `inst` computes to a new instruction before it. The caller makes `inst` into a use
+  // of that, so its users need not be found.
+  InstId MoveOut(InstId inst, TypeId type);
+  // The lowest and the highest float of the type `from` that converts to the integer type `to`.
+  std::pair<ValueId, ValueId> ConvertibleRange(TypeId from, TypeId to);
   ValueId Follow(const AccessPath& path);
   // A function variable that holds no value yet.
   ValueId Temporary(TypeId type) { return Var("", type); }
@@ -106,6 +112,9 @@ class Rewriter : public Builder {
   ValueId Pure(SpvOp opcode, TypeId type, const WordVector& words);
   ValueId Effect(SpvOp opcode, TypeId type, const WordVector& words);
   ValueId Glsl(GLSLstd450 number, TypeId type, ValueList arguments);
+
+  // A barrier of the workgroup, which orders accesses to `memory`.
+  ValueId Barrier(SpvMemorySemanticsMask memory);
 
   // --- The budget, if there is one: see Growth.
 

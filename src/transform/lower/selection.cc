@@ -27,12 +27,6 @@ void EmptyFunction(Module& module, FunctionId function) {
   b.Return();
 }
 
-absl::Status Refuse(std::string_view feature, SpirvConsumer consumer) {
-  constexpr std::string_view kTitles[] = {"SPIR-V", "MSL", "HLSL"};
-  return absl::UnimplementedError(
-      fmt::format("{} cannot be written as {}", feature, kTitles[static_cast<size_t>(consumer)]));
-}
-
 // The feature of WGSL that `value` is an instance of, if the consumer lacks it.
 std::string_view MissingFeature(const Module& module, ValueId value, SpirvConsumer consumer) {
   Type type = module.type_info(value);
@@ -127,6 +121,12 @@ void ChargeForSplats(Module& module, Growth& growth) {
 }
 
 }  // namespace
+
+absl::Status Refuse(std::string_view feature, SpirvConsumer consumer) {
+  constexpr std::string_view kTitles[] = {"SPIR-V", "MSL", "HLSL"};
+  return absl::UnimplementedError(
+      fmt::format("{} cannot be written as {}", feature, kTitles[static_cast<size_t>(consumer)]));
+}
 
 absl::Status NoEntryPoint(std::string_view name) {
   return absl::InvalidArgumentError(name.empty()

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <exception>
-
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "spirv_hlsl.hpp"
 #include "spirv_msl.hpp"
 #include "src/spirv/context.h"
@@ -16,7 +16,9 @@
 #include "src/support/status_macros.h"
 #include "src/transform/lower/passes.h"
 #include "src/writer/cross/binding_map.h"
+#include "src/writer/cross/hlsl_signature.h"
 #include "src/writer/cross/size_limits.h"
+#include "src/writer/cross/validation.h"
 #include "src/writer/spirv/writer.h"
 
 namespace loopguard {
@@ -43,11 +45,15 @@ std::string_view OtherStage(spv::ExecutionModel model) {
   }
 }
 
+// Thrown to stop SPIRV-Cross.
+struct TooMuchText {};
+
 // What both languages need, on top of SPIRV-Cross's compiler for one of them.
 template <typename Compiler>
 class Adapter : public Compiler {
  public:
-  using Compiler::Compiler;
+  Adapter(std::vector<uint32_t> words, size_t most_text)
+      : Compiler(std::move(words)), most_text_(most_text) {}
 
   // Narrows the module to one entry point, which is called `main`, and lists what that uses.
   absl::Status Select(std::string_view name, std::vector<Resource>& resources) {
@@ -68,6 +74,10 @@ class Adapter : public Compiler {
     this->set_enabled_interface_variables(active);
     this->update_active_builtins();
     LOOPGUARD_RETURN_IF_ERROR(List(this->get_shader_resources(active), resources));
+    if (AssignsHandleTwice()) {
+      return absl::UnimplementedError(
+          "a texture or sampler that is chosen at run time cannot be written as MSL or HLSL");
+    }
     MakeNamesSafe();
     this->get_entry_point().name = "main";
     return absl::OkStatus();
@@ -87,15 +97,30 @@ class Adapter : public Compiler {
   // Whether the entry point reaches an instruction for which `holds(opcode, operands)`.
   template <typename Predicate>
   bool Reaches(const Predicate& holds) const {
-    struct Finder : Compiler::OpcodeHandler {
-      explicit Finder(const Predicate& predicate) : holds(predicate) {}
-      bool handle(spv::Op opcode, const uint32_t* operands, uint32_t length) override {
-        return !holds(opcode, std::span(operands, length));
+    std::vector<uint32_t> pending = {this->ir.default_entry_point};
+    absl::flat_hash_set<uint32_t> seen;
+    while (!pending.empty()) {
+      const auto& function = this->template get<sc::SPIRFunction>(pending.back());
+      pending.pop_back();
+      for (const uint32_t block : function.blocks) {
+        for (const sc::Instruction& inst : this->template get<sc::SPIRBlock>(block).ops) {
+          const std::span<const uint32_t> operands(this->stream(inst), inst.length);
+          if (holds(static_cast<spv::Op>(inst.op), operands)) return true;
+          if (inst.op == spv::OpFunctionCall && seen.insert(operands[2]).second)
+            pending.push_back(operands[2]);
+        }
       }
-      const Predicate& holds;
-    } finder(holds);
-    const auto& main = this->template get<sc::SPIRFunction>(this->ir.default_entry_point);
-    return !this->traverse_all_reachable_opcodes(main, finder);
+    }
+    return false;
+  }
+
+  // Nearly all that SPIRV-Cross prints comes through these two, which so keep it within the budget.
+  std::string to_name(uint32_t id, bool allow_alias = true) const override {
+    return Metered(Compiler::to_name(id, allow_alias));
+  }
+  std::string constant_expression_vector(const sc::SPIRConstant& constant,
+                                         uint32_t column) override {
+    return Metered(Compiler::constant_expression_vector(constant, column));
   }
 
   // `forward_progress` arrives as a volatile store to a function variable, which SPIRV-Cross would
@@ -108,6 +133,27 @@ class Adapter : public Compiler {
   }
 
  private:
+  // SPIRV-Cross prints a shader several times, and counts its statements anew each time.
+  std::string Metered(std::string text) const {
+    if (this->statement_count < statements_) text_ = statements_ = 0;
+    text_ +=
+        text.size() + kBytesAroundAName + ((this->statement_count - statements_) * this->indent);
+    statements_ = this->statement_count;
+    if (text_ > most_text_) throw TooMuchText();
+    return text;
+  }
+
+  // SPIRV-Cross takes a local texture or sampler for the last one that it saw stored there.
+  bool AssignsHandleTwice() const {
+    absl::flat_hash_set<uint32_t> assigned;
+    return Reaches([&](spv::Op opcode, std::span<const uint32_t> operands) {
+      if (opcode != spv::OpStore) return false;
+      const auto* var = this->template maybe_get<sc::SPIRVariable>(operands[0]);
+      return var != nullptr && !this->expression_is_lvalue(operands[0]) &&
+             !assigned.insert(operands[0]).second;
+    });
+  }
+
   absl::Status List(const sc::ShaderResources& found, std::vector<Resource>& resources) {
     if (!found.acceleration_structures.empty()) {
       return absl::UnimplementedError("an acceleration structure cannot be written as MSL or HLSL");
@@ -158,12 +204,15 @@ class Adapter : public Compiler {
     }
   }
 
-  // Letters and digits of ASCII, joined by single underscores.
+  // Letters and digits of ASCII, joined by single underscores. Only the number at its end is
+  // spelled
+  // `_n12`, so no name is one that SPIRV-Cross makes of several, as `u_n15_size_n0` for `u.size`.
   static std::string SafeName(std::string_view name, uint32_t number) {
     std::string safe;
     for (const char c : ShortName(name.substr(0, name.find('(')))) {
       const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
       if (is_letter || (c >= '0' && c <= '9' && !safe.empty())) {
+        if (!is_letter && safe.ends_with("_n")) safe.erase(safe.size() - 2, 1);
         safe += c;
       } else if (!safe.empty() && safe.back() != '_') {
         safe += '_';
@@ -172,7 +221,16 @@ class Adapter : public Compiler {
     if (safe.empty() || safe.starts_with("gl_") || safe.starts_with("spv")) safe.insert(0, "v");
     return fmt::format("{}{}n{}", safe, safe.back() == '_' ? "" : "_", number);
   }
+
+  static constexpr size_t kBytesAroundAName = 8;
+
+  size_t most_text_;
+  mutable size_t text_ = 0;
+  mutable size_t statements_ = 0;
 };
+
+template <typename Options>
+constexpr bool kFencesTextures = requires(Options options) { options.readwrite_texture_fences; };
 
 class MslCompiler : public Adapter<sc::CompilerMSL> {
  public:
@@ -184,7 +242,7 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
     msl_options.set_msl_version(2, 3);
     msl_options.check_discarded_frag_stores = true;
     msl_options.texture_buffer_native = true;
-    FillBareKills();
+    KeepReturnedArrays();
     if (Reaches([](spv::Op opcode, auto /*operands*/) { return opcode == spv::OpArrayLength; })) {
       resources.push_back(AddedResource(kBufferSizes));
     }
@@ -213,22 +271,47 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
     }
   }
 
+  absl::StatusOr<std::string> Finish(std::string text) const { return text; }
+
  private:
-  // SPIRV-Cross gives a function the flag that its kill sets only if the kill's block holds an
-  // instruction. This one prints nothing.
-  void FillBareKills() {
-    ir.for_each_typed_id<sc::SPIRBlock>([](uint32_t /*id*/, sc::SPIRBlock& block) {
-      if (block.terminator == sc::SPIRBlock::Kill && block.ops.empty()) {
-        block.ops.push_back({.op = spv::OpNoLine});
-      }
+  // SPIRV-Cross would look for the array that a call gives in the memory of one of its arguments.
+  void KeepReturnedArrays() {
+    Reaches([&](spv::Op opcode, std::span<const uint32_t> operands) {
+      if (opcode == spv::OpFunctionCall && !get_type(operands[0]).array.empty())
+        forced_temporaries.insert(operands[1]);
+      return false;
     });
+  }
+
+  // Metal takes the address of no lane, as an atomic needs. SPIRV-Cross reaches a lane through a
+  // pointer to the scalars only if the vector is not packed.
+  auto prepare_access_chain_for_scalar_access(std::string& text, const sc::SPIRType& type,
+                                              spv::StorageClass storage, bool& is_packed)
+      -> decltype(CompilerMSL::prepare_access_chain_for_scalar_access(text, type, storage,
+                                                                      is_packed)) override {
+    if (storage == spv::StorageClassStorageBuffer) is_packed = false;
+    return CompilerMSL::prepare_access_chain_for_scalar_access(text, type, storage, is_packed);
   }
 
   void emit_instruction(const sc::Instruction& instruction) override {
     const uint32_t* words = stream(instruction);
-    if (!IsForwardProgress(instruction.op, {words, instruction.length})) {
-      return CompilerMSL::emit_instruction(instruction);
+    if (IsForwardProgress(instruction.op, {words, instruction.length}))
+      return EmitVolatileStore(words);
+    if (instruction.op == spv::OpImageRead && !kFencesTextures<Options>) EmitFence(words[2]);
+    CompilerMSL::emit_instruction(instruction);
+  }
+
+  // Without it a read need not see what its own invocation wrote.
+  void EmitFence(uint32_t image) {
+    const sc::SPIRVariable* var = maybe_get_backing_variable(image);
+    if (var == nullptr || expression_type(image).image.dim == spv::DimSubpassData ||
+        has_decoration(var->self, spv::DecorationNonWritable)) {
+      return;
     }
+    statement("{ auto spvFenced = ", to_expression(image), "; spvFenced.fence(); }");
+  }
+
+  void EmitVolatileStore(const uint32_t* words) {
     const auto& var = get<sc::SPIRVariable>(words[0]);
     flush_variable_declaration(var.self);
     const std::string type = type_to_glsl(get_variable_data_type(var));
@@ -291,6 +374,12 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
     }
   }
 
+  absl::StatusOr<std::string> Finish(std::string text) const {
+    if (get_execution_model() == spv::ExecutionModelGLCompute) return text;
+    return cross::AlignSignature(std::move(text),
+                                 get_execution_model() == spv::ExecutionModelVertex);
+  }
+
  private:
   bool Declares(spv::Capability capability) const {
     const auto& declared = get_declared_capabilities();
@@ -311,18 +400,40 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
   }
 };
 
+// SPIRV-Cross prints a comment for an instruction that it does not know, and goes on.
+absl::Status CheckComplete(std::string_view text, std::string_view title) {
+  constexpr std::string_view kMark = "// unimplemented ";
+  const size_t mark = text.find(kMark);
+  if (mark == std::string_view::npos) return absl::OkStatus();
+  text.remove_prefix(mark + kMark.size());
+  return absl::UnimplementedError(
+      fmt::format("the shader cannot be written as {}: SPIRV-Cross lacks {}", title,
+                  text.substr(0, text.find('\n'))));
+}
+
+// `input` is the binary that was read, if any.
 template <typename Compiler>
-absl::StatusOr<std::string> Print(std::vector<uint32_t> words, Dialect source,
-                                  const WriteOptions& options, std::vector<Resource>& resources) {
+absl::StatusOr<std::string> Print(std::vector<uint32_t> words, spirv::WordSpan input,
+                                  size_t most_text, const WriteOptions& options,
+                                  std::vector<Resource>& resources) {
+  const auto too_long = [&] {
+    return PastAllowance(fmt::format("the {}", Compiler::kTitle), most_text);
+  };
   try {
-    Compiler compiler(std::move(words));
+    if (!input.empty()) LOOPGUARD_RETURN_IF_ERROR(cross::CheckValid(input));
+    Compiler compiler(std::move(words), most_text);
     LOOPGUARD_RETURN_IF_ERROR(compiler.Select(options.entry_point, resources));
     LOOPGUARD_RETURN_IF_ERROR(compiler.Configure(resources));
-    if (source == Dialect::kSpirv) compiler.ZeroUndefinedValues();
+    if (!input.empty()) compiler.ZeroUndefinedValues();
     LOOPGUARD_RETURN_IF_ERROR(
         cross::PlaceResources(Compiler::kLanguage, options.bindings, resources));
     compiler.Bind(resources);
-    return compiler.compile();
+    std::string text = compiler.compile();
+    if (text.size() > most_text) return too_long();
+    LOOPGUARD_RETURN_IF_ERROR(CheckComplete(text, Compiler::kTitle));
+    return compiler.Finish(std::move(text));
+  } catch (const TooMuchText&) {
+    return too_long();
   } catch (const std::bad_alloc&) {
     std::terminate();  // See src/api/out_of_memory.h.
   } catch (const std::exception& error) {
@@ -341,18 +452,16 @@ absl::StatusOr<std::string> CrossCompile(const Module& module, Allowance allowan
   if (module.spirv()->byte_swapped) {
     for (uint32_t& word : words) word = spirv::SwapBytes(word);
   }
-  const Dialect source = module.spirv()->input.empty() ? Dialect::kWgsl : Dialect::kSpirv;
   LOOPGUARD_ASSIGN_OR_RETURN(const size_t stack, cross::StackNeeded(words));
   if (words.size() * sizeof(uint32_t) > allowance.cross_compiled()) {
     return PastAllowance("the SPIR-V for MSL and HLSL", allowance.cross_compiled());
   }
   resources.clear();
   absl::StatusOr<std::string> text;
-  LOOPGUARD_RETURN_IF_ERROR(cross::RunOnStack(
-      stack, [&] { text = Print<Compiler>(std::move(words), source, options, resources); }));
-  if (text.ok() && text->size() > allowance.output()) {
-    return PastAllowance(fmt::format("the {}", Compiler::kTitle), allowance.output());
-  }
+  LOOPGUARD_RETURN_IF_ERROR(cross::RunOnStack(stack, [&] {
+    text = Print<Compiler>(std::move(words), module.spirv()->input, allowance.output(), options,
+                           resources);
+  }));
   return text;
 }
 

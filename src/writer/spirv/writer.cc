@@ -63,14 +63,6 @@ Words Assemble(const SpirvContext& context, const Words& code) {
   return out;
 }
 
-void UnpackSections(SpirvContext& context) {
-  for (size_t at = 0; at < kSectionCount; ++at) {
-    Words& section = context.sections[at];
-    section.insert(section.begin(), context.input.begin() + context.input_starts[at],
-                   context.input.begin() + context.input_starts[at + 1]);
-  }
-}
-
 // A copy of `module` in which the functions to be written again have their open ends spelled out,
 // or null if they have none.
 std::unique_ptr<Module> WithoutOpenEnds(const Module& module) {
@@ -97,7 +89,7 @@ absl::StatusOr<Words> WriteInHostOrder(const Module& input) {
   const std::unique_ptr<Module> copy = WithoutOpenEnds(input);
   const Module& module = copy ? *copy : input;
   SpirvContext context = *module.spirv();
-  UnpackSections(context);
+  context.Unpack();
   LOOPGUARD_ASSIGN_OR_RETURN(const Words code, WriteFunctions(module, context));
   return WithinLimits(module, Assemble(context, code));
 }

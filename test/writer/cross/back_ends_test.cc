@@ -8,6 +8,7 @@
 
 #include "loopguard/loopguard.h"
 #include "src/spirv/words.h"
+#include "src/transform/lower/passes.h"
 #include "test/harness/read_back.h"
 
 namespace loopguard {
@@ -257,6 +258,61 @@ TEST(Limits, SpirvCrossIsKeptFromWhatItCannotWalk) {
   EXPECT_HAS(refusal("struct " + name + " { m: u32 } var<private> a: array<" + name + ", 500000>;",
                      "o[0] = a[o[1]].m;"),
              "the MSL would exceed");
+}
+
+TEST(Limits, NestedContinuingBlocksArePrintedOnce) {
+  std::string loops = "o[0]++;";
+  for (int depth = 0; depth < 30; ++depth) {
+    loops = "loop { if o[1] == 1 { continue; } if o[2] == 1 { continue; } o[3]++; continuing {" +
+            loops + "break if o[0] > 9; } }";
+  }
+  for (const Language to : {Language::kMsl, Language::kHlsl}) {
+    const auto hardened = HardenTo(to, Compute("", loops));
+    ASSERT_TRUE(hardened.ok()) << hardened.status();
+    EXPECT_LT(hardened->output.size(), 1U << 20);
+  }
+}
+
+TEST(Limits, PrintingStopsAtTheAllowance) {
+  const std::string structs =
+      "struct S0 { a: vec4f }" + Repeat(13, "struct S{0} {{ a: S{1}, b: S{1} }}");
+  const std::string wgsl = Compute(structs + "var<private> s: S13;", Repeat(4000, "s = S13();"));
+  EXPECT_HAS(Outcome(HardenTo(Language::kMsl, wgsl)), "the MSL would exceed");
+}
+
+TEST(SpirvInput, MustBeValid) {
+  // Makes an integer addition one of floats, which our reader only carries.
+  std::string binary = Outcome(HardenTo(Language::kSpirv, Compute("", "o[0] = o[1] + o[2];")));
+  const uint32_t add = 5U << SpvWordCountShift | SpvOpIAdd;
+  binary[binary.find(std::string_view(reinterpret_cast<const char*>(&add), sizeof(add)))] ^=
+      SpvOpIAdd ^ SpvOpFAdd;
+  for (const Language to : {Language::kMsl, Language::kHlsl}) {
+    EXPECT_HAS(Outcome(HardenTo(to, binary, {}, Language::kSpirv)), "only from valid SPIR-V");
+  }
+}
+
+// Without the passes that come before it, the check has to find what each of them removes.
+TEST(Subset, TheCheckNamesWhatIsOutside) {
+  using enum spirv::SpirvConsumer;
+  const auto finding = [](const std::string& wgsl, spirv::SpirvConsumer consumer) {
+    Module module = ReadModule({"shader", wgsl}, Language::kWgsl).value();
+    spirv::Lowering lowering = {consumer, "", spirv::Growth(module, SIZE_MAX)};
+    return std::string(spirv::CheckSubset(module, lowering).message());
+  };
+  EXPECT_EQ(finding(Compute("", "for (var i = 0; i < 4; i++) { o[i] = 1; }"), kMsl), "");
+  EXPECT_HAS(finding(Compute("", "let b = o[0] == 0 && o[1] == 0;"), kMsl), "a phi");
+  EXPECT_HAS(finding(Compute("", "loop { continuing { break if o[0] == 0; } }"), kMsl),
+             "continuing block");
+  EXPECT_HAS(finding(Compute("", "while o[0] == 0 { switch 0 { default { continue; } } }"), kMsl),
+             "'switch'");
+  EXPECT_HAS(finding(Compute("var<workgroup> b: bool;", "b = true;"), kMsl), "a bool");
+  EXPECT_HAS(finding(Compute("var<workgroup> a: array<u32, 4>;", "o = a;"), kMsl), "whole array");
+  EXPECT_HAS(
+      finding(Compute("@group(0) @binding(1) var<storage, read_write> v: vec3u;", "v = vec3u();"),
+              kMsl),
+      "three lanes");
+  EXPECT_HAS(finding(Compute("", "var v: vec2u; v[o[0]] = 1;"), kHlsl), "run-time index");
+  EXPECT_HAS(finding(Compute("", "var m: mat2x2f; m[o[0]] = vec2f();"), kHlsl), "run-time index");
 }
 
 TEST(Limits, ALongFunctionTakesMoreStackThanTheCallerHas) {

@@ -27,7 +27,8 @@ struct Plain { a: vec3f, b: f32, m: mat2x4f }
 //>
 //> struct SPIRV_Cross_Input
 //> {
-//>     nointerpolation int in_i_n23 : TEXCOORD0;
+//>     float4 gl_Position : SV_Position;
+//>     nointerpolation int4 in_i_n23 : TEXCOORD0;
 //> };
 //>
 //> struct SPIRV_Cross_Output
@@ -43,7 +44,7 @@ struct Plain { a: vec3f, b: f32, m: mat2x4f }
 //>
 //> SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
 //> {
-//>     in_i_n23 = stage_input.in_i_n23;
+//>     in_i_n23 = stage_input.in_i_n23.x;
 //>     frag_main();
 //>     SPIRV_Cross_Output stage_output;
 //>     stage_output.out_result_n24 = out_result_n24;
