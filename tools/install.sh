@@ -62,6 +62,26 @@ need_npm() {
   echo "$prefix"
 }
 
+# need_source SUITE PACKAGE: prints the folder that holds the sources of a package of that Debian.
+need_source() {
+  local prefix=$tool_cache/$2-$1
+  if ! is_installed "$prefix" "$@"; then
+    need_debian debian-archive-keyring
+    echo "Fetching the sources of $2 from $1" >&2
+    rm -rf "$prefix"
+    mkdir -p "$prefix"/{lists/partial,sources}
+    local mirror options=(-qq -o "Dir::Etc::SourceList=$prefix/list" -o Dir::Etc::SourceParts=-
+      -o "Dir::State::Lists=$prefix/lists" -o "Dir::Cache=$prefix" -o APT::Sandbox::User="$(id -un)")
+    # shellcheck disable=SC2016  # apt expands it.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$')
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >"$prefix/list"
+    (cd "$prefix" && apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only "$2" &&
+      tar -xf ./*.orig.tar.* -C sources --strip-components=1) >&2 || die "cannot fetch $2 from $1"
+    echo "$*" >"$prefix/.packages"
+  fi
+  echo "$prefix/sources"
+}
+
 # What every build of the whole project needs.
 need_build_tools() {
   need_debian cmake ninja-build clang-19 lld-19 g++ pkg-config python3 \

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from cases import result_cases
 from check_lowering import draw_job, lowering_cases
+from check_misprints import inputs
 from direct3d import Compiled, compile_all
 from harness import HERE, Env, Failure
+from routes import convert
 
 FILTER = HERE / "shaders/filter.wgsl"
 TAPS = 9
@@ -29,10 +31,13 @@ def check(env: Env) -> str:
 
     draw = draw_job().shader
     results = {(case.job.shader, case.job.entry) for case in result_cases()}
+    with_waves: list[Path] = []
     common = write_all(results | {(draw, "corner"), (draw, "shade")})
+    for printed in convert(env, ["harden"], [*inputs(env)], "hlsl"):
+        (with_waves if "Wave" in printed.read_text() else common).append(printed)
     # Some of these have f16 and subgroups, which FXC lacks.
     modern = write_all({(case.job.shader, case.job.entry) for case in lowering_cases()})
-    dxc = [*common, *modern, write_hlsl(env, FILTER, "main")]
+    dxc = [*common, *modern, *with_waves, write_hlsl(env, FILTER, "main")]
     compiled = compile_all(env, [*((p, "5_1") for p in common), *((p, "6_0") for p in dxc)])
     for one in compiled:
         if not one.ok:

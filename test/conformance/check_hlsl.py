@@ -1,16 +1,15 @@
 """Our HLSL computes what the WGSL does. glslang compiles it, so that a Vulkan driver can run it."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from cases import Case, generated_cases, result_cases
 from check_lowering import as_spirv, lowering_cases, override_flags, require_equal
 from harness import Env, Job, Resource
+from routes import COUNT, read_back
 
 # glslang has no 16-bit loads, and takes WavePrefixSum to be inclusive.
 BEYOND_GLSLANG = ("floats", "layouts", "subgroups")
-COUNT_BINDING = 9  # No case uses it.
 
 
 def through_hlsl(env: Env, cases: list[Case]) -> list[Job]:
@@ -21,17 +20,14 @@ def through_hlsl(env: Env, cases: list[Case]) -> list[Job]:
             "--entry-point",
             job.entry,
             "--bind",
-            f"workgroup-count={COUNT_BINDING}",
+            f"workgroup-count={COUNT.binding}",
             *override_flags(job),
         )
         if (job.shader, flags) not in binaries:
             hlsl = env.work / f"{job.shader.stem}-{len(binaries)}.hlsl"
-            binary = binaries[job.shader, flags] = hlsl.with_suffix(".spv")
-            text = env.loopguard("harden", job.shader, "--to", "hlsl", *flags)
-            # glslang gives the size of a buffer in words, where HLSL has bytes.
-            hlsl.write_text(re.sub(r"\.GetDimensions\((\w+)\);", r"\g<0> \1 *= 4;", text))
-            env.tool("glslangValidator", "-D", "-V", "-S", "comp", "-e", "main", hlsl, "-o", binary)
-        count = Resource("uniform", 0, COUNT_BINDING, [*job.groups, 0])
+            env.loopguard("harden", job.shader, "--to", "hlsl", *flags, "-o", hlsl)
+            binaries[job.shader, flags] = read_back(env, hlsl)
+        count = Resource("uniform", 0, COUNT.binding, [*job.groups, 0])
         jobs.append(Job(binaries[job.shader, flags], "main", [*job.resources, count], job.groups))
     return jobs
 

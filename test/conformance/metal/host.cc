@@ -1,38 +1,67 @@
-// host KERNEL P0 P1 P2 P3: runs one kernel with the uniform `p`, and prints the four words of its
-// buffer `o` and the four after them. A kernel that is still running after a fifth of a second of
-// processor time is stopped, and "hangs" follows the words.
+// Runs the kernels that metal.py has linked in. Each line of the input is a job:
+//   KERNEL COUNT, and then for each of COUNT buffers its slot, its size in words, and those words
+// The answer is a line for each buffer, with the same words and the four that follow them, and then
+// "ends"; or "hangs", if the kernel still ran after a fifth of a second of processor time.
+#include <setjmp.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 
-// check_metal.py makes this from the kernels, which take `o` and `p`.
-extern void (*const kKernels[])(void* o, void* p);
+extern void (*const kKernels[])(void* const* buffers);
 
 namespace {
 
-alignas(16) unsigned memory[8];
+constexpr unsigned kSizesSlot = 30;
+constexpr unsigned kWords = 4096;
+constexpr unsigned kWordsBeyond = 4;
 
-// It interrupts only a kernel, which holds no lock of the C library's.
-[[noreturn]] void Report(int signal_number) {
-  for (const unsigned word : memory) std::printf("%u ", word);
-  std::puts(signal_number != 0 ? "hangs" : "");
-  std::fflush(stdout);
-  _exit(0);
+alignas(16) unsigned memory[kSizesSlot + 1][kWords + kWordsBeyond];
+sigjmp_buf stopped;
+
+unsigned ReadNumber() {
+  char word[16];
+  if (std::scanf("%15s", word) != 1) std::exit(0);
+  return std::strtoul(word, nullptr, 10);
+}
+
+bool Ends(unsigned kernel) {
+  void* buffers[kSizesSlot + 1];
+  for (unsigned slot = 0; slot <= kSizesSlot; ++slot) buffers[slot] = memory[slot];
+  if (sigsetjmp(stopped, 1) != 0) return false;
+  itimerval limit = {.it_interval = {}, .it_value = {.tv_sec = 0, .tv_usec = 200'000}};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+  kKernels[kernel](buffers);
+  limit = {};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+  return true;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  if (argc != 6) return 2;
-  alignas(16) unsigned p[4];
-  for (int at = 0; at < 4; ++at) p[at] = std::strtoul(argv[2 + at], nullptr, 10);
-  signal(SIGVTALRM, Report);
-  const itimerval limit = {.it_interval = {}, .it_value = {.tv_sec = 0, .tv_usec = 200'000}};
-  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
-  kKernels[std::atoi(argv[1])](memory, p);
-  signal(SIGVTALRM, SIG_IGN);
-  Report(0);
+int main() {
+  // It interrupts only a kernel, which holds no lock of the C library's.
+  signal(SIGVTALRM, [](int /*signal*/) { siglongjmp(stopped, 1); });
+  while (true) {
+    const unsigned kernel = ReadNumber();
+    const unsigned count = ReadNumber();
+    unsigned slots[kSizesSlot];
+    for (unsigned at = 0; at < count; ++at) {
+      const unsigned slot = slots[at] = ReadNumber();
+      const unsigned size = ReadNumber();
+      if (count > kSizesSlot || slot >= kSizesSlot || size > kWords) return 2;
+      memory[kSizesSlot][slot] = 4 * size;
+      for (unsigned word = 0; word < size + kWordsBeyond; ++word) {
+        memory[slot][word] = word < size ? ReadNumber() : 0;
+      }
+    }
+    const bool ends = Ends(kernel);
+    for (unsigned at = 0; at < count; ++at) {
+      const unsigned size = (memory[kSizesSlot][slots[at]] / 4) + kWordsBeyond;
+      for (unsigned word = 0; word < size; ++word) std::printf("%u ", memory[slots[at]][word]);
+      std::puts("");
+    }
+    std::puts(ends ? "ends" : "hangs");
+  }
 }
