@@ -80,7 +80,8 @@ class Kernels:
         for number, msl in enumerate(shaders):
             code = re.sub(r"\[\[function_constant\(\d+\)\]\]", "= {}", REPLACED.sub("", msl))
             code = re.sub(r"\b\d+\.\d+(e[-+]\d+)?\b", r"\g<0>f", code)  # Metal has no double.
-            text += f"namespace k{number} {{\n{code}}}\n"
+            # SPIRV-Cross adds an overload of `sign`, which must not hide the library's.
+            text += f"namespace k{number} {{\nusing metal::sign;\n{code}}}\n"
             text += "".join(f"#undef {name}\n" for name in re.findall(r"#define (\w+)", code))
         calls = "".join(_call(number, msl) for number, msl in enumerate(shaders))
         source = self._program.with_suffix(".cc")
