@@ -115,7 +115,7 @@ def _argument(letter: str, scalar: str, lanes: int, at: int) -> str:
 
 
 def builtin_calls() -> list[tuple[str, str]]:
-    """A call of each overload of each builtin of numbers, and the letter of its result."""
+    """A call of each overload of each builtin of numbers, with its name."""
     table = (ROOT / "include/loopguard/ir/ops.inc").read_text()
     calls = []
     for name, signature, scalars in re.findall(
@@ -140,32 +140,31 @@ def builtin_calls() -> list[tuple[str, str]]:
     return calls
 
 
-def check_builtins(env: Env) -> int:
-    calls = builtin_calls()
+def require_builtins(env: Env, language: str, calls: list[tuple[str, str]]) -> None:
     body = "".join(f"put(bitcast<u32>(f32({call})));\n" for _, call in calls)
     path = env.work / "builtins.wgsl"
     path.write_text(f"{HEAD}@compute @workgroup_size(1) fn main() {{\n{body}}}\n")
-    case = Case("builtins", Job(path, "main", BUFFERS), None)
-    wanted, msl, hlsl = (
+    cases, forms = [Case("builtins", Job(path, "main", BUFFERS), None)], {path: path}
+    ours = run_msl(env, cases, forms) if language == "MSL" else run_hlsl(env, cases, forms)[0]
+    got, wanted = (
         struct.unpack(f"{WORDS}f", struct.pack(f"{WORDS}I", *results[0][0]))
-        for results in (
-            env.vulkan(as_spirv(env, [case.job])),
-            run_msl(env, [case], {path: path}),
-            run_hlsl(env, [case], {path: path})[0],
-        )
+        for results in (ours, env.vulkan(as_spirv(env, [cases[0].job])))
     )
     wrong = [
         f"{call} is {got[at]} in {language}, and {wanted[at]} in SPIR-V"
         for at, (_, call) in enumerate(calls)
-        for language, got in (("MSL", msl), ("HLSL", hlsl))
         if not math.isclose(got[at], wanted[at], rel_tol=1e-3)
     ]
     if wrong:
         raise Failure("\n".join(wrong))
-    return len({name for name, _ in calls})
 
 
 def check(env: Env) -> str:
     spaces = ("function", "private", "workgroup", "storage")
     require_agreement(env, [space_case(env, space) for space in spaces])
-    return f"{len(LOCAL)} kinds of type in {len(spaces)} spaces, and {check_builtins(env)} builtins"
+    calls = builtin_calls()
+    require_builtins(env, "MSL", calls)
+    # glslang crashes on `frexp`.
+    require_builtins(env, "HLSL", [(name, call) for name, call in calls if name != "frexp"])
+    builtins = len({name for name, _ in calls})
+    return f"{len(LOCAL)} kinds of type in {len(spaces)} spaces; {builtins} builtins, all but frexp in HLSL too"

@@ -27,7 +27,9 @@ def run(kernels: Kernels, number: int, p: Sequence[int]) -> Outcome:
 def check_clamped_store(env: Env, write: Writer, guards: Mapping[str, Sequence[str]]) -> None:
     short = ["harden", "--no-entry-checks", "--counter-start", "1000"]
     commands = [["opt"], short, *guards.values()]
-    kernels = Kernels(env, "store", [write(command, STORE, "main") for command in commands], OPTIMIZED)
+    kernels = Kernels(
+        env, "store", [write(command, STORE, "main") for command in commands], OPTIMIZED
+    )
     for number, command in enumerate(commands):
         if run(kernels, number, [2]) != Outcome([[0, 0, 7, 0]], False, False):
             raise Failure(f"after `{' '.join(command)}`, a store that is in range goes wrong")
@@ -51,7 +53,9 @@ def check_results(env: Env, write: Writer, cases: Sequence[Case]) -> int:
         outcome = run(kernels, entries.index((job.shader, job.entry)), job.resources[1].words)
         if outcome.hangs or outcome.strayed or case.expected not in (None, outcome.buffers):
             raise Failure(f"{job.shader} {case.name} gives {outcome}, not {case.expected}")
-    if (wrapped := run(kernels, len(entries), [2**31 - 3])) != Outcome([[3, 0, 0, 0]], False, False):
+    if (wrapped := run(kernels, len(entries), [2**31 - 3])) != Outcome(
+        [[3, 0, 0, 0]], False, False
+    ):
         raise Failure(f"a signed counter does not wrap: {wrapped}")
     return len(cases) + 1
 

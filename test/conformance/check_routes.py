@@ -11,7 +11,7 @@ LEAST_FINITE = 0.9
 
 
 def check(env: Env) -> str:
-    cases = generated_cases(env, max(env.programs // SHARE, 1), count_trips=True)
+    cases = generated_cases(env, max(env.programs // SHARE, 1), kind="counting")
     shaders = list(dict.fromkeys(case.job.shader for case in cases))
     loops: list[str] = []
     agreed = dict.fromkeys(ROUTES, 0)
