@@ -263,6 +263,16 @@ uint32_t Binary::ReadFunction(uint32_t begin) {
   return end;
 }
 
+bool Binary::IsNonSemantic(Instruction inst) const {
+  const uint32_t offset = OffsetOf(inst);
+  if (inst.opcode() != SpvOpExtInst || inst.size() < 5 || inst.size() > words_.size() - offset ||
+      OpcodeOf(inst[3]) != SpvOpExtInstImport) {
+    return false;
+  }
+  const std::string_view set = DecodeString(At((*this)[inst[3]].offset).From(2));
+  return set.starts_with("NonSemantic.") || set == "DebugInfo" || set == "OpenCL.DebugInfo.100";
+}
+
 // For any instruction of a function but a line or one in the body of a block.
 bool Binary::Outline(Instruction inst, uint32_t previous, FunctionOutline& function) {
   const uint32_t opcode = inst.opcode();
@@ -278,7 +288,7 @@ bool Binary::Outline(Instruction inst, uint32_t previous, FunctionOutline& funct
     return true;
   }
   if (opcode == SpvOpFunctionParameter && function.block_count == 0) return true;
-  if (!in_block) return FailLayout(inst, "{} stands outside any block");
+  if (!in_block) return IsNonSemantic(inst) || FailLayout(inst, "{} stands outside any block");
   BasicBlock& block = blocks_.back();
   if (!IsTerminator(opcode) && block.merge != 0) {
     return FailLayout(inst, "{} stands between a merge instruction and its branch");

@@ -91,6 +91,7 @@ class Binary {
   void ReadSections();
   void ReadFunctions();
   uint32_t ReadFunction(uint32_t begin);
+  bool IsNonSemantic(Instruction inst) const;
   bool Outline(Instruction inst, uint32_t previous, FunctionOutline& function);
   void GuessResult(Definition place);
 

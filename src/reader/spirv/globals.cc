@@ -45,6 +45,7 @@ BuiltinValue BuiltinOf(uint32_t builtin, TypeId type) {
     return BuiltinValue::kLocalInvocationIndex;
   }
   if (type == kU32 && builtin == SpvBuiltInSubgroupSize) return BuiltinValue::kSubgroupSize;
+  if (type == kU32 && builtin == SpvBuiltInNumSubgroups) return BuiltinValue::kNumSubgroups;
   if (type == kU32 && builtin == SpvBuiltInSubgroupLocalInvocationId) {
     return BuiltinValue::kSubgroupInvocationId;
   }

@@ -67,6 +67,18 @@ TypeId PartAt(const Module& module, TypeId whole, ValueId index) {
   return module.types().Part(whole, static_cast<uint32_t>(at));
 }
 
+// Whether a type is a struct of a few scalars, vectors and such structs, as an iterator or a Rust
+// `Option` is.
+bool IsRecord(const Types& types, TypeId type, uint32_t depth = 3) {
+  constexpr uint32_t kMaxMembers = 8;
+  if (types[type].kind != TypeKind::kStruct || depth == 0) return false;
+  const std::vector<Member>& members = types.structure(type).members;
+  return !members.empty() && members.size() <= kMaxMembers &&
+         std::ranges::all_of(members, [&](const Member& member) {
+           return IsScalarOrVector(member.type) || IsRecord(types, member.type, depth - 1);
+         });
+}
+
 }  // namespace
 
 void Lifter::Read(Instruction inst) {
@@ -189,6 +201,7 @@ bool Lifter::LiftComputation(Instruction inst, uint32_t opcode, WordSpan argumen
     case SpvOpCompositeExtract: return LiftExtract(inst, arguments);
     case SpvOpVectorShuffle: return LiftShuffle(inst, arguments);
     case SpvOpCompositeConstruct: return LiftConstruct(inst, arguments);
+    case SpvOpCompositeInsert: return LiftInsert(inst, arguments);
     default: break;
   }
   const Equivalent* row = FindRow(kRowOfOpcode, opcode);
@@ -302,6 +315,14 @@ bool Lifter::LiftShuffle(Instruction inst, WordSpan arguments) {
 
 bool Lifter::LiftConstruct(Instruction inst, WordSpan arguments) {
   const TypeId result = ResultType(inst);
+  const Types& types = module_.types();
+  if (IsRecord(types, result) && arguments.size() == types[result].count) {
+    const std::span<ValueId> members = Gather(inst, arguments);
+    for (uint32_t at = 0; at < members.size(); ++at) {
+      if (module_.type_of(members[at]) != types.Part(result, at)) return false;
+    }
+    return !members.empty() && Define(inst, Op::kConstruct, result, members);
+  }
   if (!IsVector(result) || arguments.size() < 2) return false;
   const std::span<ValueId> operands = Gather(inst, arguments);
   uint32_t lanes = 0;
@@ -310,6 +331,40 @@ bool Lifter::LiftConstruct(Instruction inst, WordSpan arguments) {
     lanes += LanesOf(module_.type_of(part));
   }
   return lanes == LanesOf(result) && Define(inst, Op::kConstruct, result, operands);
+}
+
+// The IR cannot insert, so the whole is put together again. That is worth it only for what may hold
+// a counter.
+bool Lifter::LiftInsert(Instruction inst, WordSpan arguments) {
+  const Types& types = module_.types();
+  const TypeId result = ResultType(inst);
+  if (arguments.size() < 3 || builder_.block() == Module::root() ||
+      !(IsRecord(types, result) || IsIntegral(types, result))) {
+    return false;
+  }
+  const ValueId part = Plain(inst, arguments[0]);
+  const ValueId whole = Plain(inst, arguments[1]);
+  TypeId type = result;
+  for (const uint32_t index : arguments.subspan(2)) {
+    if (IsScalar(type) || index >= types[type].count) return false;
+    type = types.Part(type, index);
+  }
+  if (module_.type_of(part) != type || module_.type_of(whole) != result) return false;
+  state_.Bind(inst, WithPart(whole, arguments.subspan(2), part));
+  return true;
+}
+
+ValueId Lifter::WithPart(ValueId whole, WordSpan path, ValueId part) {
+  if (path.empty()) return part;
+  const TypeId type = module_.type_of(whole);
+  std::vector<ValueId> parts(module_.types()[type].count);
+  for (uint32_t at = 0; at < parts.size(); ++at) {
+    if (at != path[0] || path.size() > 1) {
+      parts[at] = Emit(Op::kAccess, module_.types().Part(type, at), {whole, Index(at)});
+    }
+    if (at == path[0]) parts[at] = WithPart(parts[at], path.subspan(1), part);
+  }
+  return Emit(Op::kConstruct, type, std::span(parts));
 }
 
 bool Lifter::LiftExtended(Instruction inst) {

@@ -45,6 +45,8 @@ class Lifter {
   bool LiftExtract(Instruction inst, WordSpan arguments);
   bool LiftShuffle(Instruction inst, WordSpan arguments);
   bool LiftConstruct(Instruction inst, WordSpan arguments);
+  bool LiftInsert(Instruction inst, WordSpan arguments);
+  ValueId WithPart(ValueId whole, WordSpan path, ValueId part);
   bool LiftCopy(Instruction inst);
   bool LiftAccessChain(Instruction inst);
   bool LiftLoad(Instruction inst);

@@ -42,15 +42,25 @@ void Phis::Arrive(Edges edges, BlockIndex block, const Add& add) {
   entries_.clear();
   joined_ = edges.size() > 1;
   rest_ = ForEachPhi(block, [&](Instruction phi, TypeId type) {
-    if (!joined_) return entries_.push_back({phi, ValueOn(edges[0].from, phi)});
+    const size_t at = entries_.size();
+    const auto value_on = [&](const Edge& edge) {
+      return at < edge.relayed.size() ? edge.relayed[at] : ValueOn(edge.from, phi);
+    };
+    if (!joined_) return entries_.push_back({phi, value_on(edges[0])});
     entries_.push_back({phi, add(type)});
-    for (const Edge& edge : edges) state_.module.AddOperand(edge.jump, ValueOn(edge.from, phi));
+    for (const Edge& edge : edges) state_.module.AddOperand(edge.jump, value_on(edge));
   });
 }
 
-void Phis::ArriveFrom(BlockIndex from, BlockIndex block) {
-  const Edge edge = {.from = from};
-  ArriveAfter({}, {&edge, 1}, block);
+std::vector<ValueId> Phis::Relay(InstId control, Edges edges, Edges others, BlockIndex block) {
+  Module& module = state_.module;
+  std::vector<ValueId> results;
+  ForEachPhi(block, [&](Instruction phi, TypeId type) {
+    results.push_back(module.AddResult(control, type));
+    for (const Edge& edge : edges) module.AddOperand(edge.jump, ValueOn(edge.from, phi));
+    for (const Edge& edge : others) module.AddOperand(edge.jump, module.Undef(type));
+  });
+  return results;
 }
 
 void Phis::ArriveAfter(InstId control, Edges edges, BlockIndex block) {

@@ -14,6 +14,8 @@ namespace loopguard::spirv {
 struct Edge {
   BlockIndex from = 0;
   InstId jump = {};
+  // If the jump stands for several edges that have joined already: the value of each phi.
+  std::vector<ValueId> relayed = {};
 };
 using Edges = std::span<const Edge>;
 
@@ -24,11 +26,16 @@ class Phis {
       : state_(state), graph_(graph), lifter_(lifter) {}
 
   // By one edge, which needs no jump.
-  void ArriveFrom(BlockIndex from, BlockIndex block);
+  void ArriveFrom(BlockIndex from, BlockIndex block) { ArriveAlong({.from = from}, block); }
+  void ArriveAlong(const Edge& edge, BlockIndex block) { ArriveAfter({}, {&edge, 1}, block); }
   // By the exits of `control`, which gets a result for each phi.
   void ArriveAfter(InstId control, Edges edges, BlockIndex block);
   // By the `continue`s that lead to `continuing`, which gets a parameter for each phi.
   void ArriveIn(BlockId continuing, Edges edges, BlockIndex block);
+
+  // Gives `control` a result for each phi of `block`, to which only some of its exits lead. On the
+  // others it is undefined.
+  std::vector<ValueId> Relay(InstId control, Edges edges, Edges others, BlockIndex block);
 
   // Gives the phis of the block last arrived at their values.
   void Open();

@@ -11,6 +11,11 @@
 //     if %next { second case; exit_switch }
 //     third case
 //   }
+//
+// The arms of a selection may also meet before its merge block. What follows is a second `if`:
+//
+//   %met = if %c { first arm; exit_if true } else { second arm; exit_if false, if it leaves early }
+//   if %met { the blocks from where they meet }
 #include "src/reader/spirv/structure.h"
 
 #include <algorithm>
@@ -45,6 +50,8 @@ struct Frame {
   BlockIndex header = 0;
   std::optional<BlockIndex> merge = {};
   EdgeList exits = {};
+  std::optional<BlockIndex> meeting = {};  // Where the arms of an `if` meet before its merge.
+  EdgeList meets = {};
 
   // Where each block of an `if`, or each case, leads.
   absl::InlinedVector<BlockIndex, 2> arms = {};
@@ -180,6 +187,12 @@ class StructureReader {
     if (!state_.ok()) return;
     if (IsBackEdge(to)) return ReadBackEdge(from, {});
     if (!IsFree(to)) return Jump(from, to);
+    Frame& frame = top();
+    if (frame.kind == FrameKind::kIf && frame.arms.size() == 2 && graph_.CountEntries(to) > 1 &&
+        frame.meeting.value_or(to) == to) {
+      frame.meeting = to;
+      return frame.meets.push_back({from, b_.Exit({module_, frame.control})});
+    }
     phis_.ArriveFrom(from, to);
     next_ = to;
   }
@@ -292,12 +305,43 @@ class StructureReader {
     Frame& frame = top();
     if (frame.kind == FrameKind::kLink) return CloseLink();
     if (frame.kind == FrameKind::kLoop && !frame.continuing_started) return StartContinuing();
-    if (frame.arms_started == frame.arms.size()) return Close();
+    if (frame.arms_started == frame.arms.size()) return frame.meeting ? GoOnFromMeeting() : Close();
     if (frame.kind == FrameKind::kChain) return StartChainHead();
     state_.SetLine(0, {});
     b_.AtEnd(module_.blocks(frame.control)[frame.arms_started]);
     const BlockIndex to = frame.arms[frame.arms_started++];
     Branch(frame.header, to);
+  }
+
+  // Ends the selection's first `if`, and makes the frame that of the second.
+  void GoOnFromMeeting() {
+    Frame& frame = top();
+    const InstId first = frame.control;
+    const EdgeList early = std::exchange(frame.exits, {});
+    const EdgeList meets = std::exchange(frame.meets, {});
+    next_ = std::exchange(frame.meeting, std::nullopt);
+    frame.arms.clear();
+    frame.arms_started = 0;
+
+    ValueId has_met = b_.Bool(true);
+    if (!early.empty()) {
+      has_met = module_.AddResult(first, kBool);
+      for (const Edge& edge : meets) module_.AddOperand(edge.jump, b_.Bool(true));
+      for (const Edge& edge : early) module_.AddOperand(edge.jump, b_.Bool(false));
+    }
+    b_.AtEnd(module_[first].block);
+    const IfView second = b_.If(has_met);
+    frame.control = second.id();
+    b_.AtEnd(second.false_block());
+    if (early.empty()) {
+      b_.Unreachable();
+    } else {
+      frame.exits.push_back({.from = early[0].from,
+                             .jump = b_.Exit(second),
+                             .relayed = phis_.Relay(first, early, meets, *frame.merge)});
+    }
+    phis_.ArriveAlong({.relayed = phis_.Relay(first, meets, early, *next_)}, *next_);
+    b_.AtEnd(second.true_block());
   }
 
   void Close() {
