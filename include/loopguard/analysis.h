@@ -112,9 +112,10 @@ enum class Obstacle : uint8_t {
   kNeverEnds,
   kUndefined,  // The counter or its test may be an undefined value.
   kBudget,
-  kMayWrap,        // The counter may wrap before it fails its test.
-  kStepMayStall,   // Its step may be one that does not advance it, such as 0.
-  kMidpointWraps,  // A binary search takes `(low + high) / 2`.
+  kMayWrap,           // The counter may wrap before it fails its test.
+  kStepMayStall,      // Its step may be one that does not advance it, such as 0.
+  kMidpointWraps,     // A binary search takes `(low + high) / 2`.
+  kRelaxedPrecision,  // The counter or its bound may not fit the 16 bits that it is sure to have.
 };
 
 // A change to a loop that would give it a proof. If none was found, counting its trips always does.

@@ -33,3 +33,6 @@ LOOPGUARD_RULE(NeverRepeats, 0, "never-repeats",
 LOOPGUARD_RULE(Witness, 4, "witness",
                "a counter must come to a value with which no trip can finish",
                "{counter} comes to a value that leaves the loop")
+LOOPGUARD_RULE(Ring, 7, "ring",
+               "a counter comes to every slot of a ring, and one of them fails the test",
+               "{counter} walks round a ring to the slot that leaves the loop")

@@ -132,7 +132,7 @@ fn after_13(s: u32, n: u32) {
 
 // A shift that may be none.
 fn before_14(x: u32, k: u32) {
-  // hint: never ends when !(((k & 31) > 0) | (v <= 0)); use clamp(k, 1, 31) as the step
+  // hint: never ends when (k & 31) <= 0 and v > 0; use clamp(k, 1, 31) as the step
   for (var v = x; v > 0u; v >>= k) {}  // expect: conditional
 }
 fn after_14(x: u32, k: u32) {
@@ -141,7 +141,7 @@ fn after_14(x: u32, k: u32) {
 
 // A negative number that is shifted.
 fn before_15(x: i32) {
-  // hint: never ends when !(((v >> 31) == 0) | (v == 0)); go on while v > the bound
+  // hint: never ends when (v >> 31) != 0 and v != 0; go on while v > the bound
   for (var v = x; v != 0; v >>= 1u) {}  // expect: conditional
 }
 fn after_15(x: i32) {

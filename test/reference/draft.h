@@ -124,6 +124,23 @@ class Draft {
   Recipe Lanewise(TypeId type);
   Recipe Wild(TypeId type);
 
+  // --- Loops that end by a relation between values.
+  ValueId Near(TypeId type, uint64_t usual);
+  ValueId Halved(ValueId value);
+  void InnerLoop(const Maker& stay, const Action& body);
+  Recipe Related(TypeId type);
+  Recipe Halving(TypeId type);
+  Recipe Mipmapping(TypeId type);
+  Recipe Trailing(TypeId type);
+  Recipe Scanning(TypeId type);
+  Recipe Circling(TypeId type);
+  Recipe Nesting(TypeId type);
+  Recipe Iterating();
+  Recipe Bounded(TypeId type);
+  Recipe Optional(TypeId type);
+  Recipe Relaxed();
+  void DeclareIterator();
+
   // --- Extras.
   void DeclareExtras();
   bool HasExtraValues() const;
@@ -157,6 +174,8 @@ class Draft {
   FunctionId length_;  // Of its argument.
   FunctionId peek_;    // Returns what its argument points to.
   FunctionId poke_;    // Stores its second argument through its first.
+  // Moves what its first argument points to towards its second, and gives 0 if it could not.
+  FunctionId iterator_;
   Scope scope_;
   Jumps jumps_;
   uint32_t depth_ = 0;

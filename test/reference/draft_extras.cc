@@ -33,6 +33,7 @@ void Draft::DeclareExtras() {
     b_.Store(to, b_.Param("value", type_));
     b_.Return();
   }
+  if (random_.Percent(15)) DeclareIterator();
 }
 
 // --- Values.

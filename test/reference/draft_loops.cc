@@ -190,7 +190,8 @@ Draft::Action Draft::Update(const Slot& counter, Op op, const Maker& amount) {
 Draft::Recipe Draft::AnyRecipe() {
   const TypeId type = random_.Percent(90) ? type_ : OtherType(type_);
   Recipe recipe;
-  switch (random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6, flavor_.extras.traps ? 150U : 0U})) {
+  switch (
+      random_.Weighted({46, 14, 6, 6, 3, 2, 4, 4, 6, 3, 6, 25, flavor_.extras.traps ? 150U : 0U})) {
     case 0: recipe = Counting(type); break;
     case 1: recipe = Geometric(type); break;
     case 2: recipe = Closing(type); break;
@@ -202,6 +203,7 @@ Draft::Recipe Draft::AnyRecipe() {
     case 8: recipe = Floating(); break;
     case 9: recipe = Lanewise(type); break;
     case 10: recipe = Wild(type); break;
+    case 11: recipe = Related(type); break;
     default: recipe = Trapping(type);
   }
   return {Disguise(recipe.stay), recipe.step};

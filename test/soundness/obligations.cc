@@ -73,25 +73,33 @@ class LoopObligations {
   // False if the rule has no encoding.
   bool ForProof(const Proof& proof) {
     if (!query_.loop().back_edge.inst) return true;
-    const ContextId endless = query_.endless();
+    const ContextId endless = proof.later ? proof.later : query_.endless();
     const auto compares_floats = [&](analysis::Fact fact) {
       return terms_[fact.term].kind == analysis::Term::Kind::kFloat;
     };
     const bool may_use_floats =
         proof.witness &&
         std::any_of(query_.comparisons().begin(), query_.comparisons().end(), compares_floats);
-    if (proof.rule == Rule::kFloat || may_use_floats) return false;
+    if (proof.rule == Rule::kFloat || proof.rule == Rule::kRing || may_use_floats ||
+        MovesInCallee(proof)) {
+      return false;
+    }
     if (proof.rule == Rule::kNeverRepeats) {
       Refute("no trip finishes",
              [&](SmtEncoder& smt) { return Formulas{smt.AllHold(endless, smt.AnyTrip())}; });
     } else if (proof.rule == Rule::kMonotone || proof.rule == Rule::kBorrow) {
-      Refute("each trip advances the ranking", [&](SmtEncoder& smt) { return Stalls(smt, proof); });
+      Refute("each trip advances the ranking",
+             [&](SmtEncoder& smt) { return Stalls(smt, proof, endless); });
     } else if (proof.rule == Rule::kStride || proof.witness) {
       Recurrences recurrences(query_);
       std::vector<Sequence> sequences = SequencesOf(recurrences, query_.comparisons(), proof);
       for (const Sequence& sequence : sequences) CheckStride(sequence);
-      Refute("a stride comes to a value that ends the loop",
-             [&](SmtEncoder& smt) { return NeverStops(smt, sequences, endless); });
+      Refute("a stride comes to a value that ends the loop", [&](SmtEncoder& smt) {
+        Formulas all = NeverStops(smt, sequences, endless);
+        for (const Frame frame : FirstTrips(smt, Settled(recurrences, query_.comparisons())))
+          all.push_back(smt.AllHold(endless, frame));
+        return all;
+      });
     } else {
       Refute("the loop ends within its bound", [&](SmtEncoder& smt) {
         Formulas all;
@@ -103,36 +111,49 @@ class LoopObligations {
     return true;
   }
 
-  void ForEntryTest() {
-    const Fact stays = query_.FactOf(query_.SoleTest());
+  void ForEntryTest(std::span<const Fact> stays) {
     const analysis::EntryValues values(query_);
     Recurrences recurrences(query_, &values);
-    const std::optional<analysis::EndTest> end = recurrences.EndTestOf(stays);
-    LOOPGUARD_CHECK(end.has_value());
-    const std::vector<Sequence> sequences =
-        SequencesOf(recurrences, {&stays, 1}, {{{end->counter}}});
+    TermId ends = terms_.Bool(false);
+    Proof moving;
+    for (const Fact fact : stays) {
+      const std::optional<analysis::EndTest> end = recurrences.EndTestOf(fact);
+      LOOPGUARD_CHECK(end || recurrences.IsFixed(fact.term));
+      if (end) moving.counters.push_back({end->counter});
+      const TermId fails = fact.holds ? terms_.Not(fact.term) : fact.term;
+      ends = terms_.Make(Op::kOr, ends, end ? end->ends : fails);
+    }
+    const std::vector<Sequence> sequences = SequencesOf(recurrences, stays, moving);
+    const uint64_t settled = Settled(recurrences, stays);
     shared_.assign(recurrences.to_move().begin(), recurrences.to_move().end());
     for (const Sequence& sequence : sequences) CheckStride(sequence);
-    // A counter that is shifted, multiplied or divided has no new values after this many trips.
-    const uint64_t settled = terms_[end->counter].width + 2;
 
     Refute("a loop that passes its entry test ends", [&](SmtEncoder& smt) {
       Formulas all = NeverStops(smt, sequences, query_.back());
-      for (const Frame frame : FirstTrips(smt, end->rule == Rule::kOrbit ? settled : 0))
+      for (const Frame frame : FirstTrips(smt, settled))
         all.push_back(smt.AllHold(query_.back(), frame));
-      all.push_back(smt.Holds({end->ends, true}, kEntry));
+      all.push_back(smt.Holds({ends, true}, kEntry));
       return all;
     });
     Refute("a loop that fails its entry test never ends", [&](SmtEncoder& smt) {
-      Formulas all = {smt.Holds({end->ends, false}, kEntry), smt.AllHold(query_.entry(), kEntry)};
+      Formulas all = {smt.Holds({ends, false}, kEntry), smt.AllHold(query_.entry(), kEntry)};
       Formulas leaves;
       for (const Frame frame :
-           end->rule == Rule::kOrbit ? FirstTrips(smt, settled) : std::vector{smt.AnyTrip()}) {
-        leaves.push_back(smt.Holds({stays.term, !stays.holds}, frame));
+           settled != 0 ? FirstTrips(smt, settled) : std::vector{smt.AnyTrip()}) {
+        for (const Fact fact : stays) leaves.push_back(smt.Holds({fact.term, !fact.holds}, frame));
         for (const Sequence& one : sequences)
           all.push_back(Orbit(smt, one, terms_[one.value].width).Has(smt.Value(one.value, frame)));
       }
       all.push_back(Combine("or", leaves));
+      return all;
+    });
+    Refute("no exit is taken while the tests of the entry check hold", [&](SmtEncoder& smt) {
+      const Frame any = smt.AnyTrip();
+      Formulas exits;
+      for (const analysis::Site& exit : query_.exits())
+        exits.push_back(smt.AllHold(analysis::Contexts::At(exit.tests), any));
+      Formulas all = {Combine("or", exits)};
+      for (const Fact fact : stays) all.push_back(smt.Holds(fact, any));
       return all;
     });
   }
@@ -162,6 +183,36 @@ class LoopObligations {
     out_.push_back({std::move(claim), query_.loop().inst, smt.Script(formulas)});
   }
 
+  // A counter that is shifted, multiplied or divided has no new values after this many trips. It is
+  // 0 if these facts compare no such counter.
+  uint64_t Settled(Recurrences& recurrences, std::span<const Fact> facts) const {
+    uint64_t trips = 0;
+    for (const Fact fact : facts) {
+      const std::optional<analysis::EndTest> end = recurrences.EndTestOf(fact);
+      if (end && end->rule == Rule::kOrbit)
+        trips = std::max<uint64_t>(trips, terms_[end->counter].width + 2);
+    }
+    return trips;
+  }
+
+  // Whether a call may move one of the counters. The encoding has no terms of other functions.
+  bool MovesInCallee(const Proof& proof) const {
+    analysis::Lifter& lifter = query_.engine().lifter;
+    std::set<TermId> seen;
+    std::vector<TermId> pending;
+    for (const Proof::Entry& entry : proof.counters) pending.push_back(entry.phi);
+    while (proof.rule == Rule::kMonotone && !pending.empty()) {
+      const TermId id = pending.back();
+      pending.pop_back();
+      if (!id || query_.IsInvariant(id) || !seen.insert(id).second) continue;
+      if (!lifter.PassagesTo(id).empty()) return true;
+      if (terms_[id].kind == analysis::Term::Kind::kPhi) pending.push_back(lifter.Next(id));
+      for (const analysis::MergeInput& input : terms_.inputs(id)) pending.push_back(input.term);
+      pending.insert(pending.end(), terms_[id].operands.begin(), terms_[id].operands.end());
+    }
+    return false;
+  }
+
   static std::vector<Frame> FirstTrips(SmtEncoder& smt, uint64_t count) {
     std::vector<Frame> frames;
     while (frames.size() < count)
@@ -170,24 +221,24 @@ class LoopObligations {
   }
 
   // A trip that does not advance the counters, taken as the digits of one number.
-  Formulas Stalls(SmtEncoder& smt, const Proof& proof) {
+  static Formulas Stalls(SmtEncoder& smt, const Proof& proof, ContextId trips) {
     const Frame now = smt.AnyTrip();
     const Frame next = smt.TripAfter(now);
-    Formulas all = {smt.AllHold(query_.endless(), now)};
+    Formulas all = {smt.AllHold(trips, now)};
     std::string advances = "false";
     for (size_t at = proof.counters.size(); at-- > 0;) {
-      const auto [phi, rises, is_signed] = proof.counters[at];
-      const std::string before = smt.Value(phi, now);
-      const std::string after = smt.Value(phi, next);
+      const auto [phi, rises, is_signed, distance] = proof.counters[at];
+      const std::string before = smt.Value(distance ? distance : phi, now);
+      const std::string after = smt.Value(distance ? distance : phi, next);
       advances = format("(or (bv{0}{1} {2} {3}) (and (= {2} {3}) {4}))", is_signed ? 's' : 'u',
-                        rises ? "lt" : "gt", before, after, advances);
+                        rises && !distance ? "lt" : "gt", before, after, advances);
       all.insert(all.end(), {smt.Computed(phi, now), smt.Computed(phi, next)});
     }
     all.push_back(Not(advances));
     return all;
   }
 
-  // The compared values that follow from the proof's counter.
+  // The compared values that follow from the proof's counters.
   std::vector<Sequence> SequencesOf(Recurrences& recurrences, std::span<const Fact> comparisons,
                                     const Proof& proof) {
     const TermId counter = proof.counters[0].phi;
@@ -203,11 +254,13 @@ class LoopObligations {
       const TermId zero = terms_.Constant(terms_[test.a()].width, 0);
       const auto add = [&](TermId value, TermId other) {
         const std::optional<analysis::Stride> stride = stride_of(value);
-        if (!stride || stride->counter != counter) return;
+        if (!stride || std::ranges::count(proof.counters, stride->counter, &Proof::Entry::phi) == 0)
+          return;
         const std::optional<analysis::Stride> target = stride_of(other);
-        sequences.push_back(
-            {value, *stride,
-             target && !target->counter ? std::vector{target->first} : std::vector<TermId>()});
+        sequences.push_back({value, *stride,
+                             target && (!target->counter || terms_.constant(target->step) == 0)
+                                 ? std::vector{target->first}
+                                 : std::vector<TermId>()});
       };
       add(test.a(), test.b());
       add(test.b(), test.a());
@@ -279,9 +332,11 @@ std::vector<Obligation> ObligationsOf(const Module& module, Tally& tally,
     auto [proof, check, is_cut_short] = analysis::Decide(query);
     LoopObligations writer(query, assumed, obligations);
     if (proof && tamper) tamper(*proof);
-    if (proof) ++tally[writer.ForProof(*proof) ? "proofs" : "proofs about floats, left out"];
+    if (proof)
+      ++tally[writer.ForProof(*proof) ? "proofs"
+                                      : "proofs about floats, rings or callees, left out"];
     if (!check || !check->CanHold()) continue;
-    writer.ForEntryTest();
+    writer.ForEntryTest(check->stays);
     ++tally["entry tests"];
   }
   // Checking one phi's claims may assume those of more.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "src/analysis/induction/recurrence.h"
+
 namespace loopguard::soundness {
 namespace {
 
@@ -146,7 +148,11 @@ SmtEncoder::Definition SmtEncoder::Meaning(TermId id, Frame frame) {
   }
   const std::string any = Declare(format("x{}_{}", id.index, frame), term.width);
   if (term.is_float) return {any, "true"};
-  if (term.kind == Term::Kind::kPhi) return {any, Claims(id, any, frame)};
+  if (term.kind == Term::Kind::kPhi) {
+    const bool is_inner = term.position > query_.loop().begin;
+    return {any,
+            Combine("and", {Claims(id, any, frame), is_inner ? Outcome(id, any, frame) : "true"})};
+  }
   // Ranges that come from call sites, builtins and floats are taken on trust here.
   return {any, InRange(engine_.facts.RangeOf(id, {}), any)};
 }
@@ -207,6 +213,27 @@ std::string SmtEncoder::Claims(TermId phi, const std::string& value, Frame frame
     if (facts.Ordered(next, phi, {is_signed}, back))
       claims.push_back(format("(bv{}le {} {})", sign, value, Value(entry, frame)));
   }
+  return Combine("and", claims);
+}
+
+// Where an inner loop has left its phi. This is taken on trust.
+std::string SmtEncoder::Outcome(TermId phi, const std::string& value, Frame frame) {
+  const BlockId body = engine_.terms[phi].block;
+  const std::string start = Value(engine_.lifter.Entry(phi), frame);
+  const std::string on_first_trip =
+      format("(= {} #b1)", Declare(format("f{}_{}", body.index, frame), 1));
+  std::vector<std::string> claims = {format("(=> {} (= {} {}))", on_first_trip, value, start)};
+  const TermId next = engine_.lifter.Next(phi);
+  const analysis::ContextId back =
+      analysis::Contexts::At(engine_.outline[engine_.outline[body].loop].back_edge.tests);
+  for (const bool is_signed : {false, true}) {
+    if (engine_.facts.Ordered(phi, next, {is_signed, true}, back) ||
+        engine_.facts.Ordered(next, phi, {is_signed, true}, back)) {
+      claims.push_back(format("(or {} (distinct {} {}))", on_first_trip, value, start));
+    }
+  }
+  if (const TermId added = analysis::Recurrences(query_).AddedByInnerLoop(phi))
+    claims.push_back(format("(= {} (bvadd {} {}))", value, start, Value(added, frame)));
   return Combine("and", claims);
 }
 

@@ -52,6 +52,7 @@ class SmtEncoder {
   Frame NewFrame(std::optional<Frame> previous);
   std::string Define(TermId id, Frame frame);
   Definition Meaning(TermId id, Frame frame);
+  std::string Outcome(TermId phi, const std::string& value, Frame frame);
   Definition Merge(TermId id, Frame frame);
   std::string Edge(TermId merge, uint32_t edge, Frame frame);
   std::string Declare(const std::string& name, uint32_t width);

@@ -138,5 +138,81 @@ TEST(Verdicts, DebugInformationBlocksNothing) {
   EXPECT_EQ(Find(Rewrite(Read(Assemble(loop))), SpvOpExtInst).size(), 1U);
 }
 
+TEST(Verdicts, DebugInformationMayFollowATerminator) {
+  const auto after_return = [](const std::string& set) {
+    return TryRead(Assemble("@import %set = OpExtInstImport \"" + set +
+                            "\" / OpReturn / %end = OpExtInst %void %set 24"));
+  };
+  EXPECT_TRUE(after_return("NonSemantic.Other").ok());
+  EXPECT_FALSE(TryRead(Assemble("OpReturn / %end = OpExtInst %float %glsl Floor %f1")).ok());
+}
+
+TEST(Verdicts, ARustRangeNeedsEachTagAccountedFor) {
+  const auto with = [](const std::string& from, const std::string& to) {
+    std::string text = FlowFixture("rust_range");
+    return IsFinite(text.replace(text.find(from), from.size(), to));
+  };
+  EXPECT_TRUE(with("%no_bool %never", "%true %never"));
+  EXPECT_FALSE(with("%Pair %u0 %no_pair 0", "%Pair %u2 %no_pair 0"));
+  EXPECT_FALSE(with("%false %is_none", "%true %is_none"));
+  EXPECT_FALSE(with("%rest %is_some", "%no_pair %is_some"));
+}
+
+TEST(Verdicts, AnUndefinedStepMustOnlyLeave) {
+  const auto with = [](const std::string& bound, const std::string& goes_on) {
+    return IsFinite(
+        "@global %none = OpUndef %uint / OpBranch %h / %h = OpLabel / "
+        "%i = OpPhi %uint %u0 %entry %next %c / OpLoopMerge %m %c None / OpBranch %t / "
+        "%t = OpLabel / %more = OpULessThan %bool %i " +
+        bound +
+        " / "
+        "%nearly = OpULessThanEqual %bool %i %p0 / OpSelectionMerge %j None / "
+        "OpBranchConditional %more %b %j / %b = OpLabel / %raised = OpIAdd %uint %i %u1 / "
+        "OpBranch %j / %j = OpLabel / %next = OpPhi %uint %raised %b %none %t / OpBranch %c / "
+        "%c = OpLabel / OpBranchConditional " +
+        goes_on + " %h %m / %m = OpLabel");
+  };
+  EXPECT_TRUE(with("%p0", "%more"));
+  EXPECT_FALSE(with("%p0", "%nearly"));
+  EXPECT_FALSE(with("%none", "%more"));  // The two branches need not agree.
+}
+
+TEST(Verdicts, RelaxedPrecisionIsExactWithin16Bits) {
+  const auto up_to = [](const std::string& bound, const std::string& relaxed) {
+    return IsFinite(
+        "@local %v = OpVariable %local_uint Function %u0 / "
+        "@global %u65535 = OpConstant %uint 65535 / "
+        "@global %u65536 = OpConstant %uint 65536 / "
+        "%clamped = OpExtInst %uint %glsl UMin %p0 %u10 / "
+        "@decorate OpDecorate " +
+        relaxed + " RelaxedPrecision" +
+        Loop("%n = OpLoad %uint %v / %more = OpULessThan %bool %n " + bound,
+             "%raised = OpIAdd %uint %n %u1 / OpStore %v %raised / "
+             "%next = OpCopyObject %uint %i"));
+  };
+  for (const std::string relaxed : {"%v", "%n", "%raised"}) {
+    EXPECT_TRUE(up_to("%u65535", relaxed)) << relaxed;
+    EXPECT_TRUE(up_to("%clamped", relaxed)) << relaxed;
+    EXPECT_FALSE(up_to("%u65536", relaxed)) << relaxed;
+    EXPECT_FALSE(up_to("%p0", relaxed)) << relaxed;
+  }
+  // The bound may keep all its bits while the counter does not.
+  EXPECT_FALSE(up_to("%p0", "%p0 RelaxedPrecision / @decorate OpDecorate %v"));
+}
+
+TEST(Verdicts, ASubgroupSizeIsSmallAtAnyPrecision) {
+  const auto by = [](const std::string& builtin) {
+    return IsFinite(
+        "@global %size = OpVariable %input_uint Input / "
+        "@decorate OpDecorate %size RelaxedPrecision / "
+        "@decorate OpDecorate %size BuiltIn " +
+        builtin +
+        Loop("%more = OpULessThan %bool %i %u10",
+             "%step = OpLoad %uint %size / %next = OpIAdd %uint %i %step"));
+  };
+  EXPECT_TRUE(by("SubgroupSize"));
+  EXPECT_FALSE(by("SubgroupLocalInvocationId"));
+}
+
 }  // namespace
 }  // namespace loopguard::spirv

@@ -39,7 +39,8 @@ Range Facts::OfBuiltin(const Term& term) const {
   const bool is_param = term.kind == Term::Kind::kValue && op == Op::kParam;
   const bool is_input =
       term.kind == Term::Kind::kMemory && module.type_info(term.value).space == AddressSpace::kIn;
-  if (term.width != 32 || IsWeakened(module, term.value) || !(is_param || is_input))
+  // An input's precision is allowed for where it is loaded.
+  if (term.width != 32 || !(is_param ? !IsWeakened(module, term.value) : is_input))
     return Range(term.width);
 
   BuiltinValue builtin = module.attributes(term.value).builtin;

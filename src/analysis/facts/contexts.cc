@@ -13,7 +13,12 @@ Contexts::Contexts(const Outline& outline, const Table<LoopId, bool>& finite, Te
       context_bound_(outline.test_bound()),
       facts_(arena, 0, 64),
       assumed_(arena, 16),
-      chosen_(arena, 16) {}
+      chosen_(arena, 16) {
+  lifter.SetSourceFinder([this](TermId term, TestId tests, std::vector<TermId>& sources) {
+    int fuel = kMaxTermsFollowed;
+    FindSources(term, At(tests), fuel, sources);
+  });
+}
 
 // The context of the facts added since `first`.
 Contexts::Context Contexts::Gather(ContextId parent, uint32_t first) const {
@@ -61,6 +66,26 @@ ContextId Contexts::Assume(ContextId parent, Fact fact, Fact more) {
   });
 }
 
+ContextId Contexts::AssumeWithin(ContextId parent, TermId term, bool is_signed, Wide low,
+                                 Wide high) {
+  const uint32_t width = terms_[term].width;
+  if (low > Lowest(width, is_signed)) {
+    parent = Assume(
+        parent, {terms_.Less(term, terms_.Constant(width, Wrap(width, low)), is_signed), false});
+  }
+  if (high == Highest(width, is_signed)) return parent;
+  return Assume(parent,
+                {terms_.Less(terms_.Constant(width, Wrap(width, high)), term, is_signed), false});
+}
+
+bool Contexts::MayBeGuarded(FunctionId function) {
+  if (!budget_.Spend(kLook * outline_.loops().size())) return true;
+  for (const LoopId loop : outline_.loops()) {
+    if (!finite_[loop] && outline_.FunctionOf(outline_[loop].inst) == function) return true;
+  }
+  return false;
+}
+
 ContextId Contexts::Induce(ContextId parent, LoopId loop, std::optional<Fact> hypothesis) {
   const uint32_t first = facts_.size();
   if (hypothesis) Add(*hypothesis, first);
@@ -96,21 +121,37 @@ void Contexts::Add(Fact fact, uint32_t first) {
     return;
   }
   if (terms_[fact.term].Is(Op::kLess)) return;
-  if (const Alternatives ways = WaysToBe(fact); ways.size() == 1) {
+  const Alternatives ways = WaysToBe(fact);
+  if (ways.size() == 1) {
     Add(ways[0].choice, first);
     Add({ways[0].input, fact.holds}, first);
+  }
+  // glslang spells `a && b` as `if a { b } else { a }`, which is true only if `a` is, on either
+  // way.
+  if (ways.size() != 2 || terms_[fact.term].kind != Term::Kind::kMerge) return;
+  for (const size_t n : {0, 1}) {
+    const TestId test = terms_.inputs(fact.term)[ways[n].choice.edge - 1].tests;
+    if (test && outline_[test].holds == fact.holds && !outline_[test].equals &&
+        lifter_.Peek(outline_[test].condition, 0) == ways[1 - n].input) {
+      return Add({ways[1 - n].input, fact.holds}, first);
+    }
   }
 }
 
 bool Contexts::States(ContextId context, Fact fact) {
   fact = Plain(fact);
   if (fact.edge == 0 && terms_.constant(fact.term) == uint64_t{fact.holds}) return true;
+  return Contains(context, fact) && (fact.edge != 0 || lifter_.IsWellDefined(fact.term));
+}
+
+// Of an undefined term, that tells of one use only.
+bool Contexts::Contains(ContextId context, Fact fact) {
   const BlockId join = terms_[fact.term].block;
   const Marks wanted = fact.edge != 0 ? MarkOf(join) : MarkOf(fact.term);
   return Search(context, {}, terms_[fact.term].position, wanted, [&](Fact other) {
     if (other.edge != fact.edge) return false;
     if (fact.edge != 0) return terms_[other.term].block == join;
-    return other.term == fact.term && other.holds == fact.holds && lifter_.IsWellDefined(fact.term);
+    return other.term == fact.term && other.holds == fact.holds;
   });
 }
 
@@ -129,6 +170,7 @@ Alternatives Contexts::AlternativesOf(TermId id) {
   uint32_t edge = 0;
   for (const MergeInput& input : terms_.inputs(id)) {
     ++edge;
+    if (input.is_dead) continue;
     if (input.by_guard && finite_[outline_.LoopOf(outline_.module()[term.block].parent)]) continue;
     all.push_back({input.term, {id, true, edge}});
   }
@@ -141,15 +183,10 @@ TermId Contexts::Chosen(TermId id, ContextId context) {
 }
 
 TermId Contexts::FindChosen(TermId id, ContextId context) {
-  const Term& term = terms_[id];
-  TermId chosen;
-  if (term.kind == Term::Kind::kMerge) {
-    Search(context, {}, term.position, MarkOf(term.block), [&](Fact fact) {
-      if (fact.edge == 0 || terms_[fact.term].block != term.block) return false;
-      chosen = terms_.inputs(id)[fact.edge - 1].term;
-      return true;
-    });
-    return chosen;
+  if (terms_[id].kind == Term::Kind::kMerge) {
+    const TermId stated = StatedInput(id, context);
+    // Where all its inputs are defined, a merge is taken apart by whoever needs its cases.
+    return stated || lifter_.IsWellDefined(id) ? stated : SoleLiveInput(id, context);
   }
   for (const Alternative& alternative : AlternativesOf(id)) {
     if (States(context, alternative.choice)) return alternative.input;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "src/analysis/terms/lifter.h"
@@ -40,6 +41,8 @@ class Contexts {
   static ContextId At(TestId tests) { return ContextId(tests.index); }
   // `more` may be left out, with no term.
   ContextId Assume(ContextId parent, Fact fact, Fact more = {});
+  // That an integer lies from `low` to `high`, which its type can hold.
+  ContextId AssumeWithin(ContextId parent, TermId term, bool is_signed, Wide low, Wide high);
   // A context for an induction over a loop's trips, which assumes `hypothesis` of all so far.
   ContextId Induce(ContextId parent, LoopId loop, std::optional<Fact> hypothesis);
   // The nearest such context around this one, if it is over `loop`.
@@ -60,6 +63,9 @@ class Contexts {
   }
   // Whether the context has this very fact.
   bool States(ContextId context, Fact fact);
+
+  // Whether hardening may yet add an exit to one of the function's loops.
+  bool MayBeGuarded(FunctionId function);
 
   // Whether the term is a merge, a select, or the `and` or `or` of bools.
   static bool Chooses(const Term& term) {
@@ -137,6 +143,13 @@ class Contexts {
   void Add(Fact fact, uint32_t first);
   Alternatives WaysToBe(Fact fact);
   TermId FindChosen(TermId id, ContextId context);
+  bool Contains(ContextId context, Fact fact);
+  // ways.cc
+  TermId StatedInput(TermId merge, ContextId context);
+  TermId SoleLiveInput(TermId merge, ContextId context);
+  TermId Clash(ContextId context, Fact edge);
+  void FindSources(TermId id, ContextId context, int& fuel, std::vector<TermId>& sources);
+
   Fact Plain(Fact fact) const;
 
   const Outline& outline_;

@@ -202,15 +202,36 @@ Range Facts::OfPhi(TermId phi, ContextId context) {
   });
 }
 
-// Guesses that the phi never goes below its start, or never above, and checks that a trip keeps
-// it so. What the next value can be without any guess is a range too.
 Range Facts::Induct(TermId phi, ContextId base) {
   const Term& term = terms_[phi];
   const LoopId loop = outline_[term.block].loop;
   const Range entry = RangeOf(lifter_.Entry(phi), Contexts::At(outline_[loop].entry_tests));
   const TermId next = lifter_.Next(phi);
   if (entry.IsFull() || entry.empty() || next == phi) return entry;
+  if (!IsRelaxed(outline_.module(), term.value) && (terms_[next].hazards & kTooWide) == 0) {
+    return InductWithin(phi, entry, base);
+  }
+  // At relaxed precision nothing is known of a trip until the phi is guessed to fit 16 bits.
+  const Wide low = Lowest(kRelaxedBits, term.is_signed);
+  const Wide high = Highest(kRelaxedBits, term.is_signed);
+  const auto fits = [&](const Range& range) {
+    return HazardsWith(kTooWide, Op::kLet, term.is_signed, range, range) == 0;
+  };
+  if (term.width > kRelaxedBits && fits(entry)) {
+    const ContextId guess =
+        contexts_.Induce(contexts_.AssumeWithin(base, phi, term.is_signed, low, high), loop, {});
+    const Range range = InductWithin(phi, entry, guess);
+    if (fits(range)) return range;
+  }
+  return InductWithin(phi, entry, base);
+}
 
+// Guesses that the phi never goes below its start, or never above, and checks that a trip keeps
+// it so. What the next value can be without any guess is a range too.
+Range Facts::InductWithin(TermId phi, const Range& entry, ContextId base) {
+  const Term& term = terms_[phi];
+  const LoopId loop = outline_[term.block].loop;
+  const TermId next = lifter_.Next(phi);
   Range range(term.width);
   if (const Term& sum = terms_[next]; sum.Is(Op::kAdd) && (sum.a() == phi || sum.b() == phi)) {
     const TermId step = sum.a() == phi ? sum.b() : sum.a();

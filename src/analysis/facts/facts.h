@@ -110,6 +110,7 @@ class Facts {
   Range OfComparison(const Term& term, ContextId context);
   Range OfPhi(TermId phi, ContextId context);
   Range Induct(TermId phi, ContextId base);
+  Range InductWithin(TermId phi, const Range& entry, ContextId base);
   Range OfInput(TermId id);
   bool IsDefined(const Term& partial, ContextId context);
 
@@ -142,6 +143,11 @@ class Facts {
   void BoundBitwise(const Term& term, ContextId context, Bounds& bounds);
   void BoundPhi(TermId phi, bool is_signed, Bounds& bounds);
   bool IsOneBitOf(TermId bit, TermId whole, ContextId context);
+
+  // progress.cc
+  bool HasMoved(TermId phi, bool rises, bool is_signed, ContextId context);
+  bool ByCall(TermId a, TermId b, Order order, ContextId context);
+  bool MovesOn(const Passage& passage, bool rises, Order order, ContextId context);
 
   // float_facts.cc
   std::optional<FloatRange> OfFloatOperation(const Term& term, ContextId context);

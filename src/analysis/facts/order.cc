@@ -52,7 +52,8 @@ bool Facts::Ordered(TermId a, TermId b, Order order, ContextId context) {
     const TermId after_b = terms_.WithoutAddend(b, -1);
     if (after_b && Ordered(a, after_b, order.Strict(), context)) return true;
   }
-  return ByBounds(a, b, order, context) || ByCases(a, b, order, context);
+  return ByBounds(a, b, order, context) || ByCases(a, b, order, context) ||
+         ByCall(a, b, order, context);
 }
 
 // Nothing if the ranges leave it open.
@@ -99,9 +100,16 @@ bool Facts::StepsIntoRoom(TermId a, TermId b, bool is_signed, ContextId context)
   });
 }
 
-// Whether a test has put a number between p and q: p + 1 < q, or p < q - 1.
+// Given p <= q, whether a test has put a number between them: p + 1 < q, p < q - 1 or q - p > 1.
 bool Facts::HasRoomBetween(TermId p, TermId q, bool is_signed, ContextId context) {
   const uint32_t width = terms_[p].width;
+  const auto finds_wide_gap = [&](Fact fact) {
+    const Term& test = terms_[fact.term];
+    const TermId gap = fact.holds ? test.b() : test.a();
+    return test.Is(Op::kLess) && terms_[gap].Is(Op::kSub) && terms_[gap].a() == q &&
+           terms_[gap].b() == p && RangeOf(gap, context).low(false) > 1;
+  };
+  if (contexts_.AnyFactOn(q, q, context, finds_wide_gap)) return true;
   return contexts_.AnyFactOn(p, q, context, [&](Fact fact) {
     const Term& test = terms_[fact.term];
     if (!fact.holds || !test.Is(Op::kLess) || test.is_signed != is_signed) return false;
@@ -125,8 +133,14 @@ bool Facts::ByBounds(TermId a, TermId b, Order order, ContextId context) {
     }
     const Bounds bounds = BoundsOf(term, order.is_signed, context);
     for (const auto& [bound, strict] : of_a ? bounds.upper : bounds.lower) {
-      const Order rest = order.Strict(order.strict && !strict);
-      if (of_a ? Ordered(bound, b, rest, context) : Ordered(a, bound, rest, context)) return true;
+      const auto holds = [&, bound = bound](Order rest) {
+        return of_a ? Ordered(bound, b, rest, context) : Ordered(a, bound, rest, context);
+      };
+      if (holds(order.Strict(order.strict && !strict))) return true;
+      if (order.strict && terms_[term].kind == Term::Kind::kPhi && holds(order.Weak()) &&
+          HasMoved(term, /*rises=*/!of_a, order.is_signed, context)) {
+        return true;
+      }
     }
   }
   return false;

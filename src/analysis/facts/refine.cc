@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "src/analysis/facts/facts.h"
+#include "src/analysis/ranges/hazards.h"
 
 namespace loopguard::analysis {
 namespace {
@@ -50,6 +51,7 @@ Range Facts::Satisfying(const Range& side, const Mention& mention, ContextId con
   const bool holds = mention.fact.holds;
   const bool is_counted_to = IsCountedTo(terms_[mention.side], terms_[mention.other]);
   const Range other = is_counted_to ? Range(side.width()) : RangeOf(mention.other, context);
+  if (other.empty()) return other;
   if (test.op == Op::kEqual) {
     if (holds) return side.Meet(other);
     return other.constant() ? side.Without(*other.constant()) : side;
@@ -61,11 +63,16 @@ Range Facts::Satisfying(const Range& side, const Mention& mention, ContextId con
                     is_below ? other.high(is_signed) - margin : side.high(is_signed));
 }
 
-// A comparison of `id + c`, of its low bits or of a wider copy says something of `id` too.
+// A comparison of `id + c`, of its low bits, of a wider copy or of a narrower one that it fits says
+// something of `id` too.
 Range Facts::Narrow(TermId id, const Range& range, const Mention& mention, ContextId context) {
   if (mention.side == id) return Satisfying(range, mention, context);
   const Term& side = terms_[mention.side];
   const uint32_t width = range.width();
+  if (side.hazards == kTooWide) {
+    const bool fits = HazardsWith(kTooWide, side.op, side.is_signed, range, range) == 0;
+    return fits ? Satisfying(range, mention, context) : range;
+  }
   const std::optional<uint64_t> constant = side.b() ? terms_.constant(side.b()) : 0;
   if (side.kind != Term::Kind::kOperation || !constant) return range;
   const bool masks = side.op == Op::kAnd ||

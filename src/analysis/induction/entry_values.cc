@@ -12,10 +12,10 @@ using Node = EntryExpression::Node;
 
 using Slice = absl::InlinedVector<InstId, 32>;
 
-// What `test` is computed from among a loop's own instructions, in program order: operands, the
+// What the tests are computed from among a loop's own instructions, in program order: operands, the
 // stores to each variable that is read, and the jumps that give each result or block parameter its
 // value.
-Slice SliceOf(LoopQuery& query, ValueId test) {
+Slice SliceOf(LoopQuery& query, std::span<const TestId> tests) {
   const Module& module = query.engine().module;
   const Outline& outline = query.engine().outline;
   // A variable or a control instruction, and one of its sources.
@@ -38,7 +38,8 @@ Slice SliceOf(LoopQuery& query, ValueId test) {
       pending.push_back(value);
     }
   };
-  for (reach(test); !pending.empty();) {
+  for (const TestId test : tests) reach(outline[test].condition);
+  while (!pending.empty()) {
     const ValueId value = pending.back();
     pending.pop_back();
     const Inst& inst = module[value];
@@ -81,12 +82,12 @@ void EntryValues::ForEachLiftedLane(ValueId value, const Visit& visit) {
   }
 }
 
-EntryValues::EntryValues(LoopQuery& query, ValueId test)
+EntryValues::EntryValues(LoopQuery& query, std::span<const TestId> tests)
     : query_(query), engine_(query.engine()), sources_(engine_.arena, 16) {
   const Module& module = engine_.module;
   const LoopView loop(module, query.loop().inst);
-  if (test) {
-    for (const InstId inst : SliceOf(query, test)) Consider(inst);
+  if (!tests.empty()) {
+    for (const InstId inst : SliceOf(query, tests)) Consider(inst);
   } else {
     ForEachOwnInst(module, loop, [&](InstId inst) { Consider(inst); });
   }

@@ -14,9 +14,9 @@ Counter CounterOf(const Engine& engine, const Term& phi);
 class EntryValues {
  public:
   // It looks only at the values of the loop's own instructions that have been lifted. Given
-  // a `test`, it takes only those that the test is computed from: another value may be equal, and
+  // `tests`, it takes only those that the tests are computed from: another value may be equal, and
   // yet not be uniform in WGSL's eyes.
-  explicit EntryValues(LoopQuery& query, ValueId test = {});
+  explicit EntryValues(LoopQuery& query, std::span<const TestId> tests = {});
 
   // Whether the term is that of a value which lies outside the loop, or could.
   bool CanMove(TermId term) const { return sources_.Find({term.index}) != nullptr; }

@@ -79,6 +79,11 @@ std::span<const TermId> LoopQuery::unknowns() {
   return unknowns_;
 }
 
+std::span<const TermId> LoopQuery::equalities() {
+  Survey();
+  return equalities_;
+}
+
 // Searches breadth first from the tests on the way to each exit, so the nearest counter comes
 // first.
 void LoopQuery::Survey() {
@@ -116,9 +121,11 @@ void LoopQuery::Survey() {
         reach_tests(input.tests, outline[term.block].join.before);
       }
     } else if (term.a()) {
+      if (term.Is(Op::kEqual) && equalities_.size() < kMaxCounters) equalities_.push_back(id);
       for (const TermId operand : term.operands) reach(operand);
     } else {
       unknowns_.push_back(id);
+      for (const TermId variable : engine_.lifter.VariablesBehind(id)) reach(variable);
     }
   }
 }

@@ -41,19 +41,27 @@ class LoopQuery {
   }
   // Adds to `endless()` what has been proven of every trip.
   void Strengthen(Fact invariant) { endless_ = engine_.contexts.Assume(endless(), invariant); }
+  // Adds to it what the counters' relations to each other say. False if that is nothing.
+  bool Relate();
+  // `endless()`, on a trip that is not the first. Its counters are what some trip has left.
+  ContextId later();
   // The comparisons among the loop's own facts in `endless()`.
   const absl::InlinedVector<Fact, 4>& comparisons();
 
   // The well-defined phis that the loop's exits depend on, and the other leaves that they do.
   std::span<const TermId> counters();
   std::span<const TermId> unknowns();
+  // The `==` tests that the exits depend on, whether or not every trip meets them.
+  std::span<const TermId> equalities();
 
   // The test that alone decides whether the loop is left, if there is one.
   TestId SoleTest() const;
   // Whether nothing else can end the loop. A `discard` is no exit, and yet may end the invocation.
-  bool EndsOnlyBySoleTest() const {
-    return (engine_.effects.behaviors(id_) & kMayDiscard) == 0 && SoleTest();
+  bool EndsOnlyByExits() const {
+    return !loop_.nested_return &&
+           (engine_.effects.behaviors(id_) & (kMayDiscard | kMayTerminate)) == 0;
   }
+  bool EndsOnlyBySoleTest() const { return EndsOnlyByExits() && SoleTest(); }
   // Whether no trip of an endless run can start with this value of a counter.
   bool Excludes(TermId counter, uint64_t bits);
   // The exact test of whether a comparison ever fails, if it has one with nothing moved.
@@ -61,6 +69,11 @@ class LoopQuery {
 
  private:
   void Survey();
+  // relations.cc
+  std::span<const TermId> PairedCounters();
+  TermId AsFunctionOf(TermId phi, TermId other);
+  bool FollowOthers();
+  bool LookAhead();
 
   Engine& engine_;
   LoopId id_;
@@ -74,6 +87,7 @@ class LoopQuery {
   bool is_surveyed_ = false;
   absl::InlinedVector<TermId, 8> counters_;
   absl::InlinedVector<TermId, 16> unknowns_;
+  absl::InlinedVector<TermId, 4> equalities_;
 };
 
 }  // namespace loopguard::analysis

@@ -18,9 +18,9 @@ class Paths {
     kFine,    // Also by those in the exit tests and the other counters, less what cannot happen.
   };
 
-  // At first the paths cover every trip of an endless run.
-  Paths(LoopQuery& query, Detail detail)
-      : query_(query), detail_(detail), paths_{query.endless()} {}
+  // At first the paths cover all of `trips`.
+  Paths(LoopQuery& query, ContextId trips, Detail detail)
+      : query_(query), detail_(detail), paths_{trips} {}
 
   bool empty() const { return paths_.empty(); }
 

@@ -22,7 +22,6 @@ TermId Recurrences::StepOf(TermId phi) {
   return Increase(engine_.lifter.Next(phi), phi);
 }
 
-// By how much a term exceeds the phi on a trip that reaches the back edge, if that is fixed.
 TermId Recurrences::Increase(TermId id, TermId phi) {
   const Effort effort(engine_.budget);
   if (!effort) return {};
@@ -35,6 +34,10 @@ TermId Recurrences::Increase(TermId id, TermId phi) {
     const TermId before = Increase(swapped ? term.b() : term.a(), phi);
     return before ? terms_.Make(term.op, before, swapped ? term.a() : term.b()) : TermId();
   }
+  if (const TermId added = AddedByInnerLoop(id)) {
+    const TermId before = Increase(engine_.lifter.Entry(id), phi);
+    return before ? terms_.Make(Op::kAdd, before, added) : TermId();
+  }
   TermId common;
   for (const Alternative& one : engine_.contexts.AlternativesOf(id)) {
     const TermId increase = Increase(one.input, phi);
@@ -44,10 +47,45 @@ TermId Recurrences::Increase(TermId id, TermId phi) {
   return common;
 }
 
+TermId Recurrences::AddedByInnerLoop(TermId phi) {
+  const Term& term = terms_[phi];
+  if (term.kind != Term::Kind::kPhi || term.position <= query_.loop().begin) return {};
+  const LoopId loop = engine_.outline[term.block].loop;
+  // A guard may end the loop after any trip.
+  if (!engine_.structure.finite[loop]) return {};
+  const Test& last = engine_.outline[engine_.outline[loop].back_edge.tests];
+  if (!engine_.budget.Spend(kRecord * last.depth)) return {};
+  LoopQuery inner(engine_, loop);
+  const TestId sole = inner.SoleTest();
+  const TermId step = sole ? Recurrences(inner).StepOf(phi) : TermId();
+  if (!step || !IsFixed(step)) return {};
+
+  const Fact stays = inner.FactOf(sole);
+  if (const std::optional<uint64_t> repeats = CountStrideRepeats(inner, stays)) {
+    return terms_.Make(Op::kMul, step, terms_.Constant(term.width, *repeats));
+  }
+  // Without a sign, `k = 0; k < m; k++` repeats m times.
+  const std::optional<EndTest> end = inner.EndTestOf(stays);
+  if (!end || !end->moving) return {};
+  const auto& [comparison, value, bound] = *end->moving;
+  const bool counts_up = comparison.op == Op::kLess && comparison.holds &&
+                         comparison.value_is_left && terms_.constant(value.first) == 0 &&
+                         terms_.constant(value.step) == 1;
+  const bool is_count =
+      counts_up && terms_[bound].width == term.width && IsFixed(bound) &&
+      (!comparison.is_signed || engine_.facts.RangeOf(bound, inner.entry()).IsNonNegative());
+  return is_count ? terms_.Make(Op::kMul, step, bound) : TermId();
+}
+
 std::optional<Stride> Recurrences::StrideOf(TermId id) {
   const Effort effort(engine_.budget);
   const Term& term = terms_[id];
   if (!effort || term.is_float) return std::nullopt;
+  if (term.hazards == kTooWide) {
+    // It has to fit on the trip that leaves too, so no fact of the back edge may go into this.
+    const TermId exact = engine_.facts.Resolve(id, query_.entry());
+    if (exact != id) return StrideOf(exact);
+  }
   if (IsFixed(id)) return Stride{id, terms_.Constant(term.width, 0)};
   if (query_.IsPhi(id)) {
     const TermId step = StepOf(id);
@@ -70,9 +108,12 @@ std::optional<Stride> Recurrences::StrideOf(TermId id) {
 std::optional<MovingComparison> Recurrences::Match(Fact fact) {
   const Term& test = terms_[fact.term];
   if (!test.Is(Op::kLess) && !test.Is(Op::kEqual)) return std::nullopt;
-  const std::optional<Stride> a = StrideOf(test.a());
-  const std::optional<Stride> b = a ? StrideOf(test.b()) : std::nullopt;
+  std::optional<Stride> a = StrideOf(test.a());
+  std::optional<Stride> b = a ? StrideOf(test.b()) : std::nullopt;
   if (!b || (!a->counter && !b->counter)) return std::nullopt;
+  // The end of a Rust range stays, and is a phi only because it shares a struct with the counter.
+  if (a->counter && terms_.constant(b->step) == 0) b->counter = {};
+  if (b->counter && terms_.constant(a->step) == 0) a->counter = {};
   Comparison comparison = {test.op, test.is_signed, static_cast<bool>(a->counter), fact.holds};
   if (!b->counter) return MovingComparison{comparison, *a, b->first};
   if (!a->counter) return MovingComparison{comparison, *b, a->first};
@@ -229,6 +270,21 @@ std::optional<EndTest> Recurrences::EndTestOf(Fact fact) {
   if (next.Is(Op::kDiv) || next.Is(Op::kShiftRight))
     ends = OrbitTestOfQuotient(comparison, next, bound);
   return ends ? std::optional(EndTest{ends, Rule::kOrbit, counter}) : std::nullopt;
+}
+
+std::optional<uint64_t> CountStrideRepeats(LoopQuery& query, Fact comparison) {
+  const std::optional<EndTest> end = query.EndTestOf(comparison);
+  const std::optional<MovingComparison> moving = end ? end->moving : std::nullopt;
+  if (!moving) return std::nullopt;
+  const auto constant = [&](TermId term) {
+    return query.engine().facts.RangeOf(term, query.entry()).constant();
+  };
+  const std::optional<uint64_t> first = constant(moving->value.first);
+  const std::optional<uint64_t> step = first ? constant(moving->value.step) : std::nullopt;
+  const std::optional<uint64_t> bound = step ? constant(moving->bound) : std::nullopt;
+  if (!bound) return std::nullopt;
+  return CountRepeats(query.engine().terms[moving->bound].width, moving->comparison, *first, *step,
+                      *bound);
 }
 
 }  // namespace loopguard::analysis

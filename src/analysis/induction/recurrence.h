@@ -19,6 +19,8 @@ class Recurrences {
 
   // What every trip adds to a phi, or none.
   TermId StepOf(TermId phi);
+  // By how much a term exceeds the phi on a trip that reaches the back edge, if that is fixed.
+  TermId Increase(TermId id, TermId phi);
   std::optional<Stride> StrideOf(TermId id);
 
   std::optional<EndTest> EndTestOf(Fact fact);
@@ -34,10 +36,14 @@ class Recurrences {
   // b - a, with what they share cancelled.
   TermId Distance(TermId a, TermId b);
 
- private:
+  // Whether it is the same on each trip, or is once it has been moved.
   bool IsFixed(TermId term);
+
+  // What an inner loop has added to its phi by the time that it is left, if that is fixed.
+  TermId AddedByInnerLoop(TermId phi);
+
+ private:
   std::optional<MovingComparison> Match(Fact fact);
-  TermId Increase(TermId id, TermId phi);
   TermId Ends(const Comparison& comparison, TermId value, TermId bound);
   TermId Hits(const Stride& stride, TermId target);
   TermId StrideTest(const MovingComparison& moving);
@@ -51,5 +57,9 @@ class Recurrences {
   const EntryValues* movable_;
   absl::InlinedVector<TermId, 4> to_move_;
 };
+
+// On exactly how many trips in a row, from the first, a comparison of a stride holds, if that is a
+// constant.
+std::optional<uint64_t> CountStrideRepeats(LoopQuery& query, Fact comparison);
 
 }  // namespace loopguard::analysis

@@ -43,7 +43,11 @@ inline constexpr uint32_t kMaxEdges = 64;      // Of one join.
 inline constexpr size_t kMaxInflows = 64;      // Call sites, or returns, of one function.
 inline constexpr int kMaxInlinedDepth = 4;     // Operations of a callee that a call is replaced by.
 inline constexpr size_t kMaxTermsSearched = 1024;  // For an undefined value.
-inline constexpr size_t kMaxSources = 128;         // Terms that one operand may be a copy of.
+inline constexpr int kMaxTermsFollowed = 64;  // For a tag's values, or for what one way can bring.
+inline constexpr int kMaxSubstitutionDepth = 4;  // Operations above a term that is replaced.
+inline constexpr size_t kMaxPassages =
+    4;  // Arguments or members that a call's result is held against.
+inline constexpr size_t kMaxSources = 128;  // Terms that one operand may be a copy of.
 
 // --- Facts.
 
@@ -73,6 +77,8 @@ inline constexpr int kMaxExpressionDepth = 24;
 // --- Rules.
 
 inline constexpr size_t kMaxPaired = 3;  // Counters that are tried as the two ends of a search.
+inline constexpr uint32_t kMaxPiecesPerBit = 8;  // Tried, of a counter's range.
+inline constexpr int kMaxScalingDepth = 6;       // Operations in a step that is examined so.
 inline constexpr uint64_t kMaxRunTrips = 200;
 inline constexpr int kMaxRunDepth = 5;  // Operations in the test or the step of a loop that is run.
 

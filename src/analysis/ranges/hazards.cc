@@ -54,6 +54,10 @@ uint8_t HazardsWith(uint8_t hazards, Op op, bool is_signed, const Range& a, cons
   drop_unless(kNegativeRemainder, [&] { return !a.IsNonNegative() || !b.IsNonNegative(); });
   drop_unless(kWideShift, [&] { return b.high(false) >= width; });
   drop_unless(kCrossedClamp, [&] { return a.high(is_signed) > b.low(is_signed); });
+  drop_unless(kTooWide, [&] {
+    return a.low(is_signed) < Lowest(kRelaxedBits, is_signed) ||
+           a.high(is_signed) > Highest(kRelaxedBits, is_signed);
+  });
   return hazards;
 }
 

@@ -16,7 +16,11 @@ enum Hazards : uint8_t {
   kNegativeRemainder = 1 << 3,  // `-7 % 2`, in Vulkan.
   kWideShift = 1 << 4,          // `x << 32`.
   kCrossedClamp = 1 << 5,       // `clamp(x, 9, 1)`.
+  kTooWide = 1 << 6,            // A value of relaxed precision that does not fit its bits.
 };
+
+// The fewest that an integer of relaxed precision has.
+inline constexpr uint32_t kRelaxedBits = 16;
 
 // Those of an operation, whatever its operands are. `flags` are the instruction's.
 uint8_t HazardsOf(const Guarantees& guarantees, Op op, bool is_signed, uint32_t width,

@@ -12,8 +12,9 @@ namespace loopguard::analysis {
 struct EntryCheck {
   bool CanHold() const { return test && test->constant() != 0; }
 
-  EndTest end;
+  EndTest end;                          // Of the first comparison that has one.
   std::optional<EntryExpression> test;  // If all that it reads can be had on entry.
+  absl::InlinedVector<Fact, 2> stays;   // The loop goes on exactly while all these hold.
 };
 
 // What a verdict rests on.
@@ -21,7 +22,7 @@ struct Finding {
   bool IsConditional() const { return check && check->CanHold(); }
 
   std::optional<Proof> proof;
-  std::optional<EntryCheck> check = {};  // Of a loop with no proof and one exit.
+  std::optional<EntryCheck> check = {};  // Of a loop with no proof.
   bool is_cut_short = false;             // By its budget.
 };
 

@@ -117,7 +117,9 @@ class LoopDumper {
     switch (term.kind) {
       case Term::Kind::kConstant: return Name(id);
       case Term::Kind::kOperation: return Operation(term);
-      case Term::Kind::kPartial: return Operation(term) + ", where that is defined";
+      case Term::Kind::kPartial:
+        if (term.hazards == kTooWide) return Name(term.a()) + ", where that fits 16 bits";
+        return Operation(term) + ", where that is defined";
       case Term::Kind::kFloat: return Operation(term) + ", of floats";
       case Term::Kind::kMerge: {
         std::vector<TermId> inputs;

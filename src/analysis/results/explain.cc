@@ -65,7 +65,10 @@ class Quoter {
 
   // The opposite of a test.
   std::string Failure(const EntryExpression& test) const {
-    const EntryExpression::Node& top = test.nodes.back();
+    return Failure(test, static_cast<uint32_t>(test.nodes.size() - 1));
+  }
+  std::string Failure(const EntryExpression& test, uint32_t node) const {
+    const EntryExpression::Node& top = test.nodes[node];
     const auto sides = [&](std::string_view symbol, int first) {
       return fmt::format("{} {} {}", Of(test, top.operands[first]).Operand(), symbol,
                          Of(test, top.operands[1 - first]).Operand());
@@ -80,7 +83,12 @@ class Quoter {
       case Op::kGreater: return sides(first ? ">=" : "<=", first);
       case Op::kEqual: return sides("!=", first);
       case Op::kNotEqual: return sides("==", first);
-      default: return "!" + Of(test, static_cast<uint32_t>(test.nodes.size() - 1)).Operand();
+      case Op::kNot: return Of(test, top.operands[0]).Operand();
+      case Op::kOr: {
+        const std::string left = Failure(test, top.operands[0]);
+        return left + " and " + Failure(test, top.operands[1]);
+      }
+      default: return "!" + Of(test, node).Operand();
     }
   }
 
@@ -268,15 +276,17 @@ std::string Cause(const Quoter& quoter, const Unknown& unknown, const std::strin
     case Obstacle::kMidpointWraps:
       return fmt::format("{} + {} may wrap, which puts the midpoint outside the range", name,
                          quoter.Of(unknown.hint.upper_end));
+    case Obstacle::kRelaxedPrecision:
+      return "the exit depends on a value of relaxed precision, which may have only 16 bits";
     case Obstacle::kBudget: break;
   }
   return "the loop is too intricate to follow";
 }
 
 std::string Why(const Quoter& quoter, const Unknown& unknown, const std::string& line) {
-  const std::string advice = unknown.obstacle == Obstacle::kUndefined
-                                 ? "initialize it"
-                                 : Advice(quoter, unknown.hint, quoter.Of(unknown.counter));
+  std::string advice = Advice(quoter, unknown.hint, quoter.Of(unknown.counter));
+  if (unknown.obstacle == Obstacle::kUndefined) advice = "initialize it";
+  if (unknown.obstacle == Obstacle::kRelaxedPrecision) advice = "make it highp";
   return fmt::format("{}; {}", Cause(quoter, unknown, line.empty() ? "" : " on " + line), advice);
 }
 

@@ -63,6 +63,7 @@ class Clamper {
 
   bool Moves() {
     TermId id = engine_.facts.Resolve(engine_.lifter.Next(value_), query_.back());
+    if (terms_[id].hazards == kTooWide) return false;
     if (terms_[id].kind == Term::Kind::kPartial) id = terms_.WhereDefined(terms_[id]);
     const Term& next = terms_[id];
     const bool is_swapped = next.Is(Op::kAdd) && next.b() == value_;

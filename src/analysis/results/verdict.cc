@@ -25,6 +25,9 @@ std::optional<Unknown> Blame(LoopQuery& query, TermId leaf) {
   const Term& term = engine.terms[leaf];
   if (term.kind == Kind::kUndefined || query.IsPhi(leaf))
     return Unknown{Obstacle::kUndefined, query.loop().inst};
+  if (IsRelaxed(engine.module, term.write ? term.write : term.value)) {
+    return Unknown{Obstacle::kRelaxedPrecision, term.write ? term.write : term.value};
+  }
   if (term.kind == Kind::kClobbered) {
     if (!term.write) return Unknown{Obstacle::kBudget, query.loop().inst};
     return Unknown{Obstacle::kCounterWritten, term.write, CounterOf(engine, term)};
@@ -55,6 +58,8 @@ Unknown Diagnose(LoopQuery& query) {
 
   const TermId phi = query.counters()[0];
   const Counter counter = CounterOf(engine, engine.terms[phi]);
+  const Term& next = engine.terms[engine.facts.Resolve(engine.lifter.Next(phi), query.back())];
+  if (next.hazards == kTooWide) return {Obstacle::kRelaxedPrecision, next.value, counter};
   if (query.tests().empty()) return {Obstacle::kTestSkipped, exit, counter};
   const InstId branch = engine.outline[query.tests()[0]].branch;
   if (engine.terms[phi].is_float) return {Obstacle::kFloatMayStall, branch, counter};

@@ -2,50 +2,139 @@
 #include <algorithm>
 
 #include "src/analysis/induction/paths.h"
+#include "src/analysis/induction/pieces.h"
 #include "src/analysis/induction/recurrence.h"
 #include "src/analysis/rules/rules.h"
 
 namespace loopguard::analysis {
 namespace {
 
-Move MoveOf(Engine& engine, const Proof::Entry& entry, ContextId path) {
+Move MoveOf(LoopQuery& query, const Proof::Entry& entry, ContextId path) {
+  Engine& engine = query.engine();
   const TermId next = engine.lifter.Next(entry.phi);
   const TermId low = entry.rises ? entry.phi : next;
   const TermId high = entry.rises ? next : entry.phi;
-  if (!engine.facts.Ordered(low, high, {entry.is_signed, false}, path)) return Move::kAny;
-  return engine.facts.Ordered(low, high, {entry.is_signed, true}, path) ? Move::kAdvances
-                                                                        : Move::kMayStall;
+  const bool holds_on = engine.facts.Ordered(low, high, {entry.is_signed, false}, path);
+  if (holds_on && engine.facts.Ordered(low, high, {entry.is_signed, true}, path)) {
+    return Move::kAdvances;
+  }
+  const Move move = MoveByPieces(query, entry.phi, entry.rises, entry.is_signed, path);
+  return move == Move::kAny && holds_on ? Move::kMayStall : move;
 }
 
 // Finds a lexicographic ranking. A counter that never goes back can advance only so often, so in an
 // endless run the paths that advance it would stop being taken, and the rest must then do.
-std::optional<Proof> Rank(LoopQuery& query, Paths::Detail detail) {
-  Paths paths(query, detail);
-  Proof proof;
-  const auto advance_any = [&] {
-    for (const TermId counter : query.counters()) {
-      const Term& term = query.engine().terms[counter];
-      const auto is_it = [&](const Proof::Entry& entry) { return entry.phi == counter; };
-      if (term.is_float || std::any_of(proof.counters.begin(), proof.counters.end(), is_it))
-        continue;
-      for (const bool is_signed : {term.is_signed, !term.is_signed}) {
+class Ranker {
+ public:
+  Ranker(LoopQuery& query, ContextId trips, Paths::Detail detail)
+      : query_(query), engine_(query.engine()), paths_(query, trips, detail) {}
+
+  std::optional<Proof> Rank() {
+    while (!paths_.empty() && (AdvanceInOrder() || AdvanceToEquality() || CloseGap())) {
+    }
+    if (!paths_.AreImpossible()) return std::nullopt;
+    return proof_.counters.empty() ? Proof::NeverRepeats() : proof_;
+  }
+
+ private:
+  bool IsUnranked(TermId counter) const {
+    return !engine_.terms[counter].is_float &&
+           std::ranges::find(proof_.counters, counter, &Proof::Entry::phi) == proof_.counters.end();
+  }
+
+  bool AdvanceInOrder() {
+    for (const TermId counter : query_.counters()) {
+      if (!IsUnranked(counter)) continue;
+      const bool own_sign = engine_.terms[counter].is_signed;
+      for (const bool is_signed : {own_sign, !own_sign}) {
         for (const bool rises : {true, false}) {
           const Proof::Entry entry = {counter, rises, is_signed};
-          const auto move = [&](ContextId path) { return MoveOf(query.engine(), entry, path); };
-          if (!paths.DropAdvancing(counter, move)) continue;
-          proof.counters.push_back(entry);
+          const auto move = [&](ContextId path) { return MoveOf(query_, entry, path); };
+          if (!paths_.DropAdvancing(counter, move)) continue;
+          proof_.counters.push_back(entry);
           return true;
         }
       }
     }
     return false;
-  };
-  while (!paths.empty() && advance_any()) {
   }
-  if (!paths.AreImpossible()) return std::nullopt;
-  if (proof.counters.empty()) return Proof::NeverRepeats();
-  return proof;
-}
+
+  // A counter that steps by one, and only where it is not at a fixed value, comes nearer to that
+  // value even as it wraps.
+  bool AdvanceToEquality() {
+    Terms& terms = engine_.terms;
+    for (const TermId equality : query_.equalities()) {
+      const Term& test = terms[equality];
+      const bool is_left = query_.IsInvariant(test.b());
+      const TermId side = is_left ? test.a() : test.b();
+      const TermId bound = is_left ? test.b() : test.a();
+      const bool is_offset = terms[side].Is(Op::kAdd) && terms.constant(terms[side].b());
+      const TermId counter = is_offset ? terms[side].a() : side;
+      if (!query_.IsInvariant(bound) || !query_.IsPhi(counter) || !IsUnranked(counter)) continue;
+      for (const bool rises : {true, false}) {
+        const auto move = [&](ContextId path) {
+          const TermId next = engine_.facts.Resolve(engine_.lifter.Next(counter), path);
+          if (next == counter) return Move::kMayStall;
+          const bool nears = terms.WithoutAddend(next, rises ? 1 : -1) == counter &&
+                             engine_.contexts.States(path, {equality, false});
+          return nears ? Move::kAdvances : Move::kAny;
+        };
+        if (!paths_.DropAdvancing(counter, move)) continue;
+        const TermId distance = terms.Make(Op::kSub, rises ? bound : side, rises ? side : bound);
+        proof_.counters.push_back({.phi = counter, .rises = rises, .distance = distance});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // A tested difference of two counters may fall, whichever of them is the greater.
+  bool CloseGap() {
+    Terms& terms = engine_.terms;
+    for (const Fact fact : query_.comparisons()) {
+      const Term& test = terms[fact.term];
+      const TermId gap = terms[test.a()].Is(Op::kSub) ? test.a() : test.b();
+      const TermId high = terms[gap].a();
+      const TermId low = terms[gap].b();
+      if (!terms[gap].Is(Op::kSub) || !query_.IsPhi(high) || !query_.IsPhi(low) ||
+          !IsUnranked(low) || !engine_.lifter.IsWellDefined(gap)) {
+        continue;
+      }
+      const auto move = [&](ContextId path) {
+        const TermId top = AboveLow(engine_.lifter.Next(high), gap, path);
+        const TermId bottom = AboveLow(engine_.lifter.Next(low), gap, path);
+        if (!top || !bottom) return Move::kAny;
+        const TermId next = terms.Make(Op::kSub, top, bottom);
+        if (next == gap) return Move::kMayStall;
+        return engine_.facts.Ordered(next, gap, Order().Strict(), path) ? Move::kAdvances
+                                                                        : Move::kAny;
+      };
+      if (!paths_.DropAdvancing(low, move)) continue;
+      proof_.counters.push_back({.phi = low, .rises = true, .distance = gap});
+      return true;
+    }
+    return false;
+  }
+
+  // `id - low`, where `gap` is `high - low` and `id` is a sum with one of the two. Otherwise none.
+  TermId AboveLow(TermId id, TermId gap, ContextId path, int depth = kMaxGapDepth) {
+    Terms& terms = engine_.terms;
+    id = engine_.facts.Resolve(id, path);
+    const Term& sum = terms[id];
+    if (id == terms[gap].a()) return gap;
+    if (id == terms[gap].b()) return terms.Constant(sum.width, 0);
+    if (depth == 0 || !(sum.Is(Op::kAdd) || sum.Is(Op::kSub))) return {};
+    if (const TermId left = AboveLow(sum.a(), gap, path, depth - 1))
+      return terms.Make(sum.op, left, sum.b());
+    const TermId right = sum.op == Op::kAdd ? AboveLow(sum.b(), gap, path, depth - 1) : TermId();
+    return right ? terms.Make(Op::kAdd, sum.a(), right) : TermId();
+  }
+
+  LoopQuery& query_;
+  Engine& engine_;
+  Paths paths_;
+  Proof proof_;
+};
 
 // Looks for two counters that start in order and that each trip keeps so, as the ends of a search
 // do.
@@ -63,11 +152,19 @@ bool FindOrderedPair(LoopQuery& query) {
         const TermId first = (engine.lifter.*at)(low);
         return engine.facts.Ordered(first, (engine.lifter.*at)(high), {a.is_signed}, context);
       };
-      if (holds(&Lifter::Entry, query.entry()) &&
-          holds(&Lifter::Next, engine.contexts.Induce(query.back(), query.id(), in_order))) {
-        query.Strengthen(in_order);
-        return true;
-      }
+      if (!holds(&Lifter::Entry, query.entry())) continue;
+      const ContextId induction = engine.contexts.Induce(query.back(), query.id(), in_order);
+      if (!holds(&Lifter::Next, induction)) continue;
+      query.Strengthen(in_order);
+      // Only the order may show that the two stay within their starts.
+      const auto number = [&](Wide value) {
+        return engine.terms.Constant(a.width, Wrap(a.width, value));
+      };
+      const TermId least = number(engine.facts.RangeOf(low, induction).low(a.is_signed));
+      const TermId most = number(engine.facts.RangeOf(high, induction).high(a.is_signed));
+      query.Strengthen({engine.terms.Less(low, least, a.is_signed), false});
+      query.Strengthen({engine.terms.Less(most, high, a.is_signed), false});
+      return true;
     }
   }
   return false;
@@ -93,9 +190,17 @@ std::optional<Proof> ProveUnitStep(LoopQuery& query) {
 
 std::optional<Proof> ProveByRanking(LoopQuery& query) {
   for (const Paths::Detail detail : {Paths::Detail::kCoarse, Paths::Detail::kFine}) {
-    if (std::optional<Proof> proof = Rank(query, detail)) return proof;
+    if (std::optional<Proof> proof = Ranker(query, query.endless(), detail).Rank()) return proof;
   }
-  return FindOrderedPair(query) ? Rank(query, Paths::Detail::kFine) : std::nullopt;
+  if (FindOrderedPair(query)) return Ranker(query, query.endless(), Paths::Detail::kFine).Rank();
+  // The first trip may go any way, as a mip chain's does that starts with a width of 0.
+  const ContextId later = query.later();
+  if (later == query.endless()) return std::nullopt;
+  std::optional<Proof> proof = Ranker(query, later, Paths::Detail::kFine).Rank();
+  if (!proof) return std::nullopt;
+  proof->later = later;
+  if (proof->max_repeats) ++*proof->max_repeats;
+  return proof;
 }
 
 // No two trips start with the same values of these counters, so there are at most as many trips as
@@ -103,11 +208,12 @@ std::optional<Proof> ProveByRanking(LoopQuery& query) {
 std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
   Engine& engine = query.engine();
   absl::uint128 count = 1;
-  for (const auto& [phi, rises, is_signed] : proof.counters) {
-    const Range range = engine.facts.RangeOf(phi, query.endless());
+  for (const auto& [phi, rises, is_signed, distance] : proof.counters) {
+    const Range range = engine.facts.RangeOf(distance ? distance : phi, query.endless());
     if (range.empty()) return 0;
     Wide stride = 1;
-    if (const TermId step = Recurrences(query).StepOf(phi); step && proof.counters.size() == 1) {
+    if (const TermId step = Recurrences(query).StepOf(phi);
+        step && !distance && proof.counters.size() == 1) {
       const uint64_t bits = engine.terms.constant(step).value_or(rises ? 1 : UINT64_MAX);
       stride = std::max<uint64_t>(Wrap(range.width(), rises ? bits : 0 - bits), 1);
     }
@@ -122,7 +228,10 @@ std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
 std::optional<Proof> ProveMonotone(LoopQuery& query, Attempt attempt) {
   std::optional<Proof> proof =
       attempt == Attempt::kQuick ? ProveUnitStep(query) : ProveByRanking(query);
-  if (proof && !proof->counters.empty()) {
+  // Counters that wrap have no order between them, and the first trip may lie outside the ranking.
+  const auto wraps = [](const Proof::Entry& entry) { return static_cast<bool>(entry.distance); };
+  if (proof && !proof->counters.empty() && !proof->later &&
+      (proof->counters.size() == 1 || std::ranges::none_of(proof->counters, wraps))) {
     proof->find_max_repeats = [&query](const Proof& found) { return CountValues(query, found); };
   }
   return proof;

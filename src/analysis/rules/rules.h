@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "absl/container/inlined_vector.h"
-#include "src/analysis/induction/loop_query.h"
+#include "src/analysis/induction/recurrence.h"
 
 namespace loopguard::analysis {
 
@@ -22,6 +22,8 @@ struct Proof {
     TermId phi;
     bool rises = false;
     bool is_signed = false;  // The order in which it rises or falls, if the rule has one.
+    // If it may wrap: the unsigned term that falls in its stead, as `n - i` does while `i != n`.
+    TermId distance = {};
   };
 
   // For a rule that finds on its way that no trip reaches the back edge.
@@ -34,6 +36,8 @@ struct Proof {
   std::function<std::optional<uint64_t>(const Proof&)> find_max_repeats = {};
   // A value of the first counter with which no trip can finish, if the proof rests on one.
   std::optional<uint64_t> witness = {};
+  // If the counters need move only from the second trip on: what holds on those.
+  ContextId later = {};
   // A rule leaves this out, and gets its own.
   std::optional<Rule> rule = {};
 };
@@ -69,7 +73,6 @@ inline const RuleRow& RowOf(Rule rule) {
 
 // On exactly how many trips in a row, from the first, a comparison holds, if that is a constant.
 // Each stands beside the rule that knows such comparisons.
-std::optional<uint64_t> CountStrideRepeats(LoopQuery& query, Fact comparison);
 std::optional<uint64_t> CountFloatRepeats(LoopQuery& query, Fact comparison);
 std::optional<uint64_t> CountByRunning(LoopQuery& query, Fact comparison);
 

@@ -88,10 +88,35 @@ Proof ProofOfEndTest(LoopQuery& query, const Term& test, const EndTest& end) {
                                                           : Proof{proof.counters, all_values};
 }
 
+// A test before the loop may say that one of its comparisons fails in the end, and not which. The
+// entry check of a loop with several tests does.
+std::optional<Proof> ProveByAnyEndTest(LoopQuery& query) {
+  Engine& engine = query.engine();
+  ContextId none_fails = query.back();
+  Proof proof = {.max_repeats = 0};
+  for (const Fact fact : query.comparisons()) {
+    const std::optional<EndTest> end = query.EndTestOf(fact);
+    if (!end) continue;
+    none_fails = engine.contexts.Assume(none_fails, {end->ends, false});
+    proof.counters.push_back({end->counter});
+    proof.max_repeats = std::max(*proof.max_repeats, AllOnes(engine.terms[end->counter].width));
+  }
+  const auto is_refuted = [&](Fact fact) {
+    return Contexts::Chooses(engine.terms[fact.term]) && engine.facts.Refutes(fact, none_fails);
+  };
+  // If the loop's own facts are enough, it never repeats, which is the better proof.
+  const auto needs_end_tests = [&](Fact fact) {
+    return is_refuted(fact) && !engine.facts.Refutes(fact, query.endless());
+  };
+  const bool ends =
+      !proof.counters.empty() && engine.contexts.AnyFact(query.entry(), {}, needs_end_tests);
+  return ends ? std::optional(proof) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Proof> ProveStride(LoopQuery& query, Attempt attempt) {
-  if (attempt != Attempt::kQuick) return std::nullopt;
+  if (attempt != Attempt::kQuick) return ProveByAnyEndTest(query);
   Engine& engine = query.engine();
   for (const Fact fact : query.comparisons()) {
     const Term& test = engine.terms[fact.term];
@@ -110,21 +135,6 @@ std::optional<Proof> ProveStride(LoopQuery& query, Attempt attempt) {
     }
   }
   return std::nullopt;
-}
-
-std::optional<uint64_t> CountStrideRepeats(LoopQuery& query, Fact comparison) {
-  const std::optional<EndTest> end = query.EndTestOf(comparison);
-  const std::optional<MovingComparison> moving = end ? end->moving : std::nullopt;
-  if (!moving) return std::nullopt;
-  const auto constant = [&](TermId term) {
-    return query.engine().facts.RangeOf(term, query.entry()).constant();
-  };
-  const std::optional<uint64_t> first = constant(moving->value.first);
-  const std::optional<uint64_t> step = first ? constant(moving->value.step) : std::nullopt;
-  const std::optional<uint64_t> bound = step ? constant(moving->bound) : std::nullopt;
-  if (!bound) return std::nullopt;
-  return CountRepeats(query.engine().terms[moving->bound].width, moving->comparison, *first, *step,
-                      *bound);
 }
 
 }  // namespace loopguard::analysis

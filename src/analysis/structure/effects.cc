@@ -115,6 +115,8 @@ void Effects::UntrackStrayParams(std::span<const FunctionId> callees_first) {
         const ValueId argument = CallView(module_, call.inst).arguments()[module_.index_of(param)];
         const Place place = Locate(outline_, argument);
         is_stray = is_stray || place.precision == Precision::kStray || IsUntracked(place.root);
+        // Nothing in the callee would say that its loads may lose bits.
+        is_stray = is_stray || (IsRelaxed(module_, place.root) && !IsRelaxed(module_, param));
       }
       roots_[outline_.RootOf(param)].untracked |= is_stray || !guarantees_.known_call_sites.Ask();
     }
@@ -154,7 +156,7 @@ Effects::GroupId Effects::GroupOf(ValueId root) const {
 
 bool Effects::IsUntracked(ValueId root) const {
   const RootId id = outline_.RootOf(root);
-  return roots_[id].untracked || outline_[id].escapes || IsWeakened(module_, root) ||
+  return roots_[id].untracked || outline_[id].escapes ||
          (outline_[outline_.FunctionOf(root)].behaviors & kHidesOperands) != 0;
 }
 
@@ -168,8 +170,7 @@ Storage Effects::StorageOf(ValueId pointer) const {
     case AddressSpace::kUniform:
     case AddressSpace::kImmediate:
     case AddressSpace::kHandle:
-    case AddressSpace::kIn:
-      return IsWeakened(module_, root) ? Storage::kShared : Storage::kReadOnly;
+    case AddressSpace::kIn: return Storage::kReadOnly;
     case AddressSpace::kStorage:
       return type.access == Access::kRead && guarantees_.read_only_buffers_are_fixed
                  ? Storage::kReadOnly

@@ -43,6 +43,11 @@ class Effects {
   bool KnowsCallers(FunctionId function) const;
   // Whether anything at all writes a private variable.
   bool IsEverWritten(ValueId private_variable) const;
+  // Whether a call of the function may write a variable that its caller can read.
+  bool WritesVariables(FunctionId function) const {
+    return (summaries_[function].written_privates | summaries_[function].written_params) != 0;
+  }
+  uint8_t behaviors(FunctionId function) const { return summaries_[function].behaviors; }
   // Counting nested loops and callees.
   uint8_t behaviors(LoopId loop) const { return loop_behaviors_[loop]; }
 

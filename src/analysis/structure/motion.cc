@@ -43,7 +43,8 @@ Motion::Limits Motion::OfLoad(const MemoryView& load) const {
   }
   const bool in_bounds = place.precision != Precision::kStray &&
                          (storage == Storage::kTracked || module.op(place.root) == Op::kVar);
-  if (in_bounds) return {written, written};
+  const bool is_relaxed = IsRelaxed(module, load.id()) || IsRelaxed(module, place.root);
+  if (in_bounds) return {written, is_relaxed ? here : written};
   return {guarantees_.indexing_is_harmless ? written : here, here};
 }
 

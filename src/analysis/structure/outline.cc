@@ -96,6 +96,9 @@ class Outline::Walker : public Visitor {
       out_.loops_[loop_].nested_return |= loop.nested_return || (loop.behaviors & kMayReturn) != 0;
     } else if (exits.edges.count != 0) {
       here_.tests = exits.common;
+      if (module_.op(control) == Op::kSwitch && exits.common == exits.before) {
+        PassCasesThatLeave(SwitchView(module_, control), exits);
+      }
     }
     for (const ValueId result : module_.results(control)) out_.values_[result].position = position_;
   }
@@ -188,6 +191,23 @@ class Outline::Walker : public Visitor {
       for (const ValueId selector : module_.selectors(other)) {
         if (selector && others++ < kMaxDefaultTests) meet(selector, false);
       }
+    }
+  }
+
+  // After a switch, its selector is not that of a case which never comes out at its end.
+  void PassCasesThatLeave(const SwitchView& branch, const Join& exits) {
+    if (branch.blocks().size() > kMaxDefaultTests || exits.edges.count > kMaxEdges) return;
+    for (const BlockId block : branch.blocks()) {
+      const Values selectors = module_.selectors(block);
+      bool comes_out = false;
+      for (const Site& edge : out_[exits.edges]) {
+        const Position at = out_.position(edge.inst);
+        comes_out |= out_[block].begin < at && at < out_[block].end;
+      }
+      if (comes_out || selectors.size() != 1 || !selectors[0]) continue;
+      here_.tests =
+          AddTest(here_.tests,
+                  {.branch = branch.id(), .condition = branch.selector(), .equals = selectors[0]});
     }
   }
 

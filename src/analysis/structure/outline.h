@@ -175,6 +175,10 @@ class Outline {
   List<LoopId> inner_first_;
 };
 
+inline bool IsRelaxed(const Module& module, InstId inst) {
+  return (module[inst].flags & kRelaxedPrecision) != 0;
+}
+
 inline bool IsWeakened(const Module& module, InstId inst) {
   return (module[inst].flags & kWeakened) != 0;
 }

@@ -2,6 +2,7 @@
 //
 // Small functions are seen through. If what a callee returns, or leaves in a variable, is a few
 // operations on what it was given, the call's is the same operations on what the caller gives.
+#include <algorithm>
 #include <utility>
 
 #include "src/analysis/terms/lifter.h"
@@ -33,10 +34,8 @@ Lifter::Lifted Lifter::InCaller(Lifted in_callee, InstId call, int depth) {
     return LengthOf(outline_.root(argument));
   }
   if (term.kind == Term::Kind::kInitial) {
-    const Place place = Locate(outline_, argument);
-    if (place.precision != Precision::kExact || effects_.StorageOf(argument) != Storage::kTracked)
-      return TermId();
-    return Get(Before(call, place.root, place.offset + term.offset));
+    const std::optional<Request> request = BeforeCall(term, call);
+    return request ? Get(*request) : TermId();
   }
   if (term.kind != Term::Kind::kOperation || depth == kMaxInlinedDepth) return TermId();
   std::array<TermId, 3> in = {};
@@ -45,9 +44,19 @@ Lifter::Lifted Lifter::InCaller(Lifted in_callee, InstId call, int depth) {
     if (!operand || !*operand) return operand;
     in[n] = *operand;
   }
-  if (term.op == Op::kSelect) return terms_.Select(in[0], in[1], in[2]);
-  if (term.op == Op::kConvert) return terms_.Convert(term.width, in[0], term.is_signed);
-  return terms_.Make(term.op, in[0], in[1], term.is_signed);
+  return terms_.Remake(term, in);
+}
+
+// The caller's side of what a variable holds on entry to the callee.
+std::optional<Lifter::Request> Lifter::BeforeCall(const Term& initial, InstId call) const {
+  const ValueId pointer = module_.op(initial.value) == Op::kParam
+                              ? CallView(module_, call).arguments()[module_.index_of(initial.value)]
+                              : initial.value;
+  const Place place = Locate(outline_, pointer);
+  if (place.precision != Precision::kExact || effects_.StorageOf(pointer) != Storage::kTracked) {
+    return std::nullopt;
+  }
+  return Before(call, place.root, place.offset + initial.offset);
 }
 
 Lifter::Lifted Lifter::Returned(InstId call, uint32_t offset) {
@@ -56,26 +65,103 @@ Lifter::Lifted Lifter::Returned(InstId call, uint32_t offset) {
   return InCaller(Get(ReturnView(module_, ret).value(), offset), call);
 }
 
-Lifter::Lifted Lifter::LeftBy(InstId call, ValueId root, uint32_t offset) {
-  const InstId ret = SoleReturn(call);
-  if (!ret) return TermId();
+// The callee's side of a scalar of the caller's variable, on entry.
+std::optional<Lifter::Request> Lifter::InCallee(InstId call, ValueId root, uint32_t offset) {
+  const CallView site(module_, call);
+  const BlockId body = module_[site.callee()].body;
   if (module_.type_info(root).space == AddressSpace::kPrivate) {
-    return InCaller(Get(Before(ret, root, offset)), call);
+    return Request{root, offset, body, outline_[body].begin};
   }
   // The variable has to be the only one that the callee can reach through a pointer.
-  const CallView site(module_, call);
   if (!budget_.Spend(kLook * std::ssize(site.arguments()))) return std::nullopt;
   ValueId param;
-  for (const ValueId one : module_.params(module_[site.callee()].body)) {
-    if (outline_.root(one) && std::exchange(param, one)) return TermId();
+  for (const ValueId one : module_.params(body)) {
+    if (outline_.root(one) && std::exchange(param, one)) return std::nullopt;
   }
-  if (!param || effects_.StorageOf(param) != Storage::kTracked) return TermId();
+  if (!param || effects_.StorageOf(param) != Storage::kTracked) return std::nullopt;
   const Place lent = Locate(outline_, site.arguments()[module_.index_of(param)]);
   if (lent.root != root || lent.precision != Precision::kExact || offset < lent.offset ||
       offset - lent.offset >= lent.size) {
-    return TermId();
+    return std::nullopt;
   }
-  return InCaller(Get(Before(ret, param, offset - lent.offset)), call);
+  return Request{param, offset - lent.offset, body, outline_[body].begin};
+}
+
+Lifter::Lifted Lifter::LeftBy(InstId call, ValueId root, uint32_t offset) {
+  const InstId ret = SoleReturn(call);
+  const std::optional<Request> lent = ret ? InCallee(call, root, offset) : std::nullopt;
+  if (!lent) return budget_.exhausted() ? Lifted() : TermId();
+  return InCaller(Get(Before(ret, lent->value, lent->offset)), call);
+}
+
+std::vector<Passage> Lifter::PassagesTo(TermId id) {
+  const Term& term = terms_[id];
+  const bool is_result = term.kind == Term::Kind::kValue;
+  const InstId call = is_result ? term.value : term.write;
+  if (module_.op(call) != Op::kCall || IsWeakened(module_, call)) return {};
+  const CallView site(module_, call);
+  const SiteList& returns = outline_[site.callee()].returns;
+  if ((effects_.behaviors(site.callee()) & kMayTerminate) != 0 || returns.count > kMaxExits)
+    return {};
+
+  std::vector<Passage> all;
+  const auto add = [&](TermId given, TermId received, const auto& left_at) {
+    Passage& passage = all.emplace_back(Passage{call, given, received});
+    for (const auto& [ret, tests] : outline_[returns]) {
+      passage.returns.push_back({left_at(ret), ReturnView(module_, ret).value(), tests});
+    }
+  };
+  if (is_result) {
+    const Values params = module_.params(module_[site.callee()].body);
+    for (size_t n = 0; n < std::min(params.size(), kMaxPassages); ++n) {
+      const TypeId type = module_.type_of(params[n]);
+      if (type != IntType(term.width, term.is_signed) || IsWeakened(module_, params[n])) continue;
+      const TermId given = Of(site.arguments()[n]);
+      add(given, Of(params[n]),
+          [&](InstId ret) { return Of(ReturnView(module_, ret).value(), term.offset); });
+    }
+  } else if (const std::optional<Request> lent = InCallee(call, term.value, term.offset)) {
+    const TermId given = Run(Before(call, term.value, term.offset));
+    add(given, Run(*lent), [&](InstId ret) { return Run(Before(ret, lent->value, lent->offset)); });
+  }
+  return all;
+}
+
+std::vector<TermId> Lifter::VariablesBehind(TermId result) {
+  const Term& leaf = terms_[result];
+  if (leaf.kind != Term::Kind::kValue || leaf.is_float || module_.op(leaf.value) != Op::kCall)
+    return {};
+  const FunctionId callee = CallView(module_, leaf.value).callee();
+  if (!effects_.WritesVariables(callee) || outline_[callee].returns.count > kMaxExits) return {};
+
+  std::vector<TermId> seen;
+  const auto reach = [&](TermId term) {
+    if (std::ssize(seen) < kMaxTermsFollowed && budget_.Spend(kRecord) && !terms_[term].is_float &&
+        std::ranges::find(seen, term) == seen.end()) {
+      seen.push_back(term);
+    }
+  };
+  const auto reach_tests = [&](TestId test) {
+    for (size_t n = 0; test && n < kNearTests; ++n, test = outline_[test].parent) {
+      reach(Condition(outline_[test]));
+    }
+  };
+  for (const auto& [ret, tests] : outline_[outline_[callee].returns]) {
+    reach(Of(ReturnView(module_, ret).value(), leaf.offset));
+    reach_tests(tests);
+  }
+  std::vector<TermId> all;
+  for (size_t n = 0; n < seen.size(); ++n) {  // It grows.
+    const TermId id = seen[n];
+    const Term& term = terms_[id];
+    if (term.kind == Term::Kind::kInitial) {
+      if (const auto request = BeforeCall(term, leaf.value)) all.push_back(Run(*request));
+    } else if (term.kind != Term::Kind::kValue) {
+      for (const TermId dependency : Dependencies(id)) reach(dependency);
+      for (const MergeInput& input : terms_.inputs(id)) reach_tests(input.tests);
+    }
+  }
+  return all;
 }
 
 std::optional<std::vector<Inflow>> Lifter::InflowsOf(TermId id) {
@@ -83,7 +169,7 @@ std::optional<std::vector<Inflow>> Lifter::InflowsOf(TermId id) {
   if (term.kind != Term::Kind::kValue && term.kind != Term::Kind::kInitial) return std::nullopt;
   if (!budget_.Spend(kRecord)) return std::nullopt;
   const Op op = module_.op(term.value);
-  if (IsWeakened(module_, term.value)) return std::nullopt;
+  if (term.kind == Term::Kind::kValue && IsWeakened(module_, term.value)) return std::nullopt;
   std::vector<Inflow> inflows;
   if (op == Op::kCall) {
     const FunctionOutline& callee = outline_[CallView(module_, term.value).callee()];

@@ -40,8 +40,11 @@ Canonical Canonicalize(Op op) {
 }  // namespace
 
 Lifter::Lifted Lifter::Lift(ValueId value, uint32_t offset) {
+  return IsRelaxed(module_, value) ? Relaxed(value, offset) : Exact(value, offset);
+}
+
+Lifter::Lifted Lifter::Exact(ValueId value, uint32_t offset) {
   const Inst& inst = module_[value];
-  if ((inst.flags & kRelaxedPrecision) != 0) return Opaque(value, offset);
   switch (inst.op) {
     case Op::kConstant: return Constant(value, offset);
     case Op::kUndef: return terms_.Intern(Leaf(Term::Kind::kUndefined, value, offset, UINT32_MAX));
@@ -168,7 +171,10 @@ Lifter::Lifted Lifter::LaneWise(InstId inst, uint32_t offset) {
   const uint32_t lane = offset / LaneSize(module_, inst);
   for (size_t n = 0; n < operands.size(); ++n) {
     const bool is_vector = IsVector(module_.type_of(operands[n]));
-    const Lifted operand = Get(operands[n], is_vector ? lane * LaneSize(module_, operands[n]) : 0);
+    Lifted operand = Get(operands[n], is_vector ? lane * LaneSize(module_, operands[n]) : 0);
+    if (IsRelaxed(module_, inst)) {
+      operand = Narrowed(operand, inst, module_.type_info(operands[n]).is_signed);
+    }
     if (!operand) return std::nullopt;
     term.operands[n] = *operand;
   }

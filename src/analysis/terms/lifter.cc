@@ -125,13 +125,15 @@ Lifter::Lifted Lifter::Load(InstId load, uint32_t offset) {
   if (storage == Storage::kShared) return Opaque(load, offset);
   const Place place = Locate(outline_, access);
   if (place.precision != Precision::kExact) return Opaque(load, offset);
+  offset += place.offset;
   if (storage == Storage::kTracked) {
     // The load's own term is remembered, so this read need not be.
-    return Read(Before(load, place.root, place.offset + offset));
+    return Accessed(Read(Before(load, place.root, offset)), load, place.root, offset);
   }
   // A pointer parameter may itself be out of bounds.
-  if (module_.op(place.root) != Op::kVar) return Opaque(load, offset);
-  return terms_.Intern(Leaf(Kind::kMemory, place.root, place.offset + offset, 0));
+  if (module_.op(place.root) != Op::kVar) return Opaque(load, offset - place.offset);
+  return Accessed(terms_.Intern(Leaf(Kind::kMemory, place.root, offset, 0)), load, place.root,
+                  offset);
 }
 
 Lifter::Lifted Lifter::Read(const Request& request) {
@@ -157,11 +159,11 @@ Lifter::Lifted Lifter::Written(InstId write, ValueId root, uint32_t offset) {
   }
   if (module_.op(write) == Op::kCall) {
     if (const Lifted left = LeftBy(write, root, offset); left != TermId()) return left;
-  } else if (!IsWeakened(module_, write)) {
+  } else {
     const MemoryView store(module_, write);
     const Place place = Locate(outline_, store);
     if (place.root == root && place.precision == Precision::kExact) {
-      return Get(store.stored(), offset - place.offset);
+      return Accessed(Get(store.stored(), offset - place.offset), write, root, offset);
     }
   }
   Term clobbered = Leaf(Kind::kClobbered, root, offset, outline_.position(write));
@@ -216,6 +218,18 @@ Lifter::Lifted Lifter::Joined(BlockId block, ValueId value, uint32_t offset) {
     if (!input) return std::nullopt;
     inputs.push_back({*input, site.tests, false});
   }
+  if (const std::optional<SwitchView> branch = As<SwitchView>(module_, control);
+      branch && branch->blocks().size() <= kMaxDefaultTests) {
+    for (MergeInput& input : inputs) {
+      // The last test before the default's jump is that the selector is not some case's.
+      const Test& last = outline_[input.tests];
+      if (last.branch != control || last.holds) continue;
+      const Lifted selector = Get(branch->selector(), 0);
+      if (!selector) return std::nullopt;
+      int fuel = kMaxTermsFollowed;
+      input.is_dead = IsCovered(*selector, *branch, fuel);
+    }
+  }
   if (is_exit && module_.op(control) == Op::kLoop) {
     const LoopOutline& loop = outline_[outline_.LoopOf(control)];
     const Lifted at_top = IsVariable(module_, value) ? Get({value, offset, loop.body, loop.begin})
@@ -226,6 +240,27 @@ Lifter::Lifted Lifter::Joined(BlockId block, ValueId value, uint32_t offset) {
   if (inputs.empty()) return terms_.Intern(merge);
   merge.block = block;
   return others_[key] = terms_.Merge(merge, inputs);
+}
+
+// Whether the selector chooses among constants, each of which leads to a case but the default.
+bool Lifter::IsCovered(TermId selector, const SwitchView& branch, int& fuel) const {
+  if (--fuel < 0 || !budget_.Spend(kRecord)) return false;
+  const Term& term = terms_[selector];
+  if (term.Is(Op::kSelect))
+    return IsCovered(term.a(), branch, fuel) && IsCovered(term.b(), branch, fuel);
+  if (term.kind == Kind::kMerge) {
+    return std::ranges::all_of(terms_.inputs(selector), [&](const MergeInput& input) {
+      return input.is_dead || IsCovered(input.term, branch, fuel);
+    });
+  }
+  for (const BlockId block : branch.blocks()) {
+    const Values selectors = module_.selectors(block);
+    if (selectors.size() == 1 && selectors[0] &&
+        terms_.constant(selector) == (module_.bits(selectors[0]) & AllOnes(term.width))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 TermId Lifter::Condition(const Test& test) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,21 @@ namespace loopguard::analysis {
 struct Inflow {
   TermId term;
   TestId tests;
+};
+
+// A scalar on its way through a call: from a variable back into it, or from an argument into the
+// result. `given` is the caller's term, and the others are the callee's.
+struct Passage {
+  struct Return {
+    TermId left;
+    ValueId result;  // If the function has one.
+    TestId tests;
+  };
+
+  InstId call;
+  TermId given;
+  TermId received;
+  std::vector<Return> returns = {};
 };
 
 class Lifter {
@@ -41,9 +57,18 @@ class Lifter {
   // Nothing if it is not such a term, or if that is not known.
   std::optional<std::vector<Inflow>> InflowsOf(TermId id);
 
+  // Those that end in a call's result, or in what a call leaves in a variable.
+  std::vector<Passage> PassagesTo(TermId id);
+  // What the caller's variables hold, as far as a callee that writes some decides its result by
+  // them.
+  std::vector<TermId> VariablesBehind(TermId result);
+
   // Whether every use of `term` sees the same value. With `x = OpUndef`, meeting `x < 4` says
   // nothing of the next use of `x`. Check this before relying on any fact about the term.
   bool IsWellDefined(TermId term) { return !undefined_.any() || NoUndefinedReaches(term); }
+  // Adds what a term can come from once some tests are met. The layer that knows facts supplies it.
+  using SourceFinder = std::function<void(TermId, TestId, std::vector<TermId>&)>;
+  void SetSourceFinder(SourceFinder finder) { find_sources_ = std::move(finder); }
 
  private:
   // A scalar of a value; or, if `block` is set, of the variable `value` at a place in that block.
@@ -73,6 +98,7 @@ class Lifter {
   Lifted Initial(BlockId body, ValueId root, uint32_t offset);
   Lifted Load(InstId load, uint32_t offset);
   Lifted Joined(BlockId block, ValueId value, uint32_t offset);
+  bool IsCovered(TermId selector, const SwitchView& branch, int& fuel) const;
   std::optional<Request> GivenBy(InstId jump, ValueId value, uint32_t offset) const;
 
   Term Leaf(Term::Kind kind, ValueId value, uint32_t offset, Position position) const;
@@ -88,15 +114,25 @@ class Lifter {
   bool MayBecomeCertain(const Term& term);
   bool MayBeUndefined(const Term& leaf);
   bool NoUndefinedReaches(TermId term);
+  std::vector<TermId> LiveDependencies(TermId id);
+  bool SearchDefined(TermId term, std::vector<TermId> (Lifter::*dependencies_of)(TermId));
+
+  // lift_relaxed.cc
+  Lifted Relaxed(ValueId value, uint32_t offset);
+  Lifted Narrowed(Lifted term, InstId inst, bool is_signed);
+  Lifted Accessed(Lifted term, InstId access, ValueId root, uint32_t offset);
 
   // lift_calls.cc. These give no term if the callee cannot be seen through.
   InstId SoleReturn(InstId call) const;
   Lifted InCaller(Lifted in_callee, InstId call, int depth = 0);
   Lifted Returned(InstId call, uint32_t offset);
   Lifted LeftBy(InstId call, ValueId root, uint32_t offset);
+  std::optional<Request> InCallee(InstId call, ValueId root, uint32_t offset);
+  std::optional<Request> BeforeCall(const Term& initial, InstId call) const;
 
   // lift_operations.cc: everything else.
   Lifted Lift(ValueId value, uint32_t offset);
+  Lifted Exact(ValueId value, uint32_t offset);
   bool HasOneLength(ValueId root) const;
   TermId LengthOf(ValueId root);
   TermId Constant(ValueId value, uint32_t offset);
@@ -118,6 +154,7 @@ class Lifter {
   Memo<IdKey, TermId> others_;
   SparseTable<TermId, std::array<TermId, 2>> phi_inputs_;
   SparseTable<TermId, std::optional<bool>> well_defined_;
+  SourceFinder find_sources_;
   // Lifting recurses only so far. It then gives up, and comes back when the request is answered.
   uint32_t depth_ = 0;
   std::vector<Request> pending_;

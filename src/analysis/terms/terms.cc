@@ -90,6 +90,9 @@ TermId Terms::Select(TermId if_false, TermId if_true, TermId condition) {
   if (const auto known = constant(condition)) return *known != 0 ? if_true : if_false;
   if (if_false == if_true) return if_true;
   if (terms_[condition].Is(Op::kNot)) return Select(if_true, if_false, terms_[condition].a());
+  if (terms_[if_true].width == 1 && constant(if_true) && constant(if_false)) {
+    return constant(if_true) == 1 ? condition : Not(condition);
+  }
   return Finish({.width = terms_[if_true].width,
                  .is_float = terms_[if_true].is_float,
                  .op = Op::kSelect,
@@ -110,8 +113,29 @@ TermId Terms::Merge(Term merge, std::span<const MergeInput> inputs) {
   return id;
 }
 
+TermId Terms::Remake(const Term& operation, const std::array<TermId, 3>& operands) {
+  const auto [a, b, c] = operands;
+  if (operation.op == Op::kSelect) return Select(a, b, c);
+  if (operation.op == Op::kConvert) return Convert(operation.width, a, operation.is_signed);
+  return Make(operation.op, a, b, operation.is_signed);
+}
+
+TermId Terms::Substitute(TermId id, absl::FunctionRef<TermId(TermId)> replace, int depth) {
+  if (constant(id)) return id;
+  if (const TermId other = replace(id)) return other;
+  const Term& term = terms_[id];
+  if (term.kind != Term::Kind::kOperation || depth == 0 || !budget_.Spend(kRecord)) return {};
+  std::array<TermId, 3> in = {};
+  for (size_t n = 0; n < in.size() && term.operands[n]; ++n) {
+    in[n] = Substitute(term.operands[n], replace, depth - 1);
+    if (!in[n]) return {};
+  }
+  return Remake(term, in);
+}
+
 TermId Terms::WhereDefined(const Term& partial) {
   const bool is_signed = partial.is_signed;
+  if (partial.op == Op::kLet) return partial.a();
   if (partial.op != Op::kClamp) return Make(partial.op, partial.a(), partial.b(), is_signed);
   // The type's own limit bounds nothing: `clamp(a, 0u, b)` is `min(a, b)`.
   const uint64_t lowest = is_signed ? SignBit(partial.width) : 0;

@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 
+#include "absl/functional/function_ref.h"
 #include "src/analysis/premises/budget.h"
 #include "src/analysis/ranges/range.h"
 #include "src/analysis/structure/outline.h"
@@ -26,6 +27,7 @@ struct Term {
     // `lt`.
     kOperation,
     // The same, except in the cases that `hazards` lists, where it is any value: SPIR-V's `a / b`.
+    // With `let` it is its operand, at relaxed precision.
     kPartial,
     // An operation on or to floats. It is one instruction's, since another may round otherwise.
     kFloat,
@@ -71,7 +73,8 @@ struct Term {
 struct MergeInput {
   TermId term;
   TestId tests;
-  bool by_guard;  // The exit that hardening gives a loop that is not finite.
+  bool by_guard;         // The exit that hardening gives a loop that is not finite.
+  bool is_dead = false;  // The default of a switch that has a case for each value of its selector.
 };
 
 class Terms {
@@ -101,6 +104,12 @@ class Terms {
   TermId Select(TermId if_false, TermId if_true, TermId condition);
   // `merge` has all but its inputs.
   TermId Merge(Term merge, std::span<const MergeInput> inputs);
+  // The same operation on other operands.
+  TermId Remake(const Term& operation, const std::array<TermId, 3>& operands);
+  // `id`, with what `replace` gives in place of each term for which it gives any. None if something
+  // other than an operation or a constant is left over.
+  TermId Substitute(TermId id, absl::FunctionRef<TermId(TermId)> replace,
+                    int depth = kMaxSubstitutionDepth);
   // What a kPartial term is where it is defined.
   TermId WhereDefined(const Term& partial);
 

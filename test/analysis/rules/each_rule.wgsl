@@ -40,3 +40,8 @@ fn witness(n: u32) {
   for (var i = 5u; i != 2u; i = (i + 1u) % 8u) { }  // expect: finite rule=witness
   for (var i = 5u; i != 9u; i = (i + 1u) % 8u) { }  // expect: can-hang
 }
+
+fn ring(n: u32) {
+  for (var i = 0u; i != n % 48u; i = (i + 5u) % 48u) { }  // expect: finite rule=ring
+  for (var i = 0u; i != n % 48u; i = (i + 6u) % 48u) { }  // expect: can-hang
+}
