@@ -11,6 +11,7 @@ from harness import ROOT, Env, Failure, Job, Resource
 from routes import require_agreement, run_hlsl, run_msl
 
 WORDS = 1024
+BEYOND_GLSLANG = ("frexp", "ldexp")  # It crashes on one, and makes invalid SPIR-V of the other.
 HEAD = f"""@group(0) @binding(0) var<storage, read_write> o: array<u32, {WORDS}>;
 @group(0) @binding(1) var<uniform> p: vec4u;
 var<private> count: u32;
@@ -164,7 +165,8 @@ def check(env: Env) -> str:
     require_agreement(env, [space_case(env, space) for space in spaces])
     calls = builtin_calls()
     require_builtins(env, "MSL", calls)
-    # glslang crashes on `frexp`.
-    require_builtins(env, "HLSL", [(name, call) for name, call in calls if name != "frexp"])
+    require_builtins(
+        env, "HLSL", [(name, call) for name, call in calls if name not in BEYOND_GLSLANG]
+    )
     builtins = len({name for name, _ in calls})
-    return f"{len(LOCAL)} kinds of type in {len(spaces)} spaces; {builtins} builtins, all but frexp in HLSL too"
+    return f"{len(LOCAL)} kinds of type in {len(spaces)} spaces; {builtins} builtins, all but {len(BEYOND_GLSLANG)} in HLSL too"

@@ -48,7 +48,7 @@ class Outcome:
 
 def _call(number: int, msl: str) -> str:
     """A function that runs the entry point on the host's buffers, as the only invocation."""
-    signature = re.search(r"^(?:kernel|vertex|fragment) \w+ (\w+)\(([^{]*)", msl, re.M)
+    signature = re.search(r"\b(?:kernel|vertex|fragment) \w+ (\w+)\(([^{]*)", msl)
     if not signature:
         raise Failure(f"this MSL has no entry point:\n{msl}")
     arguments = []

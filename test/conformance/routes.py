@@ -56,6 +56,13 @@ def read_back(env: Env, hlsl: Path) -> Path:
     """glslang's SPIR-V for our HLSL."""
     text = hlsl.read_text()
     stage = re.findall(r"^void (comp|vert|frag)_main\(", text, re.M)[0]
+    # SPIR-V has no matrix of integers, through which SPIRV-Cross loads one of floats.
+    for count, rows in set(re.findall(r"asfloat\(uint(\d)x(\d)\(", text)):
+        shape, columns = f"{count}x{rows}", "abcd"[: int(count)]
+        params = ", ".join(f"uint{rows} {column}" for column in columns)
+        matrix = f"float{shape}({', '.join(f'asfloat({column})' for column in columns)})"
+        text = text.replace(f"asfloat(uint{shape}(", f"(matrix{shape}(")
+        text = f"float{shape} matrix{shape}({params}) {{ return {matrix}; }}\n{text}"
     # glslang gives the size of a buffer in words, where HLSL has bytes.
     hlsl.write_text(re.sub(r"\.GetDimensions\((\w+)\);", r"\g<0> \1 *= 4;", text))
     binary = hlsl.with_suffix(".spv")
