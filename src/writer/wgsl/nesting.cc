@@ -59,6 +59,8 @@ struct Tree {
   uint32_t depth = 0;
 };
 
+}  // namespace
+
 // Counts the trees so far that no user has taken.
 class Obstacles {
  public:
@@ -77,8 +79,6 @@ class Obstacles {
   uint32_t with_effect_ = 0;
   uint32_t ordered_ = 0;
 };
-
-}  // namespace
 
 class Plan::Nester {
  public:
