@@ -192,9 +192,8 @@ absl::Status WidenBools(Module& module, Lowering& lowering) {
     is_needed = is_needed || HoldsBools(module, value);
   }
   if (!is_needed || BoolWidener(module).Run()) return absl::OkStatus();
-  return Refuse(
-      "a bool in a stage's interface, behind an argument or beside a constant that is not finite",
-      lowering.consumer);
+  return Refuse("a bool in a stage's interface, or a pointer to one as an argument",
+                lowering.consumer);
 }
 
 }  // namespace loopguard::spirv

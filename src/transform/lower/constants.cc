@@ -85,7 +85,9 @@ class ConstantInliner {
   // The reader keeps the words of an expression that it does not lift, and shows no operands.
   void GiveOperands(ValueId value, Instruction inst) {
     const bool is_operation = inst.opcode() == SpvOpSpecConstantOp;
-    if (!is_operation && inst.opcode() != SpvOpSpecConstantComposite) return;
+    // Such a constant holds an infinity or a NaN, and widen-bools has to see its parts.
+    const bool has_bools = inst.opcode() == SpvOpConstantComposite && HoldsBools(module_, value);
+    if (!is_operation && !has_bools && inst.opcode() != SpvOpSpecConstantComposite) return;
     const uint32_t opcode = is_operation ? inst[3] : uint32_t{SpvOpCompositeConstruct};
     const WordSpan arguments = inst.From(is_operation ? 4 : 3);
     size_t ids = arguments.size();

@@ -41,27 +41,31 @@ bool MayDiscardSkipStep(const Module& module, const LoopView& loop) {
          CountInBody(module, loop, Op::kContinue) != at_end;
 }
 
-// Leaves the editor at the end of the body, and returns the values for the next trip.
+// Returns the values for the next trip.
 transform::ValueVector MoveToBody(transform::Editor& b, const LoopView& loop) {
   Module& module = b.module();
   const transform::ValueVector params = transform::Copy(module.params(loop.continuing()));
   b.Replace(params, transform::JoinJumps(b, module[loop.body()].first, Op::kContinue, params));
   const Block continuing = module[loop.continuing()];
   b.Move(continuing.first, continuing.last);
-  const std::optional<BreakIfView> test = As<BreakIfView>(module, continuing.last);
-  if (!test) return transform::Copy(module.operands(continuing.last));
-  const transform::ValueVector results = transform::Copy(test->exit_arguments());
-  b.If(test->condition(), [&] { b.Exit(loop, results); });
-  return transform::Copy(test->next_arguments());
+  if (!Has(module.op(continuing.last), kJump)) {
+    b.Move(continuing.last);
+    return transform::Copy(module.params(loop.body()));
+  }
+  transform::ValueVector next = transform::Copy(module.operands(continuing.last));
+  if (const std::optional<BreakIfView> test = As<BreakIfView>(module, continuing.last)) {
+    next = transform::Copy(test->next_arguments());
+    const transform::ValueVector results = transform::Copy(test->exit_arguments());
+    b.If(test->condition(), [&] { b.Exit(loop, results); });
+  }
+  b.Continue(loop);
+  return next;
 }
 
 void EmptyContinuing(transform::Editor& b, const LoopView& loop) {
   Module& module = b.module();
   transform::ValueVector next = transform::Copy(module.params(loop.body()));
-  if (CountInBody(module, loop, Op::kContinue) != 0) {
-    next = MoveToBody(b, loop);
-    b.Continue(loop);
-  }
+  if (CountInBody(module, loop, Op::kContinue) != 0) next = MoveToBody(b, loop);
   for (const InstId inst : InstsOf(module, loop.continuing())) module.Remove(inst);
   module.SetParams(loop.continuing(), {});
   b.AtEnd(loop.continuing());
