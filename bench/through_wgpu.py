@@ -42,17 +42,17 @@ def module_times(folder: Path | None) -> str:
     times = [json.loads(line) for line in run_tool("time_modules", files).splitlines()]
     rows = []
     columns = [[each[who] for each in times] for who in ("wgpu", "ours")]
-    totals = {
-        "The median shader": [statistics.median(column) for column in columns],
-        "All together": [sum(column) for column in columns],
+    points = {
+        "Median": [statistics.median(column) for column in columns],
+        "90th percentile": [statistics.quantiles(column, n=10)[-1] for column in columns],
     }
-    for name, (theirs, ours) in totals.items():
+    for name, (theirs, ours) in points.items():
         rows.append(
             [name, f"{theirs * 1e6:,.0f}", f"{ours * 1e6:,.0f}", f"{ours / theirs - 1:.0%}"]
         )
     hardened = sum(each["fallback"] is None for each in times)
     return (
-        f"{table(['', 'wgpu, µs', 'Our crate, µs', 'Added'], rows)}\n"
+        f"{table(['Shader', 'wgpu, µs', 'Our crate, µs', 'Added'], rows)}\n"
         f"wgpu accepts {len(times)} of the {len(files)} shaders, and the crate hardens {hardened} "
         f"of those. On one core of: {processor()}.\n"
     )

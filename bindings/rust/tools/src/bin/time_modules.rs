@@ -1,12 +1,12 @@
 //! `time_modules FILE...`: times wgpu's `create_shader_module` and the crate's. It prints one line
-//! of JSON for each file that wgpu accepts, with the median seconds of both.
+//! of JSON for each file that wgpu accepts, with the seconds of the fastest run of each.
 
 use std::error::Error;
 use std::time::Instant;
 use std::{env, fs};
 
 use loopguard::wgpu::{create_shader_module, create_shader_module_with_reason};
-use loopguard_tools::{Gpu, quartiles, wgsl};
+use loopguard_tools::{Gpu, wgsl};
 use serde_json::json;
 
 const ROUNDS: usize = 15;
@@ -27,12 +27,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         let (_, fallback) = create_shader_module_with_reason(device, wgsl(&text));
-        let rounds = (0..ROUNDS).map(|_| {
-            let theirs = time(|| device.create_shader_module(wgsl(&text)));
-            (theirs, time(|| create_shader_module(device, wgsl(&text))))
-        });
-        let (theirs, ours) = rounds.unzip();
-        let (theirs, ours) = (quartiles(theirs)[1], quartiles(ours)[1]);
+        let (mut theirs, mut ours) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..ROUNDS {
+            theirs = theirs.min(time(|| device.create_shader_module(wgsl(&text))));
+            ours = ours.min(time(|| create_shader_module(device, wgsl(&text))));
+        }
         let fallback = fallback.map(|reason| reason.to_string());
         println!("{}", json!({"file": path, "wgpu": theirs, "ours": ours, "fallback": fallback}));
     }
