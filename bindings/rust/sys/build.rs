@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::error::Error;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -34,12 +33,7 @@ fn build() -> Result<()> {
     }
     println!("cargo::metadata=include={}", root.join("include").display());
 
-    require("CMake", "CMAKE", Command::new(env::var_os("CMAKE").unwrap_or("cmake".into())))?;
-    require(
-        "a C++20 compiler",
-        "CXX",
-        cc::Build::new().cpp(true).try_get_compiler()?.to_command(),
-    )?;
+    require_cmake()?;
 
     let folder = Path::new(&env::var("OUT_DIR")?).join("build");
     fs::create_dir_all(folder.join(FILE_API).join("query"))?;
@@ -65,17 +59,14 @@ fn build() -> Result<()> {
     Ok(())
 }
 
-/// Fails, naming the tool, if `command` does not exist.
-fn require(tool: &str, variable: &str, mut command: Command) -> Result<()> {
-    println!("cargo::rerun-if-env-changed={variable}");
-    match command.arg("--version").output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => Err(format!(
-            "loopguard needs {tool}, and `{}` was not found: install it, or set {variable}",
-            command.get_program().display()
-        )
-        .into()),
-        _ => Ok(()),
-    }
+/// A missing compiler has been named by now, by the build script of `link-cplusplus`.
+fn require_cmake() -> Result<()> {
+    println!("cargo::rerun-if-env-changed=CMAKE");
+    let cmake = env::var("CMAKE").unwrap_or("cmake".into());
+    let advice =
+        |error| format!("loopguard needs CMake: install it, or set CMAKE (`{cmake}`: {error})");
+    Command::new(&cmake).arg("--version").output().map_err(advice)?;
+    Ok(())
 }
 
 /// The libraries on the probe's link line, as CMake spells them.
