@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "loopguard/bindings.h"
+#include "loopguard/consumer.h"
 #include "loopguard/ir/module.h"
 #include "loopguard/source.h"
 
@@ -34,12 +35,15 @@ bool CanRead(Language language);
 bool CanWrite(Language language);
 
 // The module is not validated yet. RunPasses does that, with an empty list too.
-absl::StatusOr<Module> ReadModule(const Source& source, Language language);
+// Here and below, `consumer` says whose WGSL it is.
+absl::StatusOr<Module> ReadModule(const Source& source, Language language,
+                                  Consumer consumer = Consumer::kAny);
 
 // Takes a valid module, which some writers lower in place. SPIR-V is in the host's byte order.
 // MSL and HLSL fill `resources`, if given, by group and binding.
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
                                         const WriteOptions& options = {},
-                                        std::vector<Resource>* resources = nullptr);
+                                        std::vector<Resource>* resources = nullptr,
+                                        Consumer consumer = Consumer::kAny);
 
 }  // namespace loopguard

@@ -35,20 +35,20 @@
 namespace loopguard {
 namespace {
 
-using Reader = absl::StatusOr<Module> (*)(const Source&);
+using Reader = absl::StatusOr<Module> (*)(const Source&, Consumer);
 using Written = absl::StatusOr<std::string>;
 using Writer = Written (*)(Module&, const Destination&, std::vector<Resource>&);
 
 Reader ReaderOf(Language language) {
   switch (language) {
 #ifdef LOOPGUARD_TEXT_READER
-    case Language::kIr: return ReadText;
+    case Language::kIr: return [](const Source& source, Consumer) { return ReadText(source); };
 #endif
 #ifdef LOOPGUARD_WGSL_READER
     case Language::kWgsl: return ReadWgsl;
 #endif
 #ifdef LOOPGUARD_SPIRV_READER
-    case Language::kSpirv: return ReadSpirv;
+    case Language::kSpirv: return [](const Source& source, Consumer) { return ReadSpirv(source); };
 #endif
     default: return nullptr;
   }
@@ -118,10 +118,10 @@ absl::Status CheckWriter(Language language) {
   return CanWrite(language) ? absl::OkStatus() : Missing(language, "writer");
 }
 
-absl::StatusOr<Module> ReadModule(const Source& source, Language language) {
+absl::StatusOr<Module> ReadModule(const Source& source, Language language, Consumer consumer) {
   return EndIfOutOfMemory([&]() -> absl::StatusOr<Module> {
     LOOPGUARD_RETURN_IF_ERROR(CheckReader(language));
-    absl::StatusOr<Module> module = ReaderOf(language)(source);
+    absl::StatusOr<Module> module = ReaderOf(language)(source, consumer);
     if (!module.ok()) LOOPGUARD_RETURN_IF_ERROR(RefuseForeignInput(source, language));
     return module;
   });
@@ -138,10 +138,11 @@ std::vector<std::string> LoopHeads([[maybe_unused]] std::string_view text,
 
 absl::StatusOr<std::string> WriteModule(Module module, Language language,
                                         const WriteOptions& options,
-                                        std::vector<Resource>* resources) {
+                                        std::vector<Resource>* resources, Consumer consumer) {
   const Allowance allowance(module);
+  const PassOptions passes = {.analysis = {.consumer = consumer}};
   return EndIfOutOfMemory([&] {
-    return PrepareAndWrite(std::move(module), {language, options, allowance, {}}, resources);
+    return PrepareAndWrite(std::move(module), {language, options, allowance, passes}, resources);
   });
 }
 

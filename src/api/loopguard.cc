@@ -60,7 +60,8 @@ std::vector<PassSpec> WithOverrides(std::span<const PassSpec> passes, const Pass
 absl::StatusOr<Module> ReadAndRun(const Source& source, std::span<const PassSpec> passes,
                                   const Options& options) {
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckConsumer(options)));
-  absl::StatusOr<Module> module = ReadModule(source, options.from);
+  absl::StatusOr<Module> module =
+      ReadModule(source, options.from, options.passes.analysis.consumer);
   if (!module.ok()) return InFile(source, module.status());
   const size_t before = Footprint(*module);
   const absl::StatusOr<std::vector<PassSpec>> all = WithTargetPasses(

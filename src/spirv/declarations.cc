@@ -44,6 +44,10 @@ uint32_t StorageClassOf(AddressSpace space) {
     case AddressSpace::kImmediate: return SpvStorageClassPushConstant;
     case AddressSpace::kIn: return SpvStorageClassInput;
     case AddressSpace::kOut: return SpvStorageClassOutput;
+    case AddressSpace::kPushConstant:
+    case AddressSpace::kTaskPayload:
+    case AddressSpace::kRayPayload:
+    case AddressSpace::kIncomingRayPayload:
     case AddressSpace::kOther: break;
   }
   return SpvStorageClassGeneric;

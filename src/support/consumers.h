@@ -16,6 +16,8 @@ struct Lapses {
   // Wide shifts, unsigned division by zero and the like. The writer spells them out, as
   // src/wgsl/fragile.h says, so proofs may still rest on them.
   bool edge_cases = false;
+  // They are copied in and out, so the reader counts even an unused one as a way to its variable.
+  bool pointer_parameters = false;
   // No proof rests on the others, each of which takes away one of the analysis's `Guarantees`.
   bool signed_division = false;
   bool float_conversions = false;
@@ -27,6 +29,8 @@ struct Lapses {
 struct ConsumerInfo {
   Consumer consumer;
   std::string_view name;  // After `--for`.
+  // It has wgpu's additions to WGSL and naga's looser checks, and no `enable subgroups;`.
+  bool has_wgpu_wgsl = false;
   Lapses lapses = {};
 };
 
@@ -43,7 +47,9 @@ inline constexpr ConsumerInfo kConsumers[] = {
     {
         .consumer = Consumer::kWgpu,
         .name = "wgpu",
+        .has_wgpu_wgsl = true,
         .lapses = {.edge_cases = true,
+                   .pointer_parameters = true,
                    .signed_division = true,
                    .float_conversions = true,
                    .other_widths = true,

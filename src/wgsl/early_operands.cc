@@ -69,7 +69,8 @@ bool PassesCheck(const Module& module, InstId inst, uint32_t at) {
              Always(module, operand, operand, [](double x, double) { return x != 0; });
     }
     case Op::kShiftLeft:
-    case Op::kShiftRight: return at == 0 || IsWithin(module, operand, 0, 31);
+    case Op::kShiftRight:
+      return at == 0 || IsWithin(module, operand, 0, module.type_info(inst).bits - 1);
     case Op::kClamp:
       return at != 2 || with_previous([](double low, double high) { return low <= high; });
     case Op::kSmoothstep:

@@ -38,6 +38,9 @@ inline constexpr std::string_view kReservedWords[] = {
 size_t FindWgslWord(std::string_view word);
 inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(word) != 0; }
 
+// A struct that the consumer declares, such as wgpu's `RayDesc`, has this before its name.
+inline constexpr std::string_view kPredeclaredPrefix = "__predeclared_";
+
 // Unicode's properties for the characters of an identifier, beyond ASCII.
 bool IsXidStart(char32_t c);
 bool IsXidContinue(char32_t c);

@@ -180,7 +180,9 @@ class Case {
 
   absl::StatusOr<std::string> Execute(const Command& command) {
     error_line_ = 0;
-    LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadModule(source_, command.options.from));
+    LOOPGUARD_ASSIGN_OR_RETURN(
+        const Module module,
+        ReadModule(source_, command.options.from, command.options.passes.analysis.consumer));
     InstId culprit;
     const absl::Status valid = Validate(module, {}, culprit);
     if (culprit) error_line_ = module.position(culprit).line;
@@ -230,12 +232,14 @@ class Case {
           ReadHardened(output, to, input.dialect(), {options.passes.analysis}).status();
       if (!status.ok()) Fault(1, MessageOf(status));
     } else if (CanRead(to)) {
-      const absl::Status valid = Check({"the output", output}, {.from = to});
+      const absl::Status valid = Check(
+          {"the output", output}, {.from = to, .passes = {.analysis = options.passes.analysis}});
       if (!valid.ok()) Fault(1, MessageOf(valid));
     }
     if (to == Language::kIr) CheckRoundTrip(output);
     if (!log.watched.empty() && !log.watched_changed_ir) return log.text + "unchanged\n";
-    const absl::StatusOr<std::string> plain = WriteModule(input, to, options.writer);
+    const absl::StatusOr<std::string> plain =
+        WriteModule(input, to, options.writer, nullptr, options.passes.analysis.consumer);
     const bool unchanged = (hardens || !command.passes.empty()) && plain.ok() && *plain == output;
     return log.text + (unchanged ? "unchanged\n" : output);
   }

@@ -54,7 +54,8 @@ bool HasUnknownOpcode(const Module& module) {
 
 absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language, Dialect source,
                                       const ReadBackOptions& options) {
-  absl::StatusOr<Module> read = ReadModule({"the output", output}, language);
+  absl::StatusOr<Module> read =
+      ReadModule({"the output", output}, language, options.analysis.consumer);
   const absl::Status valid = read.ok() ? Validate(*read) : read.status();
   if (!valid.ok()) return Objection("the output is refused", MessageOf(valid));
   const Module& module = *read;
@@ -70,7 +71,9 @@ absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language
   Module again = module;
   LOOPGUARD_RETURN_IF_ERROR(RunPasses(again, HardeningPasses(passes), passes));
   if (options.may_lose_proofs || module.dialect() != source) {
-    LOOPGUARD_ASSIGN_OR_RETURN(const std::string second, WriteModule(std::move(again), language));
+    LOOPGUARD_ASSIGN_OR_RETURN(
+        const std::string second,
+        WriteModule(std::move(again), language, {}, nullptr, options.analysis.consumer));
     LOOPGUARD_RETURN_IF_ERROR(
         ReadHardened(second, language, module.dialect(), {options.analysis}).status());
   } else if (const auto unproven = FindUnprovenLoops(module, options.analysis); !unproven.empty()) {

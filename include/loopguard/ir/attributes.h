@@ -13,8 +13,9 @@ enum class AddressSpace : uint8_t {
   kFunction, kPrivate, kWorkgroup, kUniform, kStorage, kHandle, kImmediate,
   kIn, kOut,  // SPIR-V only.
   kOther,     // Any further address space or storage class. It counts as shared.
+  kPushConstant, kTaskPayload, kRayPayload, kIncomingRayPayload,  // wgpu only.
 };
-enum class Access : uint8_t { kReadWrite, kRead, kWrite };
+enum class Access : uint8_t { kReadWrite, kRead, kWrite, kAtomic /* wgpu's textures only. */ };
 enum class Stage : uint8_t { kNone, kCompute, kVertex, kFragment, kOther };
 enum class BuiltinValue : uint8_t {
   kNone, kClipDistances, kFragDepth, kFrontFacing, kGlobalInvocationId, kGlobalInvocationIndex,
@@ -23,7 +24,7 @@ enum class BuiltinValue : uint8_t {
   kSubgroupSize, kVertexIndex, kWorkgroupId, kWorkgroupIndex,
 };
 enum class DepthMode : uint8_t { kNone, kAny, kGreater, kLess };
-enum class Interpolation : uint8_t { kNone, kPerspective, kLinear, kFlat };
+enum class Interpolation : uint8_t { kNone, kPerspective, kLinear, kFlat, kPerVertex };
 enum class Sampling : uint8_t { kNone, kCenter, kCentroid, kSample, kFirst, kEither };
 enum class Severity : uint8_t { kOff, kInfo, kWarning, kError };
 enum class TextureKind : uint8_t {
@@ -39,6 +40,7 @@ enum class TexelFormat : uint8_t {
   kRgba16Unorm, kRgba16Snorm, kRgba16Uint, kRgba16Sint, kRgba16Float,
   kR32Uint, kR32Sint, kR32Float, kRg32Uint, kRg32Sint, kRg32Float,
   kRgba32Uint, kRgba32Sint, kRgba32Float, kRgb10A2Uint, kRgb10A2Unorm, kRg11B10Ufloat,
+  kR64Uint,
 };
 // clang-format on
 

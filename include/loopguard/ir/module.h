@@ -97,6 +97,8 @@ struct Function {
   std::vector<DiagnosticFilter> filters = {};
   uint32_t spirv_id = 0;
   uint32_t revision = 0;  // Grows with each change to the function's instructions.
+  // Attributes that we do not know, such as `@mesh(out)`. They name the stage if it is kOther.
+  std::vector<UnknownName> unknown_attributes = {};
 };
 
 // The `enable`, `requires` and `diagnostic` directives.

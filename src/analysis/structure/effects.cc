@@ -169,6 +169,7 @@ Storage Effects::StorageOf(ValueId pointer) const {
       return root && !IsUntracked(root) ? Storage::kTracked : Storage::kShared;
     case AddressSpace::kUniform:
     case AddressSpace::kImmediate:
+    case AddressSpace::kPushConstant:
     case AddressSpace::kHandle:
     case AddressSpace::kIn: return Storage::kReadOnly;
     case AddressSpace::kStorage:

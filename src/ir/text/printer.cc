@@ -258,6 +258,9 @@ class Printer {
     };
     sizes("workgroup_size", function.workgroup_size);
     sizes("subgroup_size", {&function.subgroup_size, 1});
+    for (const UnknownName& name : function.unknown_attributes) {
+      out_ += fmt::format("@unknown {} ", terms_.Spell(name));
+    }
     if (function.must_use) out_ += "@must_use ";
     if (function.exported) out_ += "@exported ";
     for (const DiagnosticFilter& filter : function.filters) out_ += "@" + SpellFilter(filter) + " ";

@@ -9,9 +9,9 @@ namespace {
 // clang-format off
 constexpr std::string_view kAddressSpaceNames[] = {
     "function", "private", "workgroup", "uniform", "storage", "handle", "immediate", "__in",
-    "__out", "__other"};
+    "__out", "__other", "push_constant", "task_payload", "ray_payload", "incoming_ray_payload"};
 constexpr std::string_view kAccessNames[] = {
-    "read_write", "read", "write"};
+    "read_write", "read", "write", "atomic"};
 constexpr std::string_view kStageNames[] = {
     "", "compute", "vertex", "fragment", "other"};
 constexpr std::string_view kBuiltinValueNames[] = {
@@ -23,7 +23,7 @@ constexpr std::string_view kBuiltinValueNames[] = {
 constexpr std::string_view kDepthModeNames[] = {
     "", "any", "greater", "less"};
 constexpr std::string_view kInterpolationNames[] = {
-    "", "perspective", "linear", "flat"};
+    "", "perspective", "linear", "flat", "per_vertex"};
 constexpr std::string_view kSamplingNames[] = {
     "", "center", "centroid", "sample", "first", "either"};
 constexpr std::string_view kSeverityNames[] = {
@@ -38,7 +38,7 @@ constexpr std::string_view kTexelFormatNames[] = {
     "r16uint", "r16sint", "r16float", "rg16unorm", "rg16snorm", "rg16uint", "rg16sint",
     "rg16float", "rgba16unorm", "rgba16snorm", "rgba16uint", "rgba16sint", "rgba16float",
     "r32uint", "r32sint", "r32float", "rg32uint", "rg32sint", "rg32float", "rgba32uint",
-    "rgba32sint", "rgba32float", "rgb10a2uint", "rgb10a2unorm", "rg11b10ufloat"};
+    "rgba32sint", "rgba32float", "rgb10a2uint", "rgb10a2unorm", "rg11b10ufloat", "r64uint"};
 // clang-format on
 
 template <typename Enum>

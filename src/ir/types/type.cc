@@ -93,6 +93,7 @@ TypeId IntType(uint32_t bits, bool is_signed) {
 }
 
 TypeId ChannelType(TexelFormat format) {
+  if (format == TexelFormat::kR64Uint) return kU64;
   const std::string_view name = Spelling(format);
   if (name.ends_with("uint")) return kU32;
   return name.ends_with("sint") ? kI32 : kF32;

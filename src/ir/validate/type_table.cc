@@ -29,7 +29,7 @@ bool IsTexture(const Type& texture) {
   const TextureDim dim = texture.dim;
   const bool has_scalar =
       texture.element == kF32 || texture.element == kI32 || texture.element == kU32;
-  if (dim > TextureDim::kCubeArray || texture.format > TexelFormat::kRg11B10Ufloat) return false;
+  if (dim > TextureDim::kCubeArray || texture.format > TexelFormat::kR64Uint) return false;
   switch (texture.texture) {
     case TextureKind::kSampled: return has_scalar;
     case TextureKind::kMultisampled: return has_scalar && dim == TextureDim::k2d;
@@ -83,7 +83,7 @@ TypeTable::TypeTable(const Module& module, Capabilities capabilities)
     case TypeKind::kAtomic: {
       const bool fits = type.element == kI32 || type.element == kU32 ||
                         type.element == VectorOf(kU32, 2) || type.element == kI64 ||
-                        type.element == kU64;
+                        type.element == kU64 || type.element == kF32;
       return fits ? kInMemory : 0;
     }
     case TypeKind::kSampler:
@@ -125,8 +125,12 @@ uint8_t TypeTable::UsesOfPointer(const Type& pointer) const {
   switch (pointer.space) {
     case AddressSpace::kFunction:
     case AddressSpace::kPrivate:
+    case AddressSpace::kTaskPayload:
+    case AddressSpace::kRayPayload:
+    case AddressSpace::kIncomingRayPayload:
     case AddressSpace::kWorkgroup: fits = !is_handle && writable; break;
     case AddressSpace::kUniform:
+    case AddressSpace::kPushConstant:
     case AddressSpace::kImmediate: fits = !is_handle && read_only; break;
     case AddressSpace::kOther:
     case AddressSpace::kStorage: fits = !is_handle && (writable || read_only); break;

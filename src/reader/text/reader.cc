@@ -112,6 +112,8 @@ class Reader {
       ReadSizes({&function.subgroup_size, 1});
     } else if (name == "must_use") {
       function.must_use = true;
+    } else if (name == "unknown") {
+      function.unknown_attributes.push_back(terms_.ReadName(scanner_.Word("an attribute")));
     } else if (name == "exported") {
       function.exported = true;
     } else if (name == "diagnostic") {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "src/reader/wgsl/calls.h"
 #include "src/reader/wgsl/values.h"
 #include "src/support/inlining.h"
 
@@ -112,10 +113,10 @@ bool Accessor::Index(Operand& base, Operand& index) {
   if (!OpenBase(base)) return false;
   const Type whole = c_.types[base.type];
   if (whole.kind != TypeKind::kVector && whole.kind != TypeKind::kMatrix &&
-      whole.kind != TypeKind::kArray) {
+      whole.kind != TypeKind::kArray && !(IsUnknown(whole.kind) && whole.element)) {
     return c_.Fail(base.offset, "{} cannot be indexed", TypeText(c_, base.type));
   }
-  if (!IsInteger(index.type)) {
+  if (!IsAnyInteger(index.type)) {
     return c_.Fail(index.offset, "an index must be an integer, not {}", TypeText(c_, index.type));
   }
   if (!Concretize(c_, index) || (!index.is_constant() && !Concretize(c_, base))) return false;
@@ -198,6 +199,7 @@ bool Accessor::ToValue(Operand& operand) {
   }
   const TypeId type = operand.type;
   if (!c_.types.layout(type).constructible && operand.space != AddressSpace::kHandle) {
+    if (IsBareAtomic(c_, type)) return Atomically(Op::kAtomicLoad, operand, {}, operand);
     return c_.Fail(operand.offset, "{} cannot be read as a whole", TypeText(c_, type));
   }
   ValueId value;
@@ -210,6 +212,13 @@ bool Accessor::ToValue(Operand& operand) {
   }
   operand = Operand::Value(type, value, Phase::kRuntime, operand.offset);
   return true;
+}
+
+bool Accessor::Atomically(Op op, Operand reference, std::optional<Operand> value, Operand& result) {
+  if (!AddressOf(reference)) return false;
+  std::array<Operand, 2> arguments = {reference, value.value_or(Operand())};
+  result = {.kind = Kind::kBuiltin, .id = static_cast<uint32_t>(op), .offset = reference.offset};
+  return Call(c_, result, {arguments.data(), value ? 2U : 1U});
 }
 
 bool Accessor::Store(const Operand& reference, ValueId value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "absl/container/inlined_vector.h"
 #include "src/reader/wgsl/context.h"
@@ -29,6 +30,8 @@ class Accessor {
 
   // `reference` is flushed and writable, and `value` has its type.
   bool Store(const Operand& reference, ValueId value);
+  // Calls the atomic function `op` on a reference to an atomic, with `value` if there is one.
+  bool Atomically(Op op, Operand reference, std::optional<Operand> value, Operand& result);
 
  private:
   void EmitAccess(Operand& operand);

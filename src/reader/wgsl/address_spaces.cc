@@ -9,6 +9,10 @@ namespace {
 
 constexpr uint8_t kHoldsArray = 1, kHoldsVectorAtomic = 2;
 
+bool IsImmediate(AddressSpace space) {
+  return space == AddressSpace::kImmediate || space == AddressSpace::kPushConstant;
+}
+
 // A type's parts have smaller ids than it has, so the table grows in order.
 uint8_t ContentsOf(Context& c, TypeId id) {
   while (c.contents.size() <= id.index) {
@@ -36,6 +40,9 @@ std::string_view StorageObstacle(Context& c, Memory memory, TypeId id) {
   const AddressSpace space = memory.space;
   const bool is_own = space == AddressSpace::kFunction || space == AddressSpace::kPrivate;
   if (is_own && layout.constructible) return "";
+  if (space == AddressSpace::kFunction && type.kind == TypeKind::kUnknownMemory && !type.element) {
+    return "";
+  }
   if (type.kind == TypeKind::kPointer) return "a pointer cannot be stored";
   if (IsHandle(type)) {
     return space == AddressSpace::kHandle ? "" : "textures and samplers take no address space";
@@ -44,17 +51,20 @@ std::string_view StorageObstacle(Context& c, Memory memory, TypeId id) {
   if (type.sized_by && space != AddressSpace::kWorkgroup) {
     return "only workgroup memory can be sized by an override";
   }
-  if (layout.has_atomic && space != AddressSpace::kWorkgroup &&
-      (space != AddressSpace::kStorage || memory.access != Access::kReadWrite)) {
+  const bool is_lenient = c.consumer.has_wgpu_wgsl;
+  const bool is_on_device =
+      space == AddressSpace::kWorkgroup || space >= AddressSpace::kTaskPayload;
+  if (layout.has_atomic && !is_on_device &&
+      (space != AddressSpace::kStorage || (memory.access != Access::kReadWrite && !is_lenient))) {
     return "atomics need workgroup or read_write storage memory";
   }
-  if (is_own || (space == AddressSpace::kImmediate && !layout.constructible)) {
+  if (is_own || (IsImmediate(space) && !layout.constructible)) {
     return "it is not constructible";
   }
-  if (space != AddressSpace::kWorkgroup && layout.has_bool) {
+  if (!is_on_device && layout.has_bool) {
     return "a bool cannot be shared with the host";
   }
-  if (space == AddressSpace::kImmediate && (ContentsOf(c, id) & kHoldsArray) != 0) {
+  if (IsImmediate(space) && !is_lenient && (ContentsOf(c, id) & kHoldsArray) != 0) {
     return "immediate data cannot hold an array";
   }
   if (space == AddressSpace::kWorkgroup && c.extensions.Has(Extension::kAtomicVec2uMinMax) &&
@@ -70,8 +80,8 @@ std::optional<Memory> ReadMemory(Context& c, const Operand& space, const Operand
   const auto where = AsEnumerant<AddressSpace>(c, space, "an address space");
   if (!where) return std::nullopt;
   if (access == nullptr) {
-    const bool is_input = where == AddressSpace::kUniform || where == AddressSpace::kStorage ||
-                          where == AddressSpace::kImmediate;
+    const bool is_input =
+        where == AddressSpace::kUniform || where == AddressSpace::kStorage || IsImmediate(*where);
     return Memory{*where, is_input ? Access::kRead : Access::kReadWrite};
   }
   const auto mode = AsEnumerant<Access>(c, *access, "an access mode");

@@ -71,6 +71,9 @@ class AliasChecker {
       const Values operands = module_.operands(inst);
       if (op == Op::kVar || op == Op::kParam) {
         if (is_pointer) pointers_[inst].root = inst;
+        if (is_pointer && op == Op::kParam && c_.consumer.lapses.pointer_parameters) {
+          pointers_[inst].touch = kReadsIt;
+        }
       } else if (op != Op::kCall && !operands.empty()) {
         const ValueId root = pointers_[operands.front()].root;
         if (is_pointer) pointers_[inst].root = root;

@@ -12,8 +12,9 @@ namespace {
 
 constexpr int64_t kLargestSubgroup = 128;
 
+// Whether its value is to be checked. naga makes few of these checks, and each version others.
 bool IsKnown(const Context& c, const Operand& value) {
-  return value.is_constant() && !c.unevaluated;
+  return value.is_constant() && !c.unevaluated && !c.consumer.has_wgpu_wgsl;
 }
 
 // One lane of a constant scalar or vector. Every concrete number fits a double.

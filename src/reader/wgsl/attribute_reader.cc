@@ -8,6 +8,7 @@
 
 #include "src/reader/wgsl/directives.h"
 #include "src/reader/wgsl/values.h"
+#include "src/reader/wgsl/wgpu_names.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -42,16 +43,35 @@ class AttributeReader {
 
   bool ShaderStage() {
     if (out_.stage != Stage::kNone) return Fail("follows another stage");
-    out_.stage = *FromSpelling<Stage>(c_.Text(attribute_.name));
+    out_.stage = FromSpelling<Stage>(c_.Text(attribute_.name)).value_or(Stage::kOther);
+    return out_.stage != Stage::kOther || KeepOnFunction();
+  }
+
+  // Its argument, if it has one, is a word or the name of a variable.
+  bool KeepOnFunction() {
+    UnknownName& kept = out_.unknown.emplace_back();
+    kept.word = c_.Text(attribute_.name);
+    for (const Node& node : c_.syntax.Nodes(attribute_.arguments)) {
+      if (node.kind != NodeKind::kName) return Fail("takes a name");
+      kept.arguments.push_back({.word = std::string(c_.Text(node.payload))});
+    }
     return true;
   }
 
+  bool Keep() { return KeepText(c_.Text(attribute_.name)); }
+
   bool Interpolate() {
     return Word(0, "interpolation", out_.interface.interpolation) &&
+           (out_.interface.interpolation != Interpolation::kPerVertex ||
+            c_.consumer.has_wgpu_wgsl || Fail("has no 'per_vertex' in WGSL")) &&
            Word(1, "sampling", out_.interface.sampling);
   }
 
   bool Builtin() {
+    const std::string_view word = c_.Text(c_.syntax.Nodes(attribute_.arguments)[0].payload);
+    if (c_.consumer.has_wgpu_wgsl && attribute_.count == 1 && IsWgpuBuiltinValue(word)) {
+      return KeepText(fmt::format("builtin({})", word));
+    }
     BuiltinValue& builtin = out_.interface.builtin;
     if (!Word(0, "builtin value", builtin)) return false;
     if (builtin == BuiltinValue::kFragDepth) {
@@ -86,6 +106,12 @@ class AttributeReader {
     return c_.Fail(offset(), "'@{}' {}", c_.Text(attribute_.name), problem);
   }
 
+  bool KeepText(std::string_view text) {
+    std::string& kept = out_.interface.unknown;
+    kept += fmt::format("{}@{}", kept.empty() ? "" : " ", text);
+    return true;
+  }
+
   bool Integer(std::optional<uint32_t>& out, int64_t largest) {
     Operand* argument = evaluator_.One(attribute_.arguments);
     if (argument == nullptr || !RequirePhase(c_, *argument, Phase::kConstant, "this argument")) {
@@ -105,12 +131,15 @@ class AttributeReader {
     if (sizes.empty()) return false;
     TypeId type = kAbstractInt;
     for (const Operand& size : sizes) type = CommonType(c_.types, type, size.type);
+    const bool is_mixed = !type && c_.consumer.has_wgpu_wgsl;
+    if (is_mixed) type = kI32;
     if (!IsInteger(type)) return Fail("takes integers of one type");
     if (type == kAbstractInt) type = kI32;
     std::fill(out.begin(), out.end(), c_.module.Int(type, 1));
     for (size_t at = 0; at < sizes.size(); ++at) {
       Operand& size = sizes[at];
-      if (!RequirePhase(c_, size, Phase::kOverride, "a size") || !Convert(c_, size, type)) {
+      const TypeId own = is_mixed && size.type == kU32 ? kU32 : type;
+      if (!RequirePhase(c_, size, Phase::kOverride, "a size") || !Convert(c_, size, own)) {
         return false;
       }
       if (size.is_constant() && c_.module.int_value(size.value) < 1) {
@@ -143,6 +172,7 @@ struct AttributeRule {
   uint32_t sites;
   uint32_t most_arguments;  // One that takes any needs at least one.
   bool (AttributeReader::*read)();
+  bool is_wgpu_only = false;
 };
 
 constexpr AttributeRule kAttributeRules[] = {
@@ -164,7 +194,20 @@ constexpr AttributeRule kAttributeRules[] = {
     {"blend_src", On(Site::kMember), 1, &AttributeReader::BlendSource},
     // It may be repeated, so ReadFilters takes all of a list's together.
     {"diagnostic", On(Site::kFunction) | On(Site::kStatement), 2, nullptr},
+    {"coherent", On(Site::kResource), 0, &AttributeReader::Keep, true},
+    {"volatile", On(Site::kResource), 0, &AttributeReader::Keep, true},
+    {"per_primitive", kOnInterface, 0, &AttributeReader::Keep, true},
+    {"early_depth_test", On(Site::kFunction), 1, &AttributeReader::KeepOnFunction, true},
+    {"payload", On(Site::kFunction), 1, &AttributeReader::KeepOnFunction, true},
+    {"incoming_payload", On(Site::kFunction), 1, &AttributeReader::KeepOnFunction, true},
+    {"task", On(Site::kFunction), 0, &AttributeReader::ShaderStage, true},
+    {"mesh", On(Site::kFunction), 1, &AttributeReader::ShaderStage, true},
+    {"ray_generation", On(Site::kFunction), 0, &AttributeReader::ShaderStage, true},
+    {"any_hit", On(Site::kFunction), 0, &AttributeReader::ShaderStage, true},
+    {"closest_hit", On(Site::kFunction), 0, &AttributeReader::ShaderStage, true},
+    {"miss", On(Site::kFunction), 0, &AttributeReader::ShaderStage, true},
 };
+static_assert(std::size(kAttributeRules) <= 32);  // Each has a bit in a word.
 
 }  // namespace
 
@@ -177,7 +220,9 @@ bool ReadAttributeList(Context& c, Evaluator& evaluator, Range attributes, Site 
     const uint32_t offset = attribute.name.offset;
     const auto* rule = std::find_if(std::begin(kAttributeRules), std::end(kAttributeRules),
                                     [name](const AttributeRule& r) { return r.name == name; });
-    if (rule == std::end(kAttributeRules)) return c.Fail(offset, "unknown attribute '@{}'", name);
+    if (rule == std::end(kAttributeRules) || (rule->is_wgpu_only && !c.consumer.has_wgpu_wgsl)) {
+      return c.Fail(offset, "unknown attribute '@{}'", name);
+    }
     if ((rule->sites & On(site)) == 0) return c.Fail(offset, "'@{}' is not allowed here", name);
     if (rule->read == nullptr) {
       has_filters = true;

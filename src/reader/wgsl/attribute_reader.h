@@ -31,6 +31,7 @@ struct AttributeValues {
   std::array<ValueId, 3> workgroup_size = {};
   ValueId subgroup_size = {};
   std::vector<DiagnosticFilter> filters;
+  std::vector<UnknownName> unknown;  // A function's.
 };
 
 // Checks that each attribute is known, fits the site, appears once and has good arguments.

@@ -7,6 +7,7 @@
 #include "src/reader/wgsl/argument_checks.h"
 #include "src/reader/wgsl/constructors.h"
 #include "src/reader/wgsl/values.h"
+#include "src/reader/wgsl/wgpu_names.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -17,6 +18,11 @@ TypeId BitcastType(Context& c, TypeId to, std::span<Operand> arguments) {
   };
   if (arguments.size() != 1 || !is_numeric(to) || !is_numeric(arguments[0].type)) return {};
   Operand& from = arguments[0];
+  // naga 27 looks only at the scalar of the type that is named.
+  if (c.consumer.has_wgpu_wgsl && IsScalar(to) && c.types[to].bits == c.types[from.type].bits &&
+      !c.types.layout(from.type).abstract) {
+    return ShapedLike(to, from.type);
+  }
   const auto has_target_size = [&](TypeId type) {
     return c.types.layout(type).size == c.types.layout(to).size;
   };
@@ -44,6 +50,11 @@ TypeId BufferViewType(Context& c, Op op, TypeId view, std::span<Operand> argumen
 
 bool CallBuiltin(Context& c, Operand& callee, std::span<Operand> arguments) {
   const auto op = static_cast<Op>(callee.id);
+  Operand everyone;
+  if (op == Op::kSubgroupBallot && arguments.empty() && c.consumer.has_wgpu_wgsl) {
+    everyone = Operand::Value(kBool, c.module.Bool(true), Phase::kConstant);
+    arguments = {&everyone, 1};
+  }
   TypeId type;
   if (op == Op::kBitcast) {
     type = BitcastType(c, callee.type, arguments);
@@ -53,13 +64,14 @@ bool CallBuiltin(Context& c, Operand& callee, std::span<Operand> arguments) {
     type = Overload(c, op, arguments);
   }
   if (!type) {
+    if (c.consumer.has_wgpu_wgsl && CallUnknownAtomic(c, op, callee, arguments)) return true;
     return c.Fail(callee.offset, "no overload of '{}{}' takes ({})", Spelling(op),
                   callee.type ? fmt::format("<{}>", TypeText(c, callee.type)) : "",
                   TypesText(c, arguments));
   }
   if (!CheckArguments(c, op, arguments)) return false;
   if (!Apply(c, {op, type, callee.offset}, arguments, callee)) return false;
-  callee.must_use = Has(op, kMustUse);
+  callee.must_use = Has(op, kMustUse) && !c.consumer.has_wgpu_wgsl;
   return true;
 }
 
@@ -122,6 +134,9 @@ bool Call(Context& c, Operand& callee, std::span<Operand> arguments) {
       return true;
     case Operand::Kind::kBuiltin:
       if (!CallBuiltin(c, callee, arguments)) return false;
+      break;
+    case Operand::Kind::kUnknownFunction:
+      if (!CallUnknown(c, callee, arguments)) return false;
       break;
     case Operand::Kind::kFunction:
       if (!CallFunction(c, callee, arguments)) return false;

@@ -32,7 +32,8 @@ TypeId InferType(Context& c, const Operand& callee, std::span<const Operand> arg
   }
   if (generator.kind == TypeKind::kVector) return VectorOf(element, generator.rows);
   if (element == kAbstractInt) element = kAbstractFloat;
-  const bool is_float = element == kAbstractFloat || element == kF32 || element == kF16;
+  const bool is_float =
+      element == kAbstractFloat || element == kF32 || element == kF16 || element == kF64;
   if (generator.kind != TypeKind::kMatrix || !is_float) return {};
   return c.types.Matrix(element, generator.columns, generator.rows);
 }
@@ -119,6 +120,12 @@ bool Construct(Context& c, Operand& callee, std::span<Operand> arguments) {
     if (type != arguments[0].type) return Apply(c, {Op::kConvert, type, offset}, arguments, callee);
     callee = Operand::Value(type, arguments[0].value, arguments[0].phase, offset);
     return true;
+  }
+  // naga 27 converts the scalar of a splat, as in `vec2f(count)`.
+  if (c.consumer.has_wgpu_wgsl && arguments.size() == 1 && IsVector(type) &&
+      IsScalar(arguments[0].type) && !IsConvertible(c.types, arguments[0].type, ScalarOf(type)) &&
+      !Apply(c, {Op::kConvert, ScalarOf(type), offset}, arguments, arguments[0])) {
+    return false;
   }
   if (!FillsExactly(c.types, type, arguments)) {
     return c.Fail(offset, "cannot make {} from ({})", TypeText(c, type), TypesText(c, arguments));

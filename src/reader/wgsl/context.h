@@ -18,6 +18,7 @@
 #include "src/reader/wgsl/scope.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/use_graph.h"
+#include "src/support/consumers.h"
 #include "src/support/inlining.h"
 #include "src/support/line_map.h"
 
@@ -44,8 +45,10 @@ struct CallSite {
 struct Context {
   static constexpr size_t kSmallIntegers = 33;  // Up to the width of a word.
 
-  Context(LineMap& map, const Syntax& parsed, Module& out, Errors& found)
-      : syntax(parsed),
+  Context(LineMap& map, const Syntax& parsed, Module& out, const ConsumerInfo& reader_of_output,
+          Errors& found)
+      : consumer(reader_of_output),
+        syntax(parsed),
         module(out),
         types(out.types()),
         errors(found),
@@ -108,6 +111,7 @@ struct Context {
            Fail(offset, "this needs 'enable {};'", ExtensionName(extension));
   }
 
+  const ConsumerInfo& consumer;
   const Syntax& syntax;
   Module& module;
   Types& types;

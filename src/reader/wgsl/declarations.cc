@@ -167,6 +167,7 @@ class DeclarationReader {
     function.workgroup_size = attributes.workgroup_size;
     function.subgroup_size = attributes.subgroup_size;
     function.return_attributes = result.interface;
+    function.unknown_attributes = std::move(attributes.unknown);
     function.filters = std::move(attributes.filters);
     for (const Variable& parameter : c_.syntax.Variables(decl.variables)) {
       if (!Parameter(parameter, site, function.body)) return false;
@@ -186,6 +187,7 @@ class DeclarationReader {
              c_.Fail(offset, "a compute entry point needs '@workgroup_size'");
     }
     return (!attributes.workgroup_size[0] && !attributes.subgroup_size) ||
+           c_.consumer.has_wgpu_wgsl ||
            c_.Fail(offset, "only a compute entry point has a workgroup or subgroup size");
   }
 

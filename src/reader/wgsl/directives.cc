@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "src/reader/wgsl/context.h"
+#include "src/reader/wgsl/wgpu_names.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -55,11 +56,16 @@ bool ReadDirectives(Context& c) {
   Directives& directives = c.module.directives();
   for (const Name name : c.syntax.enables) {
     const auto* found = std::find(std::begin(kExtensions), std::end(kExtensions), c.Text(name));
-    if (found == std::end(kExtensions)) {
+    if (found != std::end(kExtensions)) {
+      c.extensions.Add(static_cast<Extension>(found - std::begin(kExtensions)));
+    } else if (!c.consumer.has_wgpu_wgsl || !IsWgpuExtension(c.Text(name))) {
       return c.Fail(name.offset, "unknown extension '{}'", c.Text(name));
     }
-    c.extensions.Add(static_cast<Extension>(found - std::begin(kExtensions)));
-    AddOnce(directives.enables, *found);
+    AddOnce(directives.enables, c.Text(name));
+  }
+  if (c.consumer.has_wgpu_wgsl) {
+    c.extensions.Add(Extension::kSubgroups);
+    c.extensions.Add(Extension::kPrimitiveIndex);
   }
   if (c.extensions.Has(Extension::kSubgroupSizeControl)) c.extensions.Add(Extension::kSubgroups);
   for (const Name name : c.syntax.requirements) {

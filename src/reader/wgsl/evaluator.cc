@@ -39,9 +39,16 @@ LOOPGUARD_INLINE Operand* Evaluator::Literal(const Node& node, Operand* top) {
 }
 
 bool Evaluator::ApplySuffix(Operand& literal, const Number& number) {
-  static constexpr TypeId kTypes[] = {kAbstractInt, kAbstractFloat, kI32, kF32, kU32, kF16};
+  static constexpr TypeId kTypes[] = {kAbstractInt, kAbstractFloat, kI32, kF32, kU32,
+                                      kF16,         kI64,           kF64, kU64};
   const TypeId type = kTypes[static_cast<size_t>(number.type)];
   if (type == kF16 && !c_.Require(Extension::kF16, literal.offset)) return false;
+  if (number.is_long()) {
+    literal.type = type;
+    literal.value =
+        type == kF64 ? c_.module.Float(type, number.real()) : c_.module.Int(type, number.bits);
+    return c_.consumer.has_wgpu_wgsl || c_.Fail(literal.offset, "WGSL has no numbers of 64 bits");
+  }
   // A literal is malformed whether or not it is evaluated.
   const bool unevaluated = std::exchange(c_.unevaluated, false);
   if (!ConvertAbstract(c_, literal, type)) return false;

@@ -1,5 +1,6 @@
 #include "src/reader/wgsl/expression_parser.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -17,19 +18,37 @@ namespace {
 // No type has more.
 constexpr uint32_t kMaxTemplateArguments = 3;
 
-enum Precedence : uint8_t { kNone, kLogical, kRelational, kShift, kSum, kProduct, kBitwise };
+// C's order, from the loosest. WGSL's is a part of it.
+enum Precedence : uint8_t {
+  kNone,
+  kEither,
+  kBoth,
+  kBitOr,
+  kBitXor,
+  kBitAnd,
+  kEquality,
+  kOrder,
+  kShift,
+  kSum,
+  kProduct
+};
+
+constexpr bool IsLogical(Precedence precedence) { return precedence <= kBoth; }
+constexpr bool IsBitwise(Precedence precedence) {
+  return precedence >= kBitOr && precedence <= kBitAnd;
+}
 
 constexpr Precedence RankOperator(TokenKind op) {
   using enum TokenKind;
   switch (op) {
-    case kAndAnd:
-    case kOrOr: return kLogical;
+    case kOrOr: return kEither;
+    case kAndAnd: return kBoth;
     case kLess:
     case kLessEqual:
     case kGreater:
-    case kGreaterEqual:
+    case kGreaterEqual: return kOrder;
     case kEqualEqual:
-    case kBangEqual: return kRelational;
+    case kBangEqual: return kEquality;
     case kShiftLeft:
     case kShiftRight: return kShift;
     case kPlus:
@@ -38,9 +57,9 @@ constexpr Precedence RankOperator(TokenKind op) {
     case kStar:
     case kSlash:
     case kPercent: return kProduct;
-    case kAnd:
-    case kOr:
-    case kXor: return kBitwise;
+    case kAnd: return kBitAnd;
+    case kOr: return kBitOr;
+    case kXor: return kBitXor;
     default: return kNone;
   }
 }
@@ -56,12 +75,12 @@ constexpr auto kPrecedences = [] {
 Precedence PrecedenceOf(TokenKind op) { return kPrecedences[static_cast<uint8_t>(op)]; }
 
 // WGSL's precedence is a partial order: whether `a left b right c` needs no parentheses.
-bool CanMix(TokenKind left, TokenKind right) {
-  const Precedence a = PrecedenceOf(left);
-  const Precedence b = PrecedenceOf(right);
-  if (a == kBitwise || b == kBitwise) return left == right;
-  if (a == b) return a >= kSum || (a == kLogical && left == right);
-  return (a != kShift || b < kShift) && (b != kShift || a < kShift);
+bool CanMix(Precedence left, Precedence right) {
+  const Precedence looser = std::min(left, right);
+  const Precedence tighter = std::max(left, right);
+  if (looser >= kSum) return true;
+  if (IsLogical(tighter) || IsBitwise(looser) || IsBitwise(tighter)) return left == right;
+  return looser != kShift && (IsLogical(looser) || tighter >= kShift);
 }
 
 }  // namespace
@@ -182,13 +201,13 @@ auto ExpressionParser::Operators(Cursor at) -> Cursor {
     Precedence precedence;
     uint32_t offset;
   };
-  std::array<Waiting, kBitwise> waiting;
+  std::array<Waiting, kProduct> waiting;
   size_t count = 0;
   at.UseAs(Use::kValue);
   for (Precedence precedence = PrecedenceOf(at.kind());;) {
     const TokenKind op = at.kind() == kMinusMinus ? kMinus : at.kind();
     waiting[count++] = {op, precedence, at.token->offset};
-    if (precedence == kLogical) {
+    if (IsLogical(precedence)) {
       at = Add(at, {.kind = NodeKind::kLogicalLeft, .op = op, .offset = at.token->offset});
     }
     at.TakeOperator();
@@ -198,12 +217,13 @@ auto ExpressionParser::Operators(Cursor at) -> Cursor {
     for (; count > 0; --count) {
       const Waiting& earlier = waiting[count - 1];
       if (precedence != kNone) {
-        const TokenKind later = at.kind() == kMinusMinus ? kMinus : at.kind();
-        if (!CanMix(earlier.op, later)) return FailMixing(at, earlier.op, later);
+        if (!CanMix(earlier.precedence, precedence) && !mixes_operators_) {
+          return FailMixing(at, earlier.op, at.kind() == kMinusMinus ? kMinus : at.kind());
+        }
         if (earlier.precedence < precedence) break;
       }
       const NodeKind kind =
-          earlier.precedence == kLogical ? NodeKind::kLogicalRight : NodeKind::kBinary;
+          IsLogical(earlier.precedence) ? NodeKind::kLogicalRight : NodeKind::kBinary;
       at = Add(at, {kind, earlier.op, 0, Use::kValue, earlier.offset});
     }
     if (precedence == kNone) return at;

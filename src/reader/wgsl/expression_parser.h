@@ -13,8 +13,9 @@ namespace loopguard::wgsl {
 // Parses expressions, types among them, and appends their nodes in postfix order.
 class ExpressionParser {
  public:
-  ExpressionParser(TokenCursor& in, std::span<Number> numbers, size_t expected_nodes)
-      : in_(in), numbers_(numbers) {
+  ExpressionParser(TokenCursor& in, std::span<Number> numbers, size_t expected_nodes,
+                   bool mixes_operators)
+      : in_(in), numbers_(numbers), mixes_operators_(mixes_operators) {
     nodes_.reserve(expected_nodes);
     // An operand with an error adds no node, and this one then stands in for it.
     nodes_.push_back({.kind = NodeKind::kWord});
@@ -73,6 +74,7 @@ class ExpressionParser {
   TokenCursor& in_;
   FlatArray<Node> nodes_;
   const std::span<Number> numbers_;
+  const bool mixes_operators_;
   uint32_t depth_ = 0;
 };
 

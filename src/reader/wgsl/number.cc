@@ -28,24 +28,26 @@ const char* SkipExponent(const char* p, bool hex) {
   return IsDigit(*digits) ? SkipDigits(digits, false) : p;
 }
 
-Number::Type IntegerType(char suffix) {
-  if (suffix == 'u') return Number::Type::kU32;
-  return suffix == 'i' ? Number::Type::kI32 : Number::Type::kAbstractInt;
+Number::Type IntegerType(const char* suffix) {
+  if (suffix[0] == 'l' && suffix[1] == 'u') return Number::Type::kU64;
+  if (suffix[0] == 'l' && suffix[1] == 'i') return Number::Type::kI64;
+  if (*suffix == 'u') return Number::Type::kU32;
+  return *suffix == 'i' ? Number::Type::kI32 : Number::Type::kAbstractInt;
 }
 
-Number::Type FloatType(char suffix) {
-  if (suffix == 'f') return Number::Type::kF32;
-  return suffix == 'h' ? Number::Type::kF16 : Number::Type::kAbstractFloat;
+Number::Type FloatType(const char* suffix) {
+  if (suffix[0] == 'l' && suffix[1] == 'f') return Number::Type::kF64;
+  if (*suffix == 'f') return Number::Type::kF32;
+  return *suffix == 'h' ? Number::Type::kF16 : Number::Type::kAbstractFloat;
 }
 
 std::string_view ReadInteger(const char* digits, const char* end, Number& number) {
   if (!number.is_hex && *digits == '0' && end - digits > 1) {
     return "an integer literal cannot start with 0";
   }
-  int64_t value = 0;
-  const auto parsed = std::from_chars(digits, end, value, number.is_hex ? 16 : 10);
-  number.bits = static_cast<uint64_t>(value);
-  return parsed.ec == std::errc() ? "" : "this integer does not fit in 64 bits";
+  const auto parsed = std::from_chars(digits, end, number.bits, number.is_hex ? 16 : 10);
+  const bool fits = number.bits <= INT64_MAX || number.type == Number::Type::kU64;
+  return parsed.ec == std::errc() && fits ? "" : "this integer does not fit in 64 bits";
 }
 
 std::string_view ReadFloat(const char* digits, const char* end, Number& number) {
@@ -70,13 +72,14 @@ std::string_view ReadFloat(const char* digits, const char* end, Number& number) 
       *integer_end == '.' ? SkipDigits(integer_end + 1, hex) : integer_end;
   const char* const end = SkipExponent(fraction_end, hex);
   // A hexadecimal float takes a suffix only after an exponent, where `f` is no digit.
-  number.type = FloatType(hex && end == fraction_end ? '\0' : *end);
+  number.type = FloatType(hex && end == fraction_end ? "" : end);
   if (end == integer_end && number.type == Number::Type::kAbstractFloat) {
-    number.type = IntegerType(*end);
+    number.type = IntegerType(end);
   }
   number.is_hex = hex;
   error = number.is_float() ? ReadFloat(digits, end, number) : ReadInteger(digits, end, number);
   if (!error.empty()) return nullptr;
+  if (number.is_long()) return end + 2;
   return number.has_suffix() ? end + 1 : end;
 }
 

@@ -17,9 +17,11 @@ struct Operand {
     kValue,
     kReference,
     kType,
-    kGenerator,  // A type that still needs template arguments. `id` says which.
-    kFunction,   // `id` is its FunctionId.
-    kBuiltin,    // `id` is its Op, and `type` its template argument, if any.
+    kGenerator,         // A type that still needs template arguments. `id` says which.
+    kFunction,          // `id` is its FunctionId.
+    kBuiltin,           // `id` is its Op, and `type` its template argument, if any.
+    kUnknownGenerator,  // These two are wgpu's, and otherwise like kGenerator and kBuiltin.
+    kUnknownFunction,
     kEnumerant,  // `id` is its symbol.
     kNothing,    // A call of a function without a result.
     kSkipped,    // A declaration that a `continue` jumps over.

@@ -51,6 +51,15 @@ Op OperatorOp(TokenKind token) {
 
 bool ApplyUnary(Context& c, TokenKind token, Operand& operand, uint32_t offset) {
   const Op op = token == TokenKind::kMinus ? Op::kNegate : OperatorOp(token);
+  if (c.consumer.has_wgpu_wgsl && op == Op::kNegate &&
+      c.types[operand.type].kind == TypeKind::kMatrix) {
+    std::array<Operand, 2> factors = {
+        operand,
+        Operand::Value(kAbstractFloat, c.module.Float(kAbstractFloat, -1), Phase::kConstant)};
+    if (!ApplyAnyBinary(c, TokenKind::kStar, factors, offset)) return false;
+    operand = factors[0];
+    return true;
+  }
   const TypeId type = Overload(c, op, {&operand, 1});
   return type ? Apply(c, {op, type, offset}, {&operand, 1}, operand)
               : FailOperator(c, token, {&operand, 1}, offset);

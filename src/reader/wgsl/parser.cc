@@ -17,10 +17,10 @@ namespace {
 
 class Parser {
  public:
-  Parser(Tokens& tokens, Syntax& out, Errors& errors)
+  Parser(Tokens& tokens, Syntax& out, bool mixes_operators, Errors& errors)
       : out_(out),
         in_(tokens.tokens, out.symbols, errors),
-        expr_(in_, out.numbers, tokens.tokens.size() * 2 / 3) {}
+        expr_(in_, out.numbers, tokens.tokens.size() * 2 / 3, mixes_operators) {}
 
   void TranslationUnit() {
     while (Directive()) in_.Expect(kSemicolon);
@@ -72,7 +72,8 @@ class Parser {
 
   void OneAttribute() {
     if (in_.At(kDiagnostic)) return DiagnosticControl();
-    const Name name = in_.ExpectName();
+    const Name name = {in_.next()->payload(), in_.offset()};
+    if (!in_.Accept(kReserved)) in_.Expect(kIdentifier);  // wgpu has `@volatile`.
     const uint32_t begin = expr_.position();
     uint32_t count = 0;
     if (in_.Accept(kLeftParen)) {
@@ -401,7 +402,7 @@ class Parser {
 
 }  // namespace
 
-Syntax Parse(Tokens tokens, Errors& errors) {
+Syntax Parse(Tokens tokens, bool mixes_operators, Errors& errors) {
   Syntax syntax = {.tail = std::move(tokens.tail),
                    .symbols = std::move(tokens.symbols),
                    .numbers = std::move(tokens.numbers)};
@@ -410,7 +411,7 @@ Syntax Parse(Tokens tokens, Errors& errors) {
   syntax.variables.reserve(tokens.tokens.size() / 12);
   syntax.attributes.reserve(32);
   syntax.decls.reserve(32);
-  Parser(tokens, syntax, errors).TranslationUnit();
+  Parser(tokens, syntax, mixes_operators, errors).TranslationUnit();
   return syntax;
 }
 

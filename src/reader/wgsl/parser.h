@@ -7,6 +7,7 @@
 namespace loopguard::wgsl {
 
 // Checks the grammar, and nothing that needs a name's meaning. After an error the result is junk.
-Syntax Parse(Tokens tokens, Errors& errors);
+// With `mixes_operators`, any operators may meet without parentheses, and bind as in C.
+Syntax Parse(Tokens tokens, bool mixes_operators, Errors& errors);
 
 }  // namespace loopguard::wgsl

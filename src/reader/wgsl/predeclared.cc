@@ -5,6 +5,7 @@
 #include "src/reader/wgsl/address_spaces.h"
 #include "src/reader/wgsl/limits.h"
 #include "src/reader/wgsl/values.h"
+#include "src/reader/wgsl/wgpu_names.h"
 
 namespace loopguard::wgsl {
 namespace {
@@ -76,7 +77,7 @@ TypeId Shape(Types& types, const Generator& generator, TypeId scalar) {
   if (generator.kind == TypeKind::kVector && IsScalar(scalar)) {
     return VectorOf(scalar, generator.rows);
   }
-  if (generator.kind == TypeKind::kMatrix && (scalar == kF32 || scalar == kF16)) {
+  if (generator.kind == TypeKind::kMatrix && (scalar == kF32 || scalar == kF16 || scalar == kF64)) {
     return types.Matrix(scalar, generator.columns, generator.rows);
   }
   return {};
@@ -98,6 +99,7 @@ TypeId PlainType(Types& types, const Generator& generator) {
 }
 
 bool IsEnumerant(std::string_view name) {
+  if (IsWgpuEnumerant(name)) return false;
   const std::optional<AddressSpace> space = FromSpelling<AddressSpace>(name);
   return (space && space != AddressSpace::kHandle) || FromSpelling<Access>(name) ||
          FromSpelling<TexelFormat>(name);
@@ -144,7 +146,11 @@ TypeId PointerType(Context& c, std::span<Operand> arguments) {
 
 TypeId StorageTextureType(Context& c, const Generator& generator, std::span<Operand> arguments) {
   const auto format = AsEnumerant<TexelFormat>(c, arguments[0], "a texel format");
-  const auto access = AsEnumerant<Access>(c, arguments[1], "an access mode");
+  // wgpu's mode `atomic` has the name of a type.
+  const bool is_atomic = c.consumer.has_wgpu_wgsl && arguments[1].kind == Kind::kGenerator &&
+                         GeneratorOf(arguments[1]).kind == TypeKind::kAtomic;
+  const auto access =
+      is_atomic ? Access::kAtomic : AsEnumerant<Access>(c, arguments[1], "an access mode");
   if (!format || !access) return {};
   return c.types.Intern({.kind = TypeKind::kTexture,
                          .access = *access,
@@ -161,6 +167,10 @@ TypeId TypeOfScalars(Context& c, const Generator& generator, const Operand& argu
   const bool is_integer = element == kI32 || element == kU32;
   if (generator.kind == TypeKind::kAtomic && (is_integer || element == VectorOf(kU32, 2))) {
     if (!is_integer && !c.Require(Extension::kAtomicVec2uMinMax, argument.offset)) return {};
+    return c.types.Atomic(element);
+  }
+  if (generator.kind == TypeKind::kAtomic && c.consumer.has_wgpu_wgsl &&
+      (element == kI64 || element == kU64 || element == kF32)) {
     return c.types.Atomic(element);
   }
   if (generator.kind == TypeKind::kTexture && (is_integer || element == kF32)) {
@@ -194,7 +204,9 @@ TypeId Generate(Context& c, const Operand& name, std::span<Operand> arguments) {
   }
 }
 
-bool TakesType(Op op) {
+bool TakesType(const Operand& name) {
+  if (name.kind == Kind::kUnknownFunction) return UnknownTakesType(name);
+  const Op op = name.kind == Kind::kBuiltin ? static_cast<Op>(name.id) : Op::kNone;
   return op == Op::kBitcast || op == Op::kBufferView || op == Op::kBufferArrayView;
 }
 
@@ -225,15 +237,16 @@ bool LookUpPredeclared(Context& c, Name name, Operand& meaning) {
     meaning = plain ? Operand::OfType(plain) : Operand{.kind = Kind::kGenerator, .id = id};
     return true;
   }
+  if (c.consumer.has_wgpu_wgsl && LookUpWgpuName(c, name, meaning)) return true;
   meaning = {.kind = Kind::kEnumerant, .id = name.symbol};
   return IsEnumerant(text) || c.Fail(name.offset, "unknown name '{}'", text);
 }
 
 bool Instantiate(Context& c, Operand& name, std::span<Operand> arguments) {
-  if (name.kind == Kind::kGenerator) {
-    name.type = Generate(c, name, arguments);
+  if (name.kind == Kind::kGenerator || name.kind == Kind::kUnknownGenerator) {
+    name.type = (name.kind == Kind::kGenerator ? Generate : MakeUnknownType)(c, name, arguments);
     name.kind = Kind::kType;
-  } else if (name.kind != Kind::kBuiltin || !TakesType(static_cast<Op>(name.id))) {
+  } else if (!TakesType(name)) {
     return c.Fail(name.offset, "{} takes no template arguments", Describe(c, name));
   } else if (arguments.size() > 1) {
     return c.Fail(arguments[1].offset, "too many template arguments");
@@ -245,6 +258,7 @@ bool Instantiate(Context& c, Operand& name, std::span<Operand> arguments) {
 
 TypeId AsType(Context& c, const Operand& operand) {
   if (operand.kind == Kind::kType) return operand.type;
+  if (operand.kind == Kind::kUnknownGenerator) return MakeUnknownType(c, operand, {});
   if (operand.kind == Kind::kGenerator && GeneratorOf(operand).kind == TypeKind::kBuffer) {
     return c.types.Intern({.kind = TypeKind::kBuffer});
   }
@@ -266,7 +280,8 @@ TypeId MakeArray(Context& c, TypeId element, uint32_t count, ValueId sized_by, u
 bool CheckPartType(Context& c, TypeId type, uint32_t offset) {
   const Type& part = c.types[type];
   if (part.sized_by) return c.Fail(offset, "a type sized by an override cannot be part of another");
-  return (!IsHandle(part) && part.kind != TypeKind::kPointer && part.kind != TypeKind::kBuffer) ||
+  return (!IsHandle(part) && part.kind != TypeKind::kPointer && part.kind != TypeKind::kBuffer &&
+          part.kind != TypeKind::kUnknownMemory) ||
          c.Fail(offset, "{} cannot be part of another type", TypeText(c, type));
 }
 

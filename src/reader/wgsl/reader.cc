@@ -2,6 +2,8 @@
 // checks it and makes the IR (context.h).
 #include "src/reader/wgsl/reader.h"
 
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "src/reader/wgsl/context.h"
@@ -17,29 +19,54 @@
 
 namespace loopguard {
 
-absl::StatusOr<Module> ReadWgsl(const Source& source) {
-  LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
-  wgsl::Errors errors;
+namespace {
+
+// Leaves its first error in `errors`.
+std::optional<Module> Translate(const Source& source, const ConsumerInfo& consumer,
+                                wgsl::Errors& errors) {
   wgsl::Tokens tokens = wgsl::Lex(source.text, errors);
   if (tokens.tokens.size() > wgsl::kMaxTokens) {
     errors.Fail(tokens.tokens[wgsl::kMaxTokens].offset,
                 "the shader has more tokens than the limit of {}", wgsl::kMaxTokens);
-    return SourceError(source, errors.offset(), errors.message());
+    return std::nullopt;
   }
   LineMap lines(std::move(tokens.lines));
-  const wgsl::Syntax syntax = wgsl::Parse(std::move(tokens), errors);
-  if (!errors.ok()) return SourceError(source, errors.offset(), errors.message());
+  const wgsl::Syntax syntax = wgsl::Parse(std::move(tokens), consumer.has_wgpu_wgsl, errors);
+  if (!errors.ok()) return std::nullopt;
 
   const size_t likely_records = (syntax.nodes.size() + syntax.stmts.size()) * 3 / 4;
-  absl::StatusOr<Module> module(absl::in_place, Dialect::kWgsl, likely_records);
-  wgsl::Context context(lines, syntax, *module, errors);
+  std::optional<Module> module(std::in_place, Dialect::kWgsl, likely_records);
+  wgsl::Context context(lines, syntax, *module, consumer, errors);
   if (!wgsl::ReadDirectives(context) || !wgsl::ReadDeclarations(context)) {
-    module = SourceError(source, errors.offset(), errors.message());
+    module.reset();
   } else {
     module->SetPosition({});  // What a pass adds has no place in the source.
     FlagOverrideExpressions(*module);
   }
   return module;
+}
+
+// Names a consumer whose WGSL has no error at `offset`, if there is one.
+std::string Suggestion(const Source& source, const ConsumerInfo& given, uint32_t offset) {
+  for (const ConsumerInfo& other : kConsumers) {
+    if (!other.has_wgpu_wgsl || given.has_wgpu_wgsl) continue;
+    wgsl::Errors errors;
+    if (Translate(source, other, errors) || errors.offset() != offset) {
+      return fmt::format("; {0} allows this, so try --for {0}", other.name);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+absl::StatusOr<Module> ReadWgsl(const Source& source, Consumer consumer) {
+  LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
+  wgsl::Errors errors;
+  std::optional<Module> module = Translate(source, InfoOf(consumer), errors);
+  if (module) return *std::move(module);
+  const std::string suggestion = Suggestion(source, InfoOf(consumer), errors.offset());
+  return SourceError(source, errors.offset(), std::string(errors.message()) + suggestion);
 }
 
 }  // namespace loopguard

@@ -17,8 +17,16 @@ bool CheckWritable(Context& c, const Operand& target) {
   if (target.access == Access::kRead) {
     return c.Fail(target.offset, "cannot assign to read-only memory");
   }
-  return c.types.layout(target.type).constructible ||
+  return c.types.layout(target.type).constructible || IsBareAtomic(c, target.type) ||
          c.Fail(target.offset, "{} cannot be assigned as a whole", TypeText(c, target.type));
+}
+
+LOOPGUARD_INLINE bool Assign(Context& c, Accessor& accessor, const Operand& target,
+                             Operand& value) {
+  if (value.type != target.type && IsBareAtomic(c, target.type)) {
+    return accessor.Atomically(Op::kAtomicStore, target, value, value);
+  }
+  return Convert(c, value, target.type) && accessor.Store(target, value.value);
 }
 
 }  // namespace
@@ -32,8 +40,7 @@ bool ReadAssignment(Context& c, Evaluator& evaluator, const Stmt& stmt) {
   const Operand target = *left;
   if (stmt.op == TokenKind::kEqual) {
     Operand* value = evaluator.One(stmt.second);
-    return value != nullptr && Convert(c, *value, target.type) &&
-           accessor.Store(target, value->value);
+    return value != nullptr && Assign(c, accessor, target, *value);
   }
   std::array<Operand, 2> operands = {target};
   if (!accessor.ToValue(operands[0])) return false;
@@ -43,12 +50,13 @@ bool ReadAssignment(Context& c, Evaluator& evaluator, const Stmt& stmt) {
     operands[1] = *right;
   } else if (IsInteger(target.type)) {
     operands[1] = Operand::Value(target.type, c.Int32(target.type, 1), Phase::kConstant);
+  } else if (IsAnyInteger(target.type)) {
+    operands[1] = Operand::Value(target.type, c.module.Int(target.type, 1), Phase::kConstant);
   } else {
     return c.Fail(target.offset, "'{0}{0}' needs an integer, not {1}", TokenText(stmt.op),
                   TypeText(c, target.type));
   }
-  return ApplyBinary(c, stmt.op, operands, stmt.offset) && Convert(c, operands[0], target.type) &&
-         accessor.Store(target, operands[0].value);
+  return ApplyBinary(c, stmt.op, operands, stmt.offset) && Assign(c, accessor, target, operands[0]);
 }
 
 bool ReadOtherSimpleStatement(Context& c, Evaluator& evaluator, const Stmt& stmt) {

@@ -64,8 +64,12 @@ class BodyReader {
     Filter(At(decl.body).attributes, {.block = body});
     const Behavior behavior = Sequence(decl.body + 1, At(decl.body).end);
     c_.scope.Close(mark);
-    if ((behavior & kNext) != 0 && c_.module[function_].return_type != kVoid) {
-      c_.Fail(decl.head.name.offset, "'{}' can end without a 'return'", c_.Text(decl.head.name));
+    const TypeId result = c_.module[function_].return_type;
+    if ((behavior & kNext) != 0 && result != kVoid) {
+      if (!c_.consumer.has_wgpu_wgsl || !EndsInDiscard(decl.body)) {
+        c_.Fail(decl.head.name.offset, "'{}' can end without a 'return'", c_.Text(decl.head.name));
+      }
+      code_.Terminate(Op::kReturn, {}, {c_.module.Zero(result)});
     }
     code_.Terminate(Op::kReturn);
     return c_.errors.ok();
@@ -73,6 +77,21 @@ class BodyReader {
 
  private:
   const Stmt& At(uint32_t stmt) const { return c_.syntax.stmts[stmt]; }
+
+  // Whether each way through a statement ends in a `discard` or a `return`, which naga takes alike.
+  bool EndsInDiscard(uint32_t stmt) const {
+    const StmtKind kind = At(stmt).kind;
+    if (kind == StmtKind::kDiscard || kind == StmtKind::kReturn) return true;
+    if (kind != StmtKind::kBlock && kind != StmtKind::kIf && kind != StmtKind::kSwitch)
+      return false;
+    uint32_t last = 0;
+    for (uint32_t child = stmt + 1; child < At(stmt).end; child = At(child).end) {
+      if (kind != StmtKind::kBlock && !EndsInDiscard(child)) return false;
+      last = child;
+    }
+    if (kind == StmtKind::kBlock) return last != 0 && EndsInDiscard(last);
+    return kind == StmtKind::kSwitch || At(last).first.empty();  // An `if` needs an `else`.
+  }
 
   static Behavior Then(Behavior first, Behavior second) {
     return (first & kNext) != 0 ? (first & ~kNext) | second : first;
@@ -301,7 +320,8 @@ class BodyReader {
     targets_ = outer;
 
     behavior = (behavior & kReturns) | ((behavior & kBreaks) != 0 ? kNext : 0);
-    if (behavior == 0) c_.Fail(At(index).offset, "this loop has no exit");
+    if (behavior == 0 && !c_.consumer.has_wgpu_wgsl)
+      c_.Fail(At(index).offset, "this loop has no exit");
     return Finish(loop, behavior);
   }
 

@@ -63,7 +63,17 @@ struct Token : Lexeme {
 
 struct Number {
   // The odd ones are floats.
-  enum class Type : uint8_t { kAbstractInt, kAbstractFloat, kI32, kF32, kU32, kF16 };
+  enum class Type : uint8_t {
+    kAbstractInt,
+    kAbstractFloat,
+    kI32,
+    kF32,
+    kU32,
+    kF16,
+    kI64,
+    kF64,
+    kU64
+  };
 
   Type type = Type::kAbstractInt;
   bool is_hex = false;
@@ -71,6 +81,7 @@ struct Number {
 
   bool is_float() const { return static_cast<uint8_t>(type) % 2 != 0; }
   bool has_suffix() const { return type > Type::kAbstractFloat; }
+  bool is_long() const { return type >= Type::kI64; }  // wgpu's `1li`, `1lu` and `1.0lf`.
   int64_t integer() const { return static_cast<int64_t>(bits); }
   double real() const { return std::bit_cast<double>(bits); }
 };

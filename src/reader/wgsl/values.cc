@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "src/ir/fold/fold.h"
+#include "src/ir/types/floats.h"
 #include "src/ir/types/type_rules.h"
 #include "src/support/labels.h"
 #include "src/support/status_macros.h"
@@ -16,7 +17,7 @@ namespace {
 
 bool IsScalarConvertible(TypeId from, TypeId to) {
   return from == to || (from == kAbstractInt && to != kBool) ||
-         (from == kAbstractFloat && (to == kF32 || to == kF16));
+         (from == kAbstractFloat && (to == kF32 || to == kF16 || to == kF64));
 }
 
 // The only abstract structures are the results of `frexp` and `modf`, whose first member has the
@@ -30,12 +31,42 @@ TypeId ConcreteLanes(TypeId type) {
   return ShapedLike(ScalarOf(type) == kAbstractInt ? kI32 : kF32, type);
 }
 
+// naga rounds a number just past the largest float of `type` down to it, as in `3.40282347e38`.
+// This is `value` with such lanes rounded, and none unless it is a scalar or vector of floats.
+ValueId RoundedToLargest(Module& module, ValueId value, TypeId type) {
+  const TypeId from = module.type_of(value);
+  if (!IsScalarOrVector(from) || ScalarOf(from) != kAbstractFloat) return {};
+  const double largest = ScalarOf(type) == kF16 ? kLargestHalf : FLT_MAX;
+  const double half_step = ScalarOf(type) == kF16 ? 0x1p4 : 0x1p103;
+  std::array<ValueId, 4> lanes;
+  for (uint32_t at = 0; at < LanesOf(from); ++at) {
+    const double lane = module.float_value(IsScalar(from) ? value : module.part(value, at));
+    const bool is_near = std::abs(lane) < largest + half_step;
+    lanes[at] = module.Float(kAbstractFloat, is_near ? std::clamp(lane, -largest, largest) : lane);
+  }
+  return IsScalar(from) ? lanes[0] : module.Composite(from, {lanes.data(), LanesOf(from)});
+}
+
+// Whether naga leaves to run time what WGSL would fail to fold, such as the bits of an infinity.
+bool MayRunInstead(const Context& c, const Operation& operation, Values operands) {
+  const auto is_abstract = [&](ValueId value) {
+    return c.types.layout(c.module.type_of(value)).abstract;
+  };
+  return c.consumer.has_wgpu_wgsl && c.in_function && Has(operation.op, kBuiltin) &&
+         std::none_of(operands.begin(), operands.end(), is_abstract) &&
+         !Fold(c.module, operation.op, operation.type, operands, operation.aux).ok();
+}
+
 // Returns none after an error.
 ValueId FoldOrFail(Context& c, const Operation& operation, Values operands) {
   if (c.unevaluated) return c.module.Zero(operation.type);
   const absl::StatusOr<ValueId> folded =
       Fold(c.module, operation.op, operation.type, operands, operation.aux);
   if (folded.ok()) return *folded;
+  if (c.consumer.has_wgpu_wgsl && operation.op == Op::kConvert) {
+    const ValueId rounded = RoundedToLargest(c.module, operands[0], operation.type);
+    if (rounded && rounded != operands[0]) return FoldOrFail(c, operation, {&rounded, 1});
+  }
   c.Fail(operation.offset, "{}", MessageOf(folded.status()));
   return {};
 }
@@ -83,8 +114,10 @@ std::string Describe(const Context& c, const Operand& operand) {
     case Operand::Kind::kReference:
       return fmt::format("a variable of type {}", TypeText(c, operand.type));
     case Operand::Kind::kType: return fmt::format("the type {}", TypeText(c, operand.type));
+    case Operand::Kind::kUnknownGenerator:
     case Operand::Kind::kGenerator: return "a type without its template arguments";
     case Operand::Kind::kFunction:
+    case Operand::Kind::kUnknownFunction:
     case Operand::Kind::kBuiltin: return "a function";
     case Operand::Kind::kEnumerant: return fmt::format("'{}'", c.Text(operand.id));
     default: return "a call that returns nothing";
@@ -93,7 +126,7 @@ std::string Describe(const Context& c, const Operand& operand) {
 
 bool IsHandle(const Type& type) {
   return type.kind == TypeKind::kTexture || type.kind == TypeKind::kSampler ||
-         type.kind == TypeKind::kComparisonSampler;
+         type.kind == TypeKind::kComparisonSampler || type.kind == TypeKind::kUnknownHandle;
 }
 
 bool IsConvertible(const Types& types, TypeId from, TypeId to) {
@@ -165,6 +198,7 @@ bool Apply(Context& c, const Operation& operation, std::span<const Operand> argu
     phase = std::max(phase, argument.phase);
   }
   const Values values(operands, arguments.size());
+  if (phase == Phase::kConstant && MayRunInstead(c, operation, values)) phase = Phase::kRuntime;
   const ValueId value = phase == Phase::kConstant
                             ? FoldOrFail(c, operation, values)
                             : c.code.Emit(operation.op, operation.type, values, operation.aux);

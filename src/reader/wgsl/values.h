@@ -31,7 +31,16 @@ std::optional<Enum> AsEnumerant(Context& c, const Operand& operand, std::string_
 }
 
 inline bool IsInteger(TypeId type) { return type == kI32 || type == kU32 || type == kAbstractInt; }
+// With wgpu's other widths.
+inline bool IsAnyInteger(TypeId type) {
+  return IsInteger(type) || (IsScalar(type) && type >= kI8 && type <= kU64);
+}
 bool IsHandle(const Type& type);
+
+// Whether `type` is an atomic that may be read and assigned like a number, as naga allows.
+inline bool IsBareAtomic(const Context& c, TypeId type) {
+  return c.consumer.has_wgpu_wgsl && c.types[type].kind == TypeKind::kAtomic;
+}
 
 // Whether a value of type `from` may stand where `to` is expected.
 bool IsConvertible(const Types& types, TypeId from, TypeId to);

@@ -44,6 +44,7 @@ std::string_view MissingFeature(const Module& module, ValueId value, SpirvConsum
 }
 
 std::string UnknownAttributes(const Attributes& attributes) {
+  if (attributes.interpolation == Interpolation::kPerVertex) return "'@interpolate(per_vertex)'";
   return attributes.unknown.empty() ? "" : fmt::format("the attribute '{}'", attributes.unknown);
 }
 
@@ -56,8 +57,11 @@ IdMap<TypeId, std::string> FindUnknownParts(const Types& types) {
     std::string& part = found[id] = found[type.element];
     if (IsUnknown(type.kind)) {
       part = fmt::format("the unknown type '{}'", types.unknown_name(id).word);
-    } else if (type.space == AddressSpace::kOther) {
+    } else if (type.space >= AddressSpace::kOther) {
       part = "an unknown address space";
+    } else if (type.access == Access::kAtomic || type.format == TexelFormat::kR64Uint ||
+               (type.kind == TypeKind::kAtomic && type.element == kF32)) {
+      part = types.Name(id);
     } else if (type.kind == TypeKind::kStruct) {
       if (types.structure(id).start != 0) part = "a struct that starts with a gap";
       for (const Member& member : types.structure(id).members) {
@@ -91,6 +95,9 @@ absl::Status CheckAllIsKnown(const Module& module, SpirvConsumer consumer) {
   for (const FunctionId function : module.functions()) {
     for (const ValueId param : module.params(module[function].body)) note_value(param);
     note(UnknownAttributes(module[function].return_attributes));
+    for (const UnknownName& name : module[function].unknown_attributes) {
+      note(fmt::format("the attribute '@{}'", name.word));
+    }
   }
   return first.empty() ? absl::OkStatus() : Refuse(first, consumer);
 }

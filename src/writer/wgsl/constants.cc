@@ -1,6 +1,7 @@
 // Literals and constant composites.
 #include <algorithm>
 #include <bit>
+#include <string>
 #include <vector>
 
 #include "src/writer/wgsl/expressions.h"
@@ -174,8 +175,19 @@ void ExpressionWriter::Scalar(TypeId type, uint64_t bits, Suffix suffix) {
   } else if (type == kF16) {
     out_.Require(Extension::kHalfFloats);
     out_.Float(kF16, std::bit_cast<double>(bits)) << 'h';
-  } else {
+  } else if (!out_.is_wgpu_wgsl()) {
     FailType(type);
+  } else if (type == kF64) {
+    out_.Float(kF64, std::bit_cast<double>(bits)) << "lf";
+  } else if (type == kU64) {
+    out_ << std::to_string(bits) << "lu";
+  } else if (type == kI64) {
+    const auto value = static_cast<int64_t>(bits);
+    value == INT64_MIN ? out_ << "i64(-9223372036854775807 - 1)" : out_.Number(value) << "li";
+  } else {  // 16 bits have no suffix.
+    TypeName(type);
+    (out_ << '(').Number(type == kI16 ? static_cast<int16_t>(bits) : static_cast<int64_t>(bits))
+        << ')';
   }
 }
 

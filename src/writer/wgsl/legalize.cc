@@ -9,6 +9,7 @@
 #include "src/support/status_macros.h"
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
+#include "src/wgsl/words.h"
 #include "src/writer/wgsl/hidden_builtins.h"
 #include "src/writer/wgsl/spell_out.h"
 #include "src/writer/wgsl/syntax.h"
@@ -18,7 +19,8 @@ namespace {
 
 bool IsBuiltinStruct(const Types& types, TypeId type) {
   return types[type].kind == TypeKind::kStruct && !types.layout(type).abstract &&
-         types.structure(type).name.starts_with("__");
+         types.structure(type).name.starts_with("__") &&
+         !types.structure(type).name.starts_with(kPredeclaredPrefix);
 }
 
 // Finds what has to be rewritten or refused.

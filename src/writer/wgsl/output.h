@@ -39,6 +39,7 @@ inline constexpr std::string_view kExtensionNames[] = {"f16",
 struct Style {
   bool terse = false;
   size_t limit = 0;  // Text beyond this many bytes is a failure.
+  bool is_wgpu_wgsl = false;
 };
 
 class Output {
@@ -101,6 +102,7 @@ class Output {
   }
 
   void Fail(absl::Status status) { status_.Update(std::move(status)); }
+  bool is_wgpu_wgsl() const { return style_.is_wgpu_wgsl; }
   bool terse() const { return style_.terse; }
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }

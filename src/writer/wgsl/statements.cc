@@ -153,8 +153,8 @@ void StatementWriter::Assignment(InstId inst) {
   const BinaryView update(module_, store.stored());
   const Operator& op = OperatorOf(update.op());
   const TypeId type = module_.type_of(update.id());
-  if (op.rank == Rank::kSum && (type == kI32 || type == kU32) && module_.IsConstant(update.rhs()) &&
-      module_.bits(update.rhs()) == 1) {
+  if (op.rank == Rank::kSum && (type == kI32 || type == kU32 || type == kI64 || type == kU64) &&
+      module_.IsConstant(update.rhs()) && module_.bits(update.rhs()) == 1) {
     expressions_.Target(store, true);
     update.op() == Op::kAdd ? out_ << "++" : out_ << "--";
     return;

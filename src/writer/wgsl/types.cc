@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "src/wgsl/words.h"
 #include "src/writer/wgsl/expressions.h"
 
 namespace loopguard::wgsl_writer {
@@ -20,6 +21,8 @@ std::string_view ScalarWord(TypeId scalar) {
   if (scalar == kF16) return "f16";
   return scalar == kBool ? "bool" : "";
 }
+
+bool IsWgpuScalar(TypeId type) { return IsScalar(type) && type >= kI16; }
 
 // The two spellings of a vector or matrix: `vec3<f32>` and `vec3f`.
 class NumericWords {
@@ -152,7 +155,13 @@ void ExpressionWriter::TypeName(TypeId type) {
   switch (type.kind) {
     case TypeKind::kVector:
     case TypeKind::kMatrix: return Numeric(id);
-    case TypeKind::kStruct: out_ << names_.Use(id); return;
+    case TypeKind::kStruct: {
+      const std::string_view name = types_.structure(id).name;
+      name.starts_with(kPredeclaredPrefix)
+          ? out_.Predeclared(name.substr(kPredeclaredPrefix.size()))
+          : out_ << names_.Use(id);
+      return;
+    }
     case TypeKind::kSampler: out_.Predeclared("sampler"); return;
     case TypeKind::kComparisonSampler: out_.Predeclared("sampler_comparison"); return;
     case TypeKind::kTexture: return Texture(id);
@@ -182,6 +191,10 @@ void ExpressionWriter::TypeName(TypeId type) {
       }
       break;
     default:
+      if (IsWgpuScalar(id) && out_.is_wgpu_wgsl()) {
+        out_.Predeclared(types_.Name(id));
+        return;
+      }
       if (ScalarWord(id).empty()) return FailType(id);
       if (id == kF16) out_.Require(Extension::kHalfFloats);
       out_.Predeclared(ScalarWord(id));

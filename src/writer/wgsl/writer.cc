@@ -7,6 +7,7 @@
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
+#include "src/support/consumers.h"
 #include "src/support/status_macros.h"
 #include "src/writer/wgsl/expressions.h"
 #include "src/writer/wgsl/hidden_builtins.h"
@@ -61,9 +62,17 @@ class ModuleWriter {
     const Directives& directives = module_.directives();
     const std::vector<std::string>& enables = directives.enables;
     const size_t start = out_.size();
-    for (const std::string& name : enables) out_ << "enable " << name << ";\n";
+    // No naga takes `enable subgroups;`, and only later ones `enable primitive_index;`.
+    const bool is_wgpu = out_.is_wgpu_wgsl();
+    for (const std::string& name : enables) {
+      if (!is_wgpu || name != "subgroups") out_ << "enable " << name << ";\n";
+    }
     for (size_t at = 0; at < std::size(kExtensionNames); ++at) {
-      if (out_.Requires(static_cast<Extension>(at)) &&
+      const auto extension = static_cast<Extension>(at);
+      if (is_wgpu &&
+          (extension == Extension::kSubgroups || extension == Extension::kPrimitiveIndex))
+        continue;
+      if (out_.Requires(extension) &&
           std::find(enables.begin(), enables.end(), kExtensionNames[at]) == enables.end()) {
         out_ << "enable " << kExtensionNames[at] << ";\n";
       }
@@ -162,8 +171,18 @@ class ModuleWriter {
       out_ << '\n';
     }
     if (function.must_use) out_ << "@must_use\n";
+    for (const auto& [word, arguments] : function.unknown_attributes) {
+      out_ << '@' << word;
+      if (!arguments.empty()) out_ << '(' << arguments[0].word << ')';
+      out_ << '\n';
+    }
     if (function.stage == Stage::kNone) return;
-    out_ << '@' << Spelling(function.stage);
+    if (function.stage == Stage::kOther && !function.unknown_attributes.empty()) {
+      if (!function.workgroup_size[0]) return;
+      Sizes("@workgroup_size(", function.workgroup_size);
+    } else {
+      out_ << '@' << Spelling(function.stage);
+    }
     if (function.stage == Stage::kCompute) Sizes(" @workgroup_size(", function.workgroup_size);
     if (function.subgroup_size) {
       out_.Require(Extension::kSubgroups);
@@ -259,6 +278,7 @@ absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
   if (legal->rewritten) survey = SurveyModule(module);
   const Plan plan(module, std::move(survey));
   const auto write = [&](Style style) {
+    style.is_wgpu_wgsl = InfoOf(options.analysis.consumer).has_wgpu_wgsl;
     Names names(module, {});
     absl::StatusOr<std::string> text =
         ModuleWriter(module, plan, names, style).Write(legal->builtin_structs);

@@ -56,3 +56,46 @@ fn main(@builtin(num_workgroups) groups: vec3u, @builtin(workgroup_id) id: vec3u
   for (var i = 0u; i <= ends[id.x]; i++) {}  // expect: conditional
   for (var i = 0u; i <= groups.x - 1u; i++) {}  // expect: finite
 }
+// --- Counters of other widths.
+// run: analyze --for wgpu
+fn unsigned(n: u64, k: u32) {
+  for (var i = 0lu; i < n; i++) {}  // expect: finite
+  for (var i = 0lu; i <= n; i++) {}  // expect: conditional
+  for (var i = 0lu; i <= u64(k); i++) {}  // expect: finite
+  for (var i = 0lu; i < 0x500000000lu; i += 0x100000000lu) {}  // expect: finite trips=5
+  for (var i = 0u; u64(i) < n; i++) {}  // expect: can-hang
+  for (var v = n; v != 0lu; v >>= 1u) {}  // expect: finite max=64
+  for (var v = n; v != 0lu; v &= v - 1lu) {}  // expect: finite
+  for (var i = 0lu; i != n; i += 3lu) {}  // expect: finite
+  for (var i = 0lu; i != n; i += 2lu) {}  // expect: conditional
+}
+
+// naga's HLSL leaves their overflow undefined.
+fn signed64(n: i64) {
+  for (var i = 0li; i < n; i++) {}  // expect: finite
+  for (var i = 0li; i != n; i += 3li) {}  // expect: can-hang
+}
+
+// In its MSL, `a + b` has 32 bits until it is stored.
+fn short(a: u16, b: u16) {
+  for (var i = u16(0); i < a + b; i++) {}  // expect: unknown
+}
+
+fn doubles() {
+  for (var x = 0.0lf; x < 24.0lf; x += 1.0lf) {}  // expect: finite
+  for (var x = 0.0lf; x < 2e16lf; x += 1.0lf) {}  // expect: unknown
+}
+
+// --- wgpu's kinds of memory.
+struct Chunk { items: array<u32> }
+var<push_constant> pushed: u32;
+var<task_payload> payload: u32;
+@group(0) @binding(0) var<storage> chunks: binding_array<Chunk, 2>;
+fn f() {
+  for (var i = 0u; i != pushed; i++) {}  // expect: finite
+  for (var i = 0u; i != payload; i++) {}  // expect: unknown
+  for (var i = 0u; i != arrayLength(&chunks[i & 1u].items); i++) {}  // expect: unknown
+  var query: ray_query;
+  while rayQueryProceed(&query) {}  // expect: unknown
+  for (var i = 0u; i < 8u && rayQueryProceed(&query); i++) {}  // expect: finite max=8
+}

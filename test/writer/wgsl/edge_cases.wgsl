@@ -1,4 +1,4 @@
-// run: harden --for wgpu
+// run: opt --for wgpu
 override bits = 3u;
 fn spelled_out(a: u32, b: u32, s: i32, v: vec2u) -> u32 {
   var x = a;
@@ -40,6 +40,7 @@ fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
 //>   return shifts + divisions + clamps + u32(abs(s) + firstLeadingBit(s));
 //> }
 // ---
+// run: harden --for wgpu
 // An entry check is spelled out too.
 fn f(x: u32, k: u32) {
   for (var v = x; v > 0u; v >>= k) {}
@@ -59,7 +60,35 @@ fn f(x: u32, k: u32) {
 //>   }
 //> }
 // ---
+// run: opt --for wgpu
 // No proof rests on a module without loops.
 fn f(a: u32, b: u32) -> u32 { return a << b; }
 
-//> unchanged
+//> fn f(a: u32, b: u32) -> u32 {
+//>   return a << b;
+//> }
+// --- Entry checks of 64 bits.
+// run: harden --for wgpu
+fn f(n: u64, step: u64, m: i64, k: u32) {
+  for (var i = 0lu; i < n; i += step) {}
+  for (var i = 0li; i <= m; i++) {}
+  for (var v = n; v > 0lu; v >>= k) {}
+}
+
+//> fn f(n: u64, step: u64, m: i64, k: u32) {
+//>   var i = 0lu;
+//>   if (step | (0lu - step)) >= n {
+//>     for (; i < n; i += step) {
+//>     }
+//>   }
+//>   var i_1 = 0li;
+//>   if m < 9223372036854775807li {
+//>     for (; i_1 <= m; i_1++) {
+//>     }
+//>   }
+//>   var v = n;
+//>   if ((k & 63u) > 0u) | (v <= 0lu) {
+//>     for (; v > 0lu; v >>= k & 63u) {
+//>     }
+//>   }
+//> }
