@@ -224,13 +224,13 @@ struct Mesh {
   @builtin(vertex_count) vertex_count: u32,
   @builtin(primitive_count) face_count: u32,
 }
-var<task_payload> visible: bool;
+var<task_payload> visible: u32;
 var<workgroup> mesh: Mesh;
 @task @payload(visible) @workgroup_size(1) fn choose() -> @builtin(mesh_task_size) vec3u {
-  visible = true;
+  visible = 1;
   return vec3u(1);
 }
-@mesh(mesh) @payload(visible) @workgroup_size(3) fn draw() { mesh.face_count = u32(visible); }
+@mesh(mesh) @payload(visible) @workgroup_size(3) fn draw() { mesh.face_count = visible; }
 
 //> enable wgpu_mesh_shader;
 //>
@@ -250,14 +250,14 @@ var<workgroup> mesh: Mesh;
 //>   @builtin(primitive_count) face_count: u32,
 //> }
 //>
-//> var<task_payload> visible: bool;
+//> var<task_payload> visible: u32;
 //> var<workgroup> mesh: Mesh;
 //>
 //> @task
 //> @payload(visible)
 //> @workgroup_size(1)
 //> fn choose() -> @builtin(mesh_task_size) vec3u {
-//>   visible = true;
+//>   visible = 1u;
 //>   return vec3u(1u);
 //> }
 //>
@@ -265,7 +265,7 @@ var<workgroup> mesh: Mesh;
 //> @payload(visible)
 //> @workgroup_size(3)
 //> fn draw() {
-//>   mesh.face_count = u32(visible);
+//>   mesh.face_count = visible;
 //> }
 // --- Cooperative matrices.
 enable wgpu_cooperative_matrix;
