@@ -1,4 +1,4 @@
-"""What hardening costs a shader at run time: four kernels, each guarded in four ways."""
+"""What hardening costs a shader at run time: four kernels, on Vulkan and through Dawn."""
 
 import json
 import os
@@ -14,6 +14,11 @@ VARIANTS = {
     "every": "Counter on every loop",
     "tint": "Counter where Tint puts it",
     "ours": "loopguard",
+}
+DAWN_VARIANTS = {
+    "dawn_bare": "Dawn's guards off, ms",
+    "dawn_stock": "As written",
+    "dawn_ours": "`--for dawn`",
 }
 TINT_PROVES = "// Tint proves it"
 
@@ -36,9 +41,10 @@ def with_counters(text: str, spare_proven: bool) -> str:
 
 
 def bundle(build: Path, folder: Path) -> None:
-    """Fills `folder` with all that `folder/time_kernels folder` needs, but for Vulkan itself."""
+    """Fills `folder` with all that its two programs need, but for Vulkan, Node and Dawn."""
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copy(build / "time_kernels", folder)
+    shutil.copy(BENCH / "kernels/time_dawn.mjs", folder)
     plan = []
     for kernel in sorted((BENCH / "kernels").glob("*.wgsl")):
         text = kernel.read_text()
@@ -56,9 +62,14 @@ def bundle(build: Path, folder: Path) -> None:
                 "-o",
                 source.with_suffix(".spv"),
             )
+        bare, stock, ours = (folder / f"{kernel.stem}.{name}.wgsl" for name in DAWN_VARIANTS)
+        bare.write_text(text)
+        stock.write_text(text)
+        run(build / "loopguard", "harden", "--for", "dawn", kernel, "-o", ours)
         for kind, groups, words in re.findall(r"// (cpu|gpu): groups (.*), p (.*)", text):
-            plan.append(f"{kind} {kernel.stem} {groups} {words} {' '.join(VARIANTS)}\n")
-    (folder / "plan").write_text("".join(plan))
+            plan.append(f"{kind} {kernel.stem} {groups} {words}")
+    for name, variants in (("plan", VARIANTS), ("dawn_plan", DAWN_VARIANTS)):
+        (folder / name).write_text("".join(f"{line} {' '.join(variants)}\n" for line in plan))
 
 
 def measure(build: Path) -> str:
@@ -66,13 +77,26 @@ def measure(build: Path) -> str:
     folder = build / "kernels"
     bundle(build, folder)
     driver = os.environ.get("VK_ICD_FILENAMES") or install("vulkan")
-    return run("env", f"VK_ICD_FILENAMES={driver}", folder / "time_kernels", folder)
+    install("debian", "nodejs")
+    modules = install("npm", "dawn", "webgpu@0.6.2")
+    on_driver = ("env", f"VK_ICD_FILENAMES={driver}")
+    on_vulkan = run(*on_driver, folder / "time_kernels", folder)
+    return on_vulkan + run(*on_driver, "node", folder / "time_dawn.mjs", modules, folder)
 
 
-def report(results: str, variants: dict[str, str] = VARIANTS) -> str:
-    """One table for each adapter in what time_kernels has printed."""
+def sections(results: str) -> dict[str, str]:
+    """The sections for which time_kernels or time_dawn.mjs has printed results."""
+    names = {"kernels": VARIANTS, "kernels on Dawn": DAWN_VARIANTS}
+    tables = {name: report(results, variants) for name, variants in names.items()}
+    return {name: text for name, text in tables.items() if text}
+
+
+def report(results: str, variants: dict[str, str]) -> str:
+    """One table for each adapter that has run these variants."""
     adapters: dict[str, dict[str, dict[str, list[float]]]] = defaultdict(lambda: defaultdict(dict))
     for result in map(json.loads, results.splitlines()):
+        if result["variant"] not in variants:
+            continue
         adapters[result["adapter"]][result["kernel"]][result["variant"]] = result["quartiles"]
     tables = []
     for adapter, kernels in adapters.items():

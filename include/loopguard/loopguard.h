@@ -42,6 +42,16 @@ struct LoopReport {
     kFinite = 2,       // It ends on every execution.
   };
 
+  // What hardening does to the loop, under the same options.
+  enum class Action : uint32_t {
+    kNone = 0,  // Nothing, and it runs without a guard.
+    kEntryCheck = 1,
+    kCounter = 2,
+    kVolatile = 3,
+    kRespelled = 4,        // It is written so that the consumer proves it, and adds no counter.
+    kConsumerCounter = 5,  // Nothing, and the consumer adds its own counter.
+  };
+
   std::string function;
   uint32_t line = 0;  // Of the loop's keyword, from 1; or 0 if the input has no positions.
   uint32_t column = 0;
@@ -57,6 +67,9 @@ struct LoopReport {
   // In WGSL with `#line`, `line` is of this file, if it is not empty, and differs from the input's.
   std::string file = {};
   uint32_t input_line = 0;
+  Action action = Action::kNone;
+  // For people too. Empty unless the consumer has its own counters.
+  std::string action_reason = {};
 };
 
 struct Hardened {

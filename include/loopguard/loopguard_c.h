@@ -60,6 +60,16 @@ enum {
   LOOPGUARD_VERDICT_FINITE = 2
 };
 
+typedef uint32_t loopguard_action;
+enum {
+  LOOPGUARD_ACTION_NONE = 0,
+  LOOPGUARD_ACTION_ENTRY_CHECK = 1,
+  LOOPGUARD_ACTION_COUNTER = 2,
+  LOOPGUARD_ACTION_VOLATILE = 3,
+  LOOPGUARD_ACTION_RESPELLED = 4,
+  LOOPGUARD_ACTION_CONSUMER_COUNTER = 5
+};
+
 /* A set of bits. Distrust a verdict that has a bit which you do not know. */
 typedef uint32_t loopguard_assumptions;
 enum { LOOPGUARD_ASSUMES_SIGNED_WRAP = 1, LOOPGUARD_ASSUMES_KNOWN_CALL_SITES = 2 };
@@ -160,6 +170,8 @@ uint32_t loopguard_loop_depth(const loopguard_loop* loop);
 loopguard_verdict loopguard_loop_verdict(const loopguard_loop* loop);
 loopguard_assumptions loopguard_loop_assumptions(const loopguard_loop* loop);
 const char* loopguard_loop_reason(const loopguard_loop* loop);
+loopguard_action loopguard_loop_action(const loopguard_loop* loop);
+const char* loopguard_loop_action_reason(const loopguard_loop* loop);
 /* These two return whether the count is known, and store it only then. */
 bool loopguard_loop_trip_count(const loopguard_loop* loop, uint64_t* count);
 bool loopguard_loop_max_trip_count(const loopguard_loop* loop, uint64_t* count);

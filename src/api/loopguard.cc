@@ -91,10 +91,11 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, OutputOf(options))));
   Hardened hardened;
   if (options.report) {
-    options.passes.analysis = ForReport(options.passes.analysis);
+    options.passes.analysis = ForReport(options.passes);
     options.passes.on_verdicts = [&, callers = std::move(options.passes.on_verdicts)](
                                      const Module& module, const LoopAnalysis& analysis) {
-      hardened.loops = ReportLoops(module, analysis, OriginsOf(source, options.from));
+      hardened.loops =
+          ReportLoops(module, analysis, options.passes, OriginsOf(source, options.from));
       if (callers) callers(module, analysis);
     };
   }
@@ -108,7 +109,7 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
 absl::StatusOr<std::vector<LoopReport>> AnalyzeSource(const Source& source,
                                                       const Options& options) {
   LOOPGUARD_ASSIGN_OR_RETURN(const Module module, ReadAndRun(source, {}, options));
-  return ReportLoops(module, LoopAnalysis(module, ForReport(options.passes.analysis)),
+  return ReportLoops(module, LoopAnalysis(module, ForReport(options.passes)), options.passes,
                      OriginsOf(source, options.from));
 }
 

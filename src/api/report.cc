@@ -7,6 +7,8 @@
 
 #include "loopguard/analysis.h"
 #include "src/support/labels.h"
+#include "src/transform/loops_to_guard.h"
+#include "src/transform/respelling.h"
 
 namespace loopguard {
 namespace {
@@ -22,17 +24,35 @@ LoopReport::Verdict VerdictOf(const LoopInfo& info) {
                                                            : LoopReport::Verdict::kUnknown;
 }
 
+LoopReport::Action GuardOf(const LoopInfo& info, Guard guard, const EntryCheckPolicy& checks) {
+  if (info.IsFinite()) return LoopReport::Action::kNone;
+  if (guard == Guard::kVolatile) return LoopReport::Action::kVolatile;
+  return std::holds_alternative<Conditional>(info.verdict) && checks.Allows(info.loop)
+             ? LoopReport::Action::kEntryCheck
+             : LoopReport::Action::kCounter;
+}
+
+void ReportRespelling(const transform::Respelling& plan, LoopReport& report) {
+  using Form = transform::Respelling::Form;
+  report.action = plan.form == Form::kPlain     ? LoopReport::Action::kNone
+                  : plan.form == Form::kGuarded ? LoopReport::Action::kConsumerCounter
+                                                : LoopReport::Action::kRespelled;
+  report.action_reason = plan.reason;
+}
+
 }  // namespace
 
-AnalysisOptions ForReport(AnalysisOptions options) {
-  options.describe = true;
-  options.describe_values = false;
-  options.find_assumptions = true;
-  return options;
+AnalysisOptions ForReport(const PassOptions& options) {
+  AnalysisOptions analysis = options.analysis;
+  analysis.describe = true;
+  analysis.describe_values = HardensByRespelling(options);
+  analysis.find_assumptions = true;
+  return analysis;
 }
 
 std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis,
-                                    const LineOrigins& origins) {
+                                    const PassOptions& options, const LineOrigins& origins) {
+  const EntryCheckPolicy checks(module, options);
   std::vector<LoopReport> loops;
   const size_t count = analysis.loops().size();
   loops.reserve(count);
@@ -57,7 +77,12 @@ std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& an
         .reason = Abridged(Explain(module, info, name_line), kReportedReasonBytes / count),
         .file = Abridged(origin.file, kReportedNameBytes / count),
         .input_line = position.line,
+        .action = GuardOf(info, options.guard, checks),
     });
+  }
+  if (HardensByRespelling(options)) {
+    const std::vector<transform::Respelling> plans = transform::PlanRespellings(module, analysis);
+    for (size_t at = 0; at < count; ++at) ReportRespelling(plans[at], loops[at]);
   }
 
   // Program order is source order already, unless a compiler has moved the functions.

@@ -7,8 +7,8 @@
 
 namespace loopguard {
 
-// `options`, with all that a report needs and no more.
-AnalysisOptions ForReport(AnalysisOptions options);
+// The options of the analysis, with all that a report needs and no more.
+AnalysisOptions ForReport(const PassOptions& options);
 
 // Only WGSL has `#line`.
 inline LineOrigins OriginsOf(const Source& source, Language language) {
@@ -17,6 +17,6 @@ inline LineOrigins OriginsOf(const Source& source, Language language) {
 
 // Copies out what is known of each loop, in source order.
 std::vector<LoopReport> ReportLoops(const Module& module, const LoopAnalysis& analysis,
-                                    const LineOrigins& origins);
+                                    const PassOptions& options, const LineOrigins& origins);
 
 }  // namespace loopguard

@@ -13,6 +13,8 @@ namespace loopguard::cli {
 namespace {
 
 constexpr std::string_view kStandingNames[] = {"", "known", "new", "worse"};
+constexpr std::string_view kActionNames[] = {"none",     "entry-check", "counter",
+                                             "volatile", "respelled",   "consumer-counter"};
 
 std::string Trips(const LoopReport& loop) {
   if (loop.trip_count) return ", " + Count(*loop.trip_count, "trip");
@@ -55,8 +57,9 @@ std::string Describe(const Finding& loop) {
   constexpr std::string_view kRemarks[] = {"", " [in the baseline]", " [new]",
                                            " [was conditional]"};
   const std::string assumed = Assumptions(loop, "signed wraparound", "known call sites");
-  return fmt::format("in {}: {}{}: {}{}{}", loop.function, NameOf(loop.verdict), Trips(loop),
+  return fmt::format("in {}: {}{}: {}{}{}{}", loop.function, NameOf(loop.verdict), Trips(loop),
                      loop.reason, assumed.empty() ? "" : " (assumes " + assumed + ")",
+                     loop.action_reason.empty() ? "" : " [" + loop.action_reason + "]",
                      kRemarks[static_cast<size_t>(loop.standing)]);
 }
 
@@ -88,12 +91,14 @@ absl::StatusOr<std::string> ReportAsJson(std::string_view file, std::span<const 
   for (const Finding& loop : loops) {
     text += fmt::format(
         R"({}{{"function": {}, "line": {}, "column": {}, "depth": {}, "verdict": "{}", )"
-        R"("trip_count": {}, "max_trip_count": {}, "reason": {}, "assumptions": [{}]{}{}}})",
+        R"("trip_count": {}, "max_trip_count": {}, "reason": {}, "assumptions": [{}], )"
+        R"("action": "{}"{}{}{}}})",
         &loop == loops.data() ? "" : ", ", JsonString(loop.function), loop.line, loop.column,
         loop.depth, NameOf(loop.verdict), JsonNumber(loop.trip_count),
         JsonNumber(loop.max_trip_count), JsonString(loop.reason),
         Assumptions(loop, R"("signed-wrap")", R"("known-call-sites")"),
-        JsonIfAny("file", loop.file),
+        kActionNames[static_cast<size_t>(loop.action)],
+        JsonIfAny("action_reason", loop.action_reason), JsonIfAny("file", loop.file),
         JsonIfAny("baseline", kStandingNames[static_cast<size_t>(loop.standing)]));
     if (text.size() > allowance.output()) return PastAllowance("the report", allowance.output());
   }

@@ -32,6 +32,9 @@ struct ConsumerInfo {
   // It has wgpu's additions to WGSL and naga's looser checks, and no `enable subgroups;`.
   bool has_wgpu_wgsl = false;
   Lapses lapses = {};
+  // It adds a counter to each loop that is not spelled as transform/plain_loops.h says, whatever we
+  // do. So we add no guard, and respell the loops that we can prove.
+  bool has_own_counters = false;
 };
 
 // In the order of the enumeration.
@@ -43,6 +46,7 @@ inline constexpr ConsumerInfo kConsumers[] = {
     {
         .consumer = Consumer::kDawn,
         .name = "dawn",
+        .has_own_counters = true,
     },
     {
         .consumer = Consumer::kWgpu,

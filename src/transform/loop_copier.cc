@@ -108,37 +108,15 @@ bool LoopCopier::Start(const LoopPlan& plan, uint64_t copies) {
   return true;
 }
 
-// Until the counter has covered the distance to the bound it does not wrap, so the test holds.
-// The one count that does not fit, every value of the type, comes out as 0, which is still sure.
 ValueId LoopCopier::CountTrips() {
   const CountedTest& test = *plan_->counted;
-  const TypeId type = module_.type_of(test.bound);
-  ValueId bound = test.bound;
-  if (!module_.IsConstant(bound)) {
-    bound = EmitAtEntry(module_, plan_->loop, {{{.op = Op::kLet, .type = type, .value = bound}}});
-    b_.MoveInitializerOut(plan_->loop);
-    b_.AtEnd(scratch_);
-  }
+  const ValueId bound = EmitBound(module_, plan_->loop, test);
+  b_.MoveInitializerOut(plan_->loop);
+  b_.AtEnd(scratch_);
   const bool in_memory = module_.type_info(test.counter).kind == TypeKind::kPointer;
   const ValueId start =
       in_memory ? b_.Load(test.counter) : arguments_[module_.index_of(test.counter)];
-  const TypeId count_type = IntType(module_.types()[type].bits, false);
-  const auto as_count = [&](ValueId value) {
-    if (type == count_type) return value;
-    return module_.IsConstant(value) ? module_.Int(count_type, module_.bits(value))
-                                     : b_.Convert(count_type, value);
-  };
-  const ValueId from = as_count(start);
-  const ValueId to = as_count(bound);
-  ValueId count = test.rises ? b_.Sub(to, from) : b_.Sub(from, to);
-  if (!test.IsExact()) {
-    const ValueId one = module_.Int(count_type, 1);
-    if (test.stays == Op::kLess || test.stays == Op::kGreater) count = b_.Sub(count, one);
-    if (test.step != 1) count = b_.Div(count, module_.Int(count_type, test.step));
-    count = b_.Add(count, one);
-  }
-  const ValueId enters = b_.Apply(test.stays, {start, bound});
-  return b_.Let("trips", b_.Select(module_.Zero(count_type), count, enters));
+  return b_.Let("trips", EmitTripCount(b_, test, start, bound));
 }
 
 void LoopCopier::Trips(uint64_t count, Test test) {

@@ -6,23 +6,9 @@
 #include <vector>
 
 #include "loopguard/analysis.h"
+#include "src/transform/counted_test.h"
 
 namespace loopguard::transform {
-
-// A test `counter <stays> bound` at the top of the body, with a constant step towards a fixed
-// bound.
-struct CountedTest {
-  // Whether the loop ends when the counter first comes to the bound. If not, it may wrap past it.
-  bool IsExact() const {
-    return step == 1 && stays != Op::kLessEqual && stays != Op::kGreaterEqual;
-  }
-
-  ValueId counter;  // A pointer, or a parameter of the body.
-  ValueId bound;
-  Op stays = Op::kLess;
-  bool rises = true;
-  uint64_t step = 1;  // Its magnitude.
-};
 
 struct LoopPlan {
   // The trips that the exit test lets stay. The one that leaves is a trip only at a `break_if`.

@@ -22,4 +22,20 @@ inline std::vector<UnprovenLoop> LoopsToGuard(const Module& module, const PassOp
   return unproven;
 }
 
+// Which conditional loops get their entry check. The others get the counter.
+class EntryCheckPolicy {
+ public:
+  EntryCheckPolicy(const Module& module, const PassOptions& options)
+      : enabled_(options.entry_checks) {
+    for (const ScopedFilter& filter : module.scoped_filters()) filtered_.Set(filter.control, 1);
+  }
+
+  // Code that left a loop's diagnostic filter might then be refused.
+  bool Allows(const LoopView& loop) const { return enabled_ && filtered_.Get(loop.id()) == 0; }
+
+ private:
+  bool enabled_;
+  IdMap<InstId, uint8_t> filtered_;
+};
+
 }  // namespace loopguard

@@ -1,5 +1,7 @@
 #include "src/transform/passes.h"
 
+#include "src/transform/respelling.h"
+
 namespace loopguard {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr Pass kPasses[] = {
      Infallible<PreventInfiniteLoops>},
     {{"ensure-forward-progress", "", "put a volatile write in each loop that may not end"},
      Infallible<EnsureForwardProgress>},
+    {{"respell-loops", "", "write each proven loop so that Dawn proves it too"},
+     Infallible<RespellLoops>},
     {{"simplify-loop-conditions", "", "move complex tests and steps into the loop's body"},
      Infallible<SimplifyLoopConditions>},
     {{"break-aliasing", "", "add zero to what inner loops assign, for FXC"},
@@ -55,8 +59,11 @@ std::vector<PassInfo> ListPasses() {
 std::vector<PassSpec> HardeningPasses(const PassOptions& options) {
   std::vector<PassSpec> passes;
   if (!options.overrides.empty()) passes.push_back({"substitute-overrides"});
-  passes.push_back(
-      {options.guard == Guard::kCounter ? "prevent-infinite-loops" : "ensure-forward-progress"});
+  if (options.guard != Guard::kCounter) {
+    passes.push_back({"ensure-forward-progress"});
+  } else {
+    passes.push_back({HardensByRespelling(options) ? "respell-loops" : "prevent-infinite-loops"});
+  }
   return passes;
 }
 

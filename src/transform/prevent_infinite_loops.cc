@@ -72,10 +72,6 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
   const std::vector<UnprovenLoop> unproven = LoopsToGuard(module, options);
   if (unproven.empty()) return;
 
-  // Code that left a loop's diagnostic filter might then be refused.
-  IdMap<InstId, uint8_t> filtered;
-  for (const ScopedFilter& filter : module.scoped_filters()) filtered.Set(filter.control, 1);
-
   // A vector that grows is held twice for a moment. So it grows once, while it is still small.
   constexpr size_t kManyLoops = 4096;
   constexpr size_t kRecordsPerGuard = 40;  // With room for lowering it.
@@ -83,10 +79,11 @@ void PreventInfiniteLoops(Module& module, const PassOptions& options) {
     module.Reserve(module.inst_bound() + (kRecordsPerGuard * unproven.size()));
   }
 
+  const EntryCheckPolicy checks(module, options);
   const std::vector<FunctionId> affected = PrepareUnreachables(module, unproven);
   for (const auto& [loop, test] : unproven) {
     module.SetPosition(module.position(loop.id()));
-    if (test && options.entry_checks && filtered.Get(loop.id()) == 0) {
+    if (test && checks.Allows(loop)) {
       AddEntryCheck(module, loop, *test);
     } else {
       AddCounter(module, loop, options.counter_start);

@@ -156,6 +156,41 @@ TEST_F(CApi, ReportsLoops) {
   EXPECT_EQ(loopguard_result_loop_count(Call(loopguard_harden, kShader)), 0U);
 }
 
+TEST_F(CApi, ReportsWhatIsDoneToEachLoop) {
+  using Actions = std::vector<loopguard_action>;
+  const auto actions = [&](auto call) {
+    const loopguard_result* result = Call(call, R"(var<workgroup> w: u32;
+        fn f(n: u32) {
+          for (var i = 0; i < 10; i++) {}
+          for (var i = 0u; i <= n; i++) {}
+          while w != 0 {}
+        })");
+    Actions found;
+    for (size_t at = 0; at < loopguard_result_loop_count(result); ++at) {
+      found.push_back(loopguard_loop_action(loopguard_result_loop(result, at)));
+    }
+    return found;
+  };
+  EXPECT_EQ(actions(loopguard_harden), (Actions{LOOPGUARD_ACTION_NONE, LOOPGUARD_ACTION_ENTRY_CHECK,
+                                                LOOPGUARD_ACTION_COUNTER}));
+  loopguard_options_set_entry_checks(options(), false);
+  EXPECT_EQ(actions(loopguard_harden).at(1), LOOPGUARD_ACTION_COUNTER);
+
+  loopguard_options_set_consumer(options(), LOOPGUARD_CONSUMER_DAWN);
+  const Actions for_dawn = {LOOPGUARD_ACTION_NONE, LOOPGUARD_ACTION_RESPELLED,
+                            LOOPGUARD_ACTION_CONSUMER_COUNTER};
+  EXPECT_EQ(actions(loopguard_harden), for_dawn);
+  EXPECT_EQ(actions(loopguard_analyze), for_dawn);
+  EXPECT_STREQ(
+      loopguard_loop_action_reason(loopguard_result_loop(Call(loopguard_analyze, kShader), 0)),
+      "as it is: Dawn proves it");
+
+  loopguard_options_set_consumer(options(), LOOPGUARD_CONSUMER_ANY);
+  loopguard_options_set_to(options(), LOOPGUARD_LANGUAGE_IR);
+  loopguard_options_set_guard(options(), LOOPGUARD_GUARD_VOLATILE);
+  EXPECT_EQ(actions(loopguard_harden).at(2), LOOPGUARD_ACTION_VOLATILE);
+}
+
 TEST_F(CApi, ReportsAssumptionsUntilTheyAreForbidden) {
   const auto assumptions = [&] {
     const loopguard_result* result = Call(loopguard_analyze, R"(

@@ -67,9 +67,16 @@ class Analyze(CommandTest):
         self.assertTrue(loop.pop("reason"))
         position = {"function": "f", "line": 2, "column": 3, "depth": 1}
         proof = {"verdict": "finite", "trip_count": 10, "max_trip_count": 10, "assumptions": []}
-        self.assertEqual(loop, position | proof)
+        self.assertEqual(loop, position | proof | {"action": "none"})
         [loop] = self.loops("-", stdin=UNKNOWN)
         self.assertEqual((loop["trip_count"], loop["max_trip_count"]), (None, None))
+
+    def test_says_what_is_done_for_dawn(self) -> None:
+        self.write("a.wgsl", "fn f(n: u32) { for (var i = 0u; i < n; i++) {} }")
+        [loop] = self.loops("a.wgsl", "--for", "dawn")
+        self.assertEqual(loop["action"], "respelled")
+        text = self.expect(0, "analyze", "a.wgsl", "--for", "dawn").out
+        self.assertIn("[respelled: its trips are counted on entry]", text)
 
     def test_loops_come_in_source_order(self) -> None:
         shader = "fn a() { b(); loop { loop { break; } break; } }\nfn b() { loop { break; } }"

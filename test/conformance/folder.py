@@ -9,13 +9,15 @@ from cases import job_from
 from harness import Env, Failure
 
 HANG_SECONDS = 30
+CONSUMERS = ("any", "dawn")
 
 
 def compare_folder(env: Env, folder: Path) -> str:
     shaders = sorted(folder.glob("*.wgsl"))
     if not shaders:
         raise Failure(f"{folder} holds no .wgsl file")
-    env.loopguard("harden", *shaders, "--out-dir", env.work)
+    for consumer in CONSUMERS:
+        env.loopguard("harden", "--for", consumer, *shaders, "--out-dir", env.work / consumer)
     lines = env.tool(env.build / "shader_jobs", "fill", *shaders).splitlines()
     records = [json.loads(line) for line in lines]
     left_out = Counter(record["left_out"] for record in records if "left_out" in record)
@@ -32,12 +34,16 @@ def compare_folder(env: Env, folder: Path) -> str:
         else:
             repeatable.append((job, first))
 
-    hardened = [replace(job, shader=env.work / job.shader.name) for job, _ in repeatable]
-    faults = [
-        f"{job.shader.name} ({job.entry}): {after if isinstance(after, str) else 'buffers differ'}"
-        for (job, before), after in zip(repeatable, env.try_dawn(hardened, True), strict=True)
-        if before != after
-    ]
+    faults = []
+    for consumer in CONSUMERS:
+        output = env.work / consumer
+        hardened = [replace(job, shader=output / job.shader.name) for job, _ in repeatable]
+        faults += [
+            f"{job.shader.name} ({job.entry}), for {consumer}: "
+            + (after if isinstance(after, str) else "buffers differ")
+            for (job, before), after in zip(repeatable, env.try_dawn(hardened, True), strict=True)
+            if before != after
+        ]
     reasons = ", ".join(f"{count} {reason}" for reason, count in sorted(left_out.items()))
     if faults or not repeatable:
         raise Failure("\n".join(faults) or f"nothing could be compared: {reasons or 'no kernel'}")

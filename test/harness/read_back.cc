@@ -11,6 +11,7 @@
 #include "loopguard/passes.h"
 #include "src/ir/text/printer.h"
 #include "src/support/status_macros.h"
+#include "src/transform/respelling.h"
 #include "test/reference/trial.h"
 
 namespace loopguard::test {
@@ -62,6 +63,14 @@ absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language
 
   absl::StatusOr<reference::Trial> trial =
       reference::Trial::Create(module, {.read_only_is_fixed = source == Dialect::kWgsl});
+  if (InfoOf(options.analysis.consumer).has_own_counters) {
+    for (const transform::Respelling& plan :
+         transform::PlanRespellings(module, LoopAnalysis(module, options.analysis))) {
+      if (!plan.changes()) continue;
+      return Objection("a loop is respelled again", PrintError(module, plan.loop.id(), "here"));
+    }
+    return ReadBack{*std::move(read), trial.status()};
+  }
   const bool all_defined = source == Dialect::kWgsl && !options.source_may_have_undef;
   if (trial.ok()) LOOPGUARD_RETURN_IF_ERROR(CheckRuns(module, *trial, all_defined));
 

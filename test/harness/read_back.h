@@ -26,7 +26,8 @@ struct ReadBack {
 // Reads `output`, the WGSL or SPIR-V that hardening made of a module of the dialect `source`. It is
 // an error unless that is valid, no run against a hostile adversary repeats a state, every loop is
 // finite, and hardening again adds nothing. What came from WGSL may not branch on an undefined
-// value, or index with one. SPIR-V with an unknown opcode need only be valid.
+// value, or index with one. SPIR-V with an unknown opcode need only be valid. For a consumer with
+// its own counters, no loop may be left to respell.
 absl::StatusOr<ReadBack> ReadHardened(std::string_view output, Language language, Dialect source,
                                       const ReadBackOptions& options = {});
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "spirv": "harden --to spirv",
     "hoist": "opt --passes promote-variables,hoist-invariants",
     "peel": "opt --passes peel",
+    "dawn": "harden --for dawn",
     "unroll": "opt --passes unroll",
 }
 

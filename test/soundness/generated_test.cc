@@ -39,6 +39,15 @@ TEST(GeneratedPrograms, HardenedOutputHolds) {
   EXPECT_GT(tally["results compared"], tally["programs"] / 2);
 }
 
+TEST(GeneratedPrograms, RespellingHolds) {
+  for (const auto flavor : {reference::Flavor::For, reference::Flavor::WritableFor}) {
+    Tally tally = RunCampaign({RespellingHolds, ByEffort<uint64_t>(400, 8'000), 8, flavor});
+    EXPECT_GT(tally["respelled"], tally["programs"] / 5);
+    EXPECT_GT(tally["respelled to WGSL"], tally["programs"] / 10);
+    EXPECT_GT(tally["results compared"], tally["programs"]);
+  }
+}
+
 TEST(GeneratedPrograms, WritersKeepVolatileGuards) {
   Tally tally = RunCampaign({WritersKeepVolatileGuards, ByEffort<uint64_t>(1500, 20'000), 1,
                              reference::Flavor::WritableFor});

@@ -15,6 +15,8 @@
 #include "spirv-tools/libspirv.hpp"
 #include "src/analysis/results/decide.h"
 #include "src/ir/text/printer.h"
+#include "src/transform/plain_loops.h"
+#include "src/transform/respelling.h"
 #include "test/harness/agreement.h"
 #include "test/harness/read_back.h"
 #include "test/reference/trial.h"
@@ -298,6 +300,15 @@ std::string Through(const Subject& subject, Language language, const std::string
   return After("a trip through " + name, *read, CompareResults(subject, *read, is_spirv));
 }
 
+size_t CountLoopsThatAreNotPlain(const Module& module) {
+  const transform::PlainLoops plain(module);
+  size_t count = 0;
+  ForEachInst(module, [&](InstId inst) {
+    count += module.op(inst) == Op::kLoop && !plain.Contains({module, inst}) ? 1 : 0;
+  });
+  return count;
+}
+
 }  // namespace
 
 std::string VerdictsHold(const Subject& subject) {
@@ -465,6 +476,37 @@ std::string HardenedOutputHolds(const Subject& subject) {
     ++subject.tally["hardened to " + name];
   }
   return "";
+}
+
+std::string RespellingHolds(const Subject& subject) {
+  const PassOptions options = {.analysis = {.consumer = Consumer::kDawn},
+                               .entry_checks = Random(subject.seed).Percent(75)};
+  size_t guarded = 0;
+  for (const transform::Respelling& plan :
+       transform::PlanRespellings(subject.module, LoopAnalysis(subject.module, options.analysis))) {
+    ++subject.tally[std::string(plan.reason)];
+    if (plan.changes()) ++subject.tally["respelled"];
+    if (plan.form == transform::Respelling::Form::kGuarded) ++guarded;
+  }
+  Module changed = subject.module;
+  const absl::Status status = RunPasses(changed, HardeningPasses(options), options);
+  if (!status.ok()) return Message(status);
+  std::string fault = CountLoopsThatAreNotPlain(changed) > guarded
+                          ? "a loop is not plain"
+                          : CompareResults(subject, changed);
+  Tally uncounted;
+  if (fault.empty())
+    fault = RefuteVerdicts({changed, subject.entry, subject.seed, subject.runs / 2, uncounted}, {});
+  if (!fault.empty() || !FitsWgsl(changed)) return After("respelling", changed, fault);
+
+  const absl::StatusOr<std::string> output = WriteModule(changed, Language::kWgsl);
+  if (IsRefusedForAKill(output.status())) return "";
+  if (!output.ok()) return "cannot write WGSL\n" + Message(output.status());
+  const absl::StatusOr<Module> read = ReadModule({"the output", *output}, Language::kWgsl);
+  if (!read.ok()) return "cannot read our WGSL\n" + Message(read.status());
+  ++subject.tally["respelled to WGSL"];
+  if (CountLoopsThatAreNotPlain(*read) > guarded) return "a loop is not printed plain\n" + *output;
+  return After("respelling to WGSL", *read, CompareResults(subject, *read));
 }
 
 std::string WritersKeepVolatileGuards(const Subject& subject) {

@@ -40,6 +40,10 @@ std::string HardeningHolds(const Subject& subject);
 // What the writers print of a hardened module passes ReadHardened, and keeps the results.
 std::string HardenedOutputHolds(const Subject& subject);
 
+// Respelling for Dawn keeps the results of runs that end, and the verdicts' truth. What the WGSL
+// writer prints of a loop that is respelled, or was plain, is plain.
+std::string RespellingHolds(const Subject& subject);
+
 // If the program is seen to hang, a writer of text prints its volatile guard or refuses it.
 std::string WritersKeepVolatileGuards(const Subject& subject);
 

@@ -203,10 +203,47 @@ std::optional<Proof> ProveByRanking(LoopQuery& query) {
   return proof;
 }
 
+// How many steps of one the counter has room for.
+Wide RoomOf(LoopQuery& query, const Proof::Entry& entry) {
+  const Range range = query.engine().facts.RangeOf(entry.phi, query.endless());
+  return range.high(entry.is_signed) - range.low(entry.is_signed);
+}
+
+// The gap between a counter that rises and one that falls, if it cannot close. It has at most so
+// many values.
+std::optional<Wide> CountGaps(LoopQuery& query, Proof::Entry low, Proof::Entry high) {
+  Engine& engine = query.engine();
+  if (!low.rises) std::swap(low, high);
+  const Order order = {low.is_signed};
+  if (!low.rises || high.rises || high.is_signed != order.is_signed ||
+      engine.terms[low.phi].width != engine.terms[high.phi].width ||
+      !engine.facts.Ordered(low.phi, high.phi, order, query.endless())) {
+    return std::nullopt;
+  }
+  const Wide top = engine.facts.RangeOf(high.phi, query.endless()).high(order.is_signed);
+  const Wide bottom = engine.facts.RangeOf(low.phi, query.endless()).low(order.is_signed);
+  const bool apart = engine.facts.Ordered(low.phi, high.phi, order.Strict(), query.endless());
+  return std::max<Wide>(top - bottom + (apart ? 0 : 1), 0);
+}
+
+// In a ranking a later counter may start afresh whenever an earlier one advances. If none ever
+// does, as in a merge or a binary search, each trip uses up some of their room for good.
+std::optional<Wide> CountSteps(LoopQuery& query, const Proof& proof) {
+  Wide count = 1 + RoomOf(query, proof.counters[0]);
+  for (const Proof::Entry& entry : std::span(proof.counters).subspan(1)) {
+    const auto move = [&](ContextId path) { return MoveOf(query.engine(), entry, path); };
+    if (!Paths(query, Paths::Detail::kFine).DropAdvancing(entry.phi, move)) return std::nullopt;
+    count += RoomOf(query, entry);
+  }
+  if (proof.counters.size() != 2) return count;
+  return std::min(count, CountGaps(query, proof.counters[0], proof.counters[1]).value_or(count));
+}
+
 // No two trips start with the same values of these counters, so there are at most as many trips as
 // there are ways to choose them.
 std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
   Engine& engine = query.engine();
+  constexpr absl::uint128 kTooMany = absl::MakeUint128(1, 0);
   absl::uint128 count = 1;
   for (const auto& [phi, rises, is_signed, distance] : proof.counters) {
     const Range range = engine.facts.RangeOf(distance ? distance : phi, query.endless());
@@ -217,10 +254,15 @@ std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
       const uint64_t bits = engine.terms.constant(step).value_or(rises ? 1 : UINT64_MAX);
       stride = std::max<uint64_t>(Wrap(range.width(), rises ? bits : 0 - bits), 1);
     }
-    count *= absl::uint128(((range.high(is_signed) - range.low(is_signed)) / stride) + 1);
-    if (count > UINT64_MAX) return std::nullopt;
+    const absl::uint128 values(((range.high(is_signed) - range.low(is_signed)) / stride) + 1);
+    count = values == kTooMany ? kTooMany : std::min(count * values, kTooMany);
   }
-  return absl::Uint128Low64(count);
+  if (proof.counters.size() > 1) {
+    if (const std::optional<Wide> steps = CountSteps(query, proof)) {
+      count = std::min(count, absl::uint128(*steps));
+    }
+  }
+  return count < kTooMany ? std::optional(absl::Uint128Low64(count)) : std::nullopt;
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ using loopguard::Consumer;
 using loopguard::EndIfOutOfMemory;
 using loopguard::Language;
 using loopguard::ResourceKind;
+using Action = loopguard::LoopReport::Action;
 using Verdict = loopguard::LoopReport::Verdict;
 
 static_assert(Language{LOOPGUARD_LANGUAGE_WGSL} == Language::kWgsl &&
@@ -29,6 +30,12 @@ static_assert(Consumer{LOOPGUARD_CONSUMER_ANY} == Consumer::kAny &&
 static_assert(Verdict{LOOPGUARD_VERDICT_UNKNOWN} == Verdict::kUnknown &&
               Verdict{LOOPGUARD_VERDICT_CONDITIONAL} == Verdict::kConditional &&
               Verdict{LOOPGUARD_VERDICT_FINITE} == Verdict::kFinite);
+static_assert(Action{LOOPGUARD_ACTION_NONE} == Action::kNone &&
+              Action{LOOPGUARD_ACTION_ENTRY_CHECK} == Action::kEntryCheck &&
+              Action{LOOPGUARD_ACTION_COUNTER} == Action::kCounter &&
+              Action{LOOPGUARD_ACTION_VOLATILE} == Action::kVolatile &&
+              Action{LOOPGUARD_ACTION_RESPELLED} == Action::kRespelled &&
+              Action{LOOPGUARD_ACTION_CONSUMER_COUNTER} == Action::kConsumerCounter);
 static_assert(loopguard::Guard{LOOPGUARD_GUARD_COUNTER} == loopguard::Guard::kCounter &&
               loopguard::Guard{LOOPGUARD_GUARD_VOLATILE} == loopguard::Guard::kVolatile);
 static_assert(ResourceKind{LOOPGUARD_RESOURCE_UNIFORM_BUFFER} == ResourceKind::kUniformBuffer &&
@@ -248,6 +255,14 @@ const char* loopguard_loop_file(const loopguard_loop* loop) { return loop->file.
 uint32_t loopguard_loop_input_line(const loopguard_loop* loop) { return loop->input_line; }
 
 uint32_t loopguard_loop_depth(const loopguard_loop* loop) { return loop->depth; }
+
+loopguard_action loopguard_loop_action(const loopguard_loop* loop) {
+  return static_cast<loopguard_action>(loop->action);
+}
+
+const char* loopguard_loop_action_reason(const loopguard_loop* loop) {
+  return loop->action_reason.c_str();
+}
 
 loopguard_verdict loopguard_loop_verdict(const loopguard_loop* loop) {
   return static_cast<loopguard_verdict>(loop->verdict);

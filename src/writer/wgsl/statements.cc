@@ -15,6 +15,14 @@ std::pair<InstId, BlockId> ScopeOf(const ScopedFilter* filter) {
 
 bool ByScope(const ScopedFilter* a, const ScopedFilter* b) { return ScopeOf(a) < ScopeOf(b); }
 
+// Whether the instructions from `inst` up to `end` may set off a diagnostic.
+bool MayNeedFilter(const Module& module, InstId inst, InstId end) {
+  for (; inst != end; inst = module[inst].next) {
+    if (Has(module.op(inst), kConvergent | kControl)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void WriteFilter(const DiagnosticFilter& filter, Output& out) {
@@ -314,8 +322,7 @@ StatementWriter::ForHead StatementWriter::HeadOf(const LoopView& loop) const {
     const Op op = module_.op(inst);
     return op != Op::kDiscard && (!Has(op, kControl | kTerminator) || plan_.IsExpression(inst));
   };
-  // A filter on the body covers the test and the step too, which one on a `for`'s body would not.
-  if (!FiltersOf({}, loop.body()).empty() || !FiltersOf({}, loop.continuing()).empty()) return {};
+  if (!FiltersOf({}, loop.continuing()).empty()) return {};
   ForHead head;
   if (const InstId step = First(loop.continuing()); !IsSilent(step)) {
     if (!is_simple(step) || IsDeclaration(step) || !IsSilent(After(step)) ||
@@ -325,6 +332,12 @@ StatementWriter::ForHead StatementWriter::HeadOf(const LoopView& loop) const {
     head.step = step;
   }
   if (const InstId test = First(loop.body()); IsExitTest(test)) head.test = test;
+  // A filter on the body covers the test and the step too, which one on a `for`'s body would not.
+  if (!FiltersOf({}, loop.body()).empty() &&
+      (MayNeedFilter(module_, module_[loop.continuing()].first, {}) ||
+       (head.test && MayNeedFilter(module_, module_[loop.body()].first, head.test)))) {
+    return {};
+  }
   InstId last = module_[module_[loop.initializer()].last].prev;
   while (plan_.IsNested(last)) last = module_[last].prev;
   if (last && is_simple(last)) head.initializer = last;

@@ -141,10 +141,7 @@ fn filters(x: f32) @diagnostic(error, derivative_uniformity) {
 //>   }
 //>   @diagnostic(off, derivative_uniformity) for (var i = dpdx(x); dpdx(i) < x; i += 1.0) {
 //>   }
-//>   loop @diagnostic(off, derivative_uniformity) {
-//>     if !(x > 2.0) {
-//>       break;
-//>     }
+//>   while x > 2.0 @diagnostic(off, derivative_uniformity) {
 //>     _ = dpdx(x);
 //>     break;
 //>   }
