@@ -300,13 +300,12 @@ std::string Through(const Subject& subject, Language language, const std::string
   return After("a trip through " + name, *read, CompareResults(subject, *read, is_spirv));
 }
 
+// Leaves out those without a back edge, whose step a reader of WGSL drops.
 size_t CountLoopsThatAreNotPlain(const Module& module) {
   const transform::PlainLoops plain(module);
-  size_t count = 0;
-  ForEachInst(module, [&](InstId inst) {
-    count += module.op(inst) == Op::kLoop && !plain.Contains({module, inst}) ? 1 : 0;
-  });
-  return count;
+  return std::ranges::count_if(
+      LoopAnalysis(module, {.describe = false}).loops(),
+      [&](const LoopInfo& info) { return info.can_repeat && !plain.Contains(info.loop); });
 }
 
 }  // namespace
