@@ -231,8 +231,9 @@ std::optional<Wide> CountGaps(LoopQuery& query, Proof::Entry low, Proof::Entry h
 std::optional<Wide> CountSteps(LoopQuery& query, const Proof& proof) {
   Wide count = 1 + RoomOf(query, proof.counters[0]);
   for (const Proof::Entry& entry : std::span(proof.counters).subspan(1)) {
-    const auto move = [&](ContextId path) { return MoveOf(query.engine(), entry, path); };
-    if (!Paths(query, Paths::Detail::kFine).DropAdvancing(entry.phi, move)) return std::nullopt;
+    const auto move = [&](ContextId path) { return MoveOf(query, entry, path); };
+    Paths paths(query, query.endless(), Paths::Detail::kFine);
+    if (!paths.DropAdvancing(entry.phi, move)) return std::nullopt;
     count += RoomOf(query, entry);
   }
   if (proof.counters.size() != 2) return count;

@@ -81,6 +81,13 @@ fn noted(value: u32) -> u32 { o[1]++; return value; }
   o[0] = lo;
 }
 
+// The first test never fails, and the second does long after a shift would have run out.
+// run: 4294967295 100 -> 101
+@compute @workgroup_size(1) fn either_test() {
+  var d = 1u;
+  for (var i = 0u; d < p.x && i <= p.y; i++) { d <<= 1u; o[0]++; }
+}
+
 // run: 10 3 -> 4
 @compute @workgroup_size(4) fn barriers(@builtin(local_invocation_index) lane: u32) {
   for (var i = 0u; i < p.x; i += p.y) {
