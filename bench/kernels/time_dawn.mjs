@@ -106,7 +106,7 @@ function agree(output, expected) {
 const bare = await open('enable-dawn-features=disable_robustness');
 const stock = await open();
 Object.assign(globalThis, { bare, stock });
-const adapter = `${stock.info.device} (${stock.info.description})`;
+const adapter = stock.info.isFallbackAdapter ? stock.info.description : stock.info.device;
 
 for (const line of readFileSync(join(folder, 'dawn_plan'), 'utf8').split('\n')) {
   const [kind, kernel, ...fields] = line.split(' ');
