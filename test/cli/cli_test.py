@@ -176,7 +176,7 @@ class HardenAndOpt(CommandTest):
 
     def test_harden_logs_each_pass_of_its_target(self) -> None:
         shader = "@compute @workgroup_size(1) fn main() { while true {} }"
-        for to, last in (("spirv", "declare-module"), ("hlsl", "mark-open-ends")):
+        for to, last in (("spirv", "declare-module"), ("hlsl", "check-subset")):
             with self.subTest(to):
                 command = ("harden", "-", "--to", to, "-o", "out")
                 times = self.expect(0, *command, "--time-passes", stdin=shader).err

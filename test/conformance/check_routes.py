@@ -6,6 +6,7 @@ from routes import ROUTES, require_agreement, verdicts
 
 SHARE = 5  # It takes this much longer for a program than the other checks, so it runs fewer.
 BATCH = 100
+LEAST_OPTIMIZED = 0.8
 # glslang's SPIR-V promises less than WGSL, so some proofs are lost on the way.
 LEAST_FINITE = 0.9
 
@@ -25,5 +26,7 @@ def check(env: Env) -> str:
     summary = f"{finite} of the HLSL's {len(loops)} loops are finite when read back"
     if finite < LEAST_FINITE * len(loops):
         raise Failure(f"only {summary}")
+    if min(agreed.values()) < LEAST_OPTIMIZED * len(shaders):
+        raise Failure(f"spirv-opt breaks too many of the {len(shaders)} programs: {agreed}")
     counts = ", ".join(f"{count} {route}" for route, count in agreed.items())
     return f"of {len(shaders)} programs, these agree in both languages: {counts}; {summary}"

@@ -34,17 +34,18 @@ def optimize(env: Env, binary: Path) -> Path:
 
 
 def by_route(env: Env, wgsl: Sequence[Path]) -> dict[str, dict[Path, Path]]:
-    """What is hardened in place of each of these files. One that crashes spirv-opt has no last."""
+    """What is hardened in place of each of these files. One that spirv-opt breaks has no last."""
     promoted = convert(env, ["opt", "--passes", "promote-variables"], wgsl, "ir")
     binaries = convert(env, ["opt"], wgsl, "spirv")
     forms = [dict(zip(wgsl, files, strict=True)) for files in (wgsl, promoted, binaries)]
     forms.append({})
     for shader, binary in zip(wgsl, binaries, strict=True):
         try:
-            forms[-1][shader] = optimize(env, binary)
-        except Failure as failure:
-            if "exited with -" not in str(failure):
-                raise
+            optimized = optimize(env, binary)
+            env.tool("spirv-val", "--scalar-block-layout", optimized)
+            forms[-1][shader] = optimized
+        except Failure:
+            env.tool("spirv-val", binary)  # Then the fault is the optimiser's.
     return dict(zip(ROUTES, forms, strict=True))
 
 

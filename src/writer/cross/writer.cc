@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_replace.h"
 #include "spirv_hlsl.hpp"
 #include "spirv_msl.hpp"
 #include "src/spirv/context.h"
@@ -376,11 +377,21 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
 
   absl::StatusOr<std::string> Finish(std::string text) const {
     if (get_execution_model() == spv::ExecutionModelGLCompute) return text;
+    // FXC can fail with an internal error on a `discard` and a `return` in a loop.
+    if (HasLoop()) absl::StrReplaceAll({{" discard;", " clip(-1);"}}, &text);
     return cross::AlignSignature(std::move(text),
                                  get_execution_model() == spv::ExecutionModelVertex);
   }
 
  private:
+  bool HasLoop() const {
+    bool found = false;
+    ir.for_each_typed_id<sc::SPIRBlock>([&](uint32_t /*id*/, const sc::SPIRBlock& block) {
+      found = found || block.merge == sc::SPIRBlock::MergeLoop;
+    });
+    return found;
+  }
+
   bool Declares(spv::Capability capability) const {
     const auto& declared = get_declared_capabilities();
     return std::find(declared.begin(), declared.end(), capability) != declared.end();

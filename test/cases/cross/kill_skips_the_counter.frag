@@ -8,5 +8,5 @@ void main() {
   }
 }
 
-// msl: discard\w*(\(\))?;\s+return
-// hlsl: discard\w*(\(\))?;\s+return
+// msl: discard_fragment\(\);\s+return
+// hlsl: clip\(-1\);\s+return
