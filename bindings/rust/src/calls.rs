@@ -5,7 +5,7 @@ use std::slice;
 
 use loopguard_sys as sys;
 
-use crate::{Error, ErrorKind, Hardened, Loop, Options, Position, Verdict};
+use crate::{Action, Error, ErrorKind, Hardened, Loop, Options, Position, Verdict};
 
 /// Makes every loop of a WGSL shader end.
 ///
@@ -119,6 +119,15 @@ unsafe fn copy_loop(report: *const sys::loopguard_loop) -> Loop {
             assumes_signed_wrap: assumptions & sys::LOOPGUARD_ASSUMES_SIGNED_WRAP != 0,
             assumes_known_call_sites: assumptions & sys::LOOPGUARD_ASSUMES_KNOWN_CALL_SITES != 0,
             reason: copy_string(sys::loopguard_loop_reason(report)),
+            action: match sys::loopguard_loop_action(report) {
+                sys::LOOPGUARD_ACTION_NONE => Action::None,
+                sys::LOOPGUARD_ACTION_ENTRY_CHECK => Action::EntryCheck,
+                sys::LOOPGUARD_ACTION_COUNTER => Action::Counter,
+                sys::LOOPGUARD_ACTION_RESPELLED => Action::Respelled,
+                sys::LOOPGUARD_ACTION_CONSUMER_COUNTER => Action::ConsumerCounter,
+                other => unreachable!("no option of this crate asks for action {other}"),
+            },
+            action_reason: copy_string(sys::loopguard_loop_action_reason(report)),
         }
     }
 }

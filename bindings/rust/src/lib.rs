@@ -16,7 +16,7 @@ mod report;
 pub mod wgpu;
 
 pub use error::{Error, ErrorKind, Position};
-pub use report::{Hardened, Loop, Verdict};
+pub use report::{Action, Hardened, Loop, Verdict};
 #[cfg(not(target_family = "wasm"))]
 pub use {
     calls::{analyze, harden},

@@ -21,6 +21,22 @@ pub enum Verdict {
     Unknown,
 }
 
+/// What hardening does to a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// Nothing, and it runs without a guard.
+    None,
+    /// It gets one test before it.
+    EntryCheck,
+    /// It gets loopguard's counter.
+    Counter,
+    /// It is written so that the consumer proves it, and adds no counter.
+    Respelled,
+    /// Nothing, and the consumer adds its own counter.
+    ConsumerCounter,
+}
+
 /// The report on one loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,4 +61,8 @@ pub struct Loop {
     pub assumes_known_call_sites: bool,
     /// Why it has its verdict, for people. The wording may change.
     pub reason: String,
+    /// What hardening does to it, under the same options.
+    pub action: Action,
+    /// Why, for people. It may be empty, and the wording may change.
+    pub action_reason: String,
 }

@@ -1,6 +1,6 @@
 //! The safe API carries each option in, and each part of a result out.
 
-use loopguard::{Consumer, ErrorKind, Options, Position, Verdict, analyze, harden};
+use loopguard::{Action, Consumer, ErrorKind, Options, Position, Verdict, analyze, harden};
 
 const CONDITIONAL: &str = "fn f(n: u32) { for (var i = 0u; i <= n; i++) {} }";
 
@@ -41,6 +41,19 @@ fn the_report_can_be_left_out() {
 fn a_counter_replaces_the_entry_check() {
     let options = Options::default().entry_checks(false).counter_start(12345);
     assert!(harden(CONDITIONAL, &options).unwrap().output.contains("12345"));
+}
+
+#[test]
+fn the_action_follows_the_options() {
+    let action = |shader, options| harden(shader, &options).unwrap().loops[0].action;
+    let dawn = || Options::default().consumer(Consumer::Dawn);
+    let finite = "fn f(n: u32) { for (var i = 0u; i < n; i++) {} }";
+    let unknown = "fn f(n: u32) { var i = n; while i != 1u { i = i * i + 3u; } }";
+    assert_eq!(action(finite, Options::default()), Action::None);
+    assert_eq!(action(finite, dawn()), Action::Respelled);
+    assert_eq!(action(unknown, dawn()), Action::ConsumerCounter);
+    assert_eq!(action(CONDITIONAL, Options::default()), Action::EntryCheck);
+    assert_eq!(action(CONDITIONAL, Options::default().entry_checks(false)), Action::Counter);
 }
 
 #[test]

@@ -64,6 +64,14 @@ pub const LOOPGUARD_VERDICT_UNKNOWN: loopguard_verdict = 0;
 pub const LOOPGUARD_VERDICT_CONDITIONAL: loopguard_verdict = 1;
 pub const LOOPGUARD_VERDICT_FINITE: loopguard_verdict = 2;
 
+pub type loopguard_action = u32;
+pub const LOOPGUARD_ACTION_NONE: loopguard_action = 0;
+pub const LOOPGUARD_ACTION_ENTRY_CHECK: loopguard_action = 1;
+pub const LOOPGUARD_ACTION_COUNTER: loopguard_action = 2;
+pub const LOOPGUARD_ACTION_VOLATILE: loopguard_action = 3;
+pub const LOOPGUARD_ACTION_RESPELLED: loopguard_action = 4;
+pub const LOOPGUARD_ACTION_CONSUMER_COUNTER: loopguard_action = 5;
+
 pub type loopguard_assumptions = u32;
 pub const LOOPGUARD_ASSUMES_SIGNED_WRAP: loopguard_assumptions = 1;
 pub const LOOPGUARD_ASSUMES_KNOWN_CALL_SITES: loopguard_assumptions = 2;
@@ -163,6 +171,8 @@ unsafe extern "C" {
     pub fn loopguard_loop_verdict(r#loop: *const loopguard_loop) -> loopguard_verdict;
     pub fn loopguard_loop_assumptions(r#loop: *const loopguard_loop) -> loopguard_assumptions;
     pub fn loopguard_loop_reason(r#loop: *const loopguard_loop) -> *const c_char;
+    pub fn loopguard_loop_action(r#loop: *const loopguard_loop) -> loopguard_action;
+    pub fn loopguard_loop_action_reason(r#loop: *const loopguard_loop) -> *const c_char;
     pub fn loopguard_loop_trip_count(r#loop: *const loopguard_loop, count: *mut u64) -> bool;
     pub fn loopguard_loop_max_trip_count(r#loop: *const loopguard_loop, count: *mut u64) -> bool;
 
