@@ -54,6 +54,10 @@ loopguard_format(TEXT_READER src/reader/text loopguard_ir)
 loopguard_format(WGSL_READER src/reader/wgsl loopguard_wgsl)
 loopguard_format(SPIRV_READER src/reader/spirv loopguard_spirv)
 loopguard_format(WGSL_WRITER src/writer/wgsl loopguard_wgsl loopguard_transform)
+if(LOOPGUARD_WGSL_READER AND LOOPGUARD_WGSL_WRITER)
+  loopguard_library(edit src/edit loopguard_wgsl_reader loopguard_wgsl_writer)
+  target_link_libraries(loopguard_api PUBLIC loopguard_edit)
+endif()
 loopguard_format(SPIRV_WRITER "src/transform/lower;src/writer/spirv"
   loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer

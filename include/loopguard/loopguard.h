@@ -33,6 +33,9 @@ struct Options {
   PassOptions passes = {};          // The guard, the overrides, and what proofs may assume.
   WriteOptions writer = {};
   bool report = true;  // Whether Harden reports on the loops. It is faster if not.
+  // Whether Harden edits the WGSL that it reads, in place of printing it again. For text that you
+  // trust: see docs/wgsl-output.md.
+  bool keep_source = false;
 };
 
 struct LoopReport {

@@ -113,6 +113,7 @@ void loopguard_options_set_signed_wrap(loopguard_options* options, bool enabled)
 void loopguard_options_set_open_module(loopguard_options* options, bool enabled);
 void loopguard_options_set_entry_point(loopguard_options* options, const char* name);
 void loopguard_options_set_report(loopguard_options* options, bool enabled);
+void loopguard_options_set_keep_source(loopguard_options* options, bool enabled);
 void loopguard_options_add_override(loopguard_options* options, const char* name,
                                     const char* value);
 void loopguard_options_add_binding(loopguard_options* options, uint32_t group, uint32_t binding,

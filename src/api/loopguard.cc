@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "src/api/edited_output.h"
 #include "src/api/languages.h"
 #include "src/api/out_of_memory.h"
 #include "src/api/report.h"
@@ -89,8 +90,9 @@ absl::Status CheckLanguages(const Source& source, const Options& options) {
 absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, OutputOf(options))));
+  if (options.keep_source) LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckKeepSource(options)));
   Hardened hardened;
-  if (options.report) {
+  if (options.report || options.keep_source) {
     options.passes.analysis = ForReport(options.passes);
     options.passes.on_verdicts = [&, callers = std::move(options.passes.on_verdicts)](
                                      const Module& module, const LoopAnalysis& analysis) {
@@ -101,6 +103,14 @@ absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   }
   LOOPGUARD_ASSIGN_OR_RETURN(Module module,
                              ReadAndRun(source, HardeningPasses(options.passes), options));
+  if (options.keep_source) {
+    absl::StatusOr<std::string> edited =
+        EditedOutput(source, module, hardened.loops, options.passes);
+    if (!edited.ok()) return InFile(source, edited.status());
+    hardened.output = *std::move(edited);
+    if (!options.report) hardened.loops.clear();
+    return hardened;
+  }
   LOOPGUARD_ASSIGN_OR_RETURN(hardened.output,
                              Write(source, std::move(module), options, &hardened.resources));
   return hardened;

@@ -138,6 +138,8 @@ constexpr Flag kFlags[] = {
      "For MSL and HLSL, a resource's place; may be repeated", AddBinding},
     {"--binding-map", "FILE", kHarden, "For MSL and HLSL, write each resource's place as JSON",
      [](Arguments& a, std::string_view v) { return SetText(a.binding_map, v); }},
+    Switch("--keep-source", kHarden, "Edit the WGSL's own text, in place of printing it again",
+           [](Arguments& a) { a.options.keep_source = true; }),
     {"--guard", "counter|volatile", kHarden, "For loops without a proof; volatile needs MSL",
      SetGuard},
     Switch("--no-entry-checks", kWriters, "Give conditional loops the guard too",

@@ -28,7 +28,9 @@ absl::Status Gate::Add(const Job& job, const Source& source, std::vector<LoopRep
   std::vector<Finding> findings;
   findings.reserve(loops.size());
   for (LoopReport& loop : std::exchange(loops, {})) {
-    if (arguments_.guarded_only && loop.verdict == LoopReport::Verdict::kFinite) continue;
+    const bool is_free = loop.verdict == LoopReport::Verdict::kFinite &&
+                         loop.action != LoopReport::Action::kConsumerCounter;
+    if (arguments_.guarded_only && is_free) continue;
     findings.push_back({std::move(loop)});
   }
   if (baseline_) baseline_->Compare(source, *job.from, findings);

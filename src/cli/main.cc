@@ -73,7 +73,8 @@ absl::Status Deliver(const Arguments& arguments, const Job& job, std::string_vie
 }
 
 absl::Status PrintProofs(const Source& source, const Options& options) {
-  LOOPGUARD_ASSIGN_OR_RETURN(Module module, ReadModule(source, options.from));
+  LOOPGUARD_ASSIGN_OR_RETURN(Module module,
+                             ReadModule(source, options.from, options.passes.analysis.consumer));
   if (!options.passes.overrides.empty()) {
     LOOPGUARD_RETURN_IF_ERROR(SubstituteOverrides(module, options.passes));
   }

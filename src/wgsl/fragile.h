@@ -11,7 +11,7 @@
 
 namespace loopguard {
 
-// --- The order of evaluation. No output has these, whoever it is for.
+// --- The order of evaluation. No printed output has these, whoever it is for.
 
 class EvaluationOrder {
  public:

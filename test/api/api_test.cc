@@ -247,6 +247,20 @@ TEST_F(CApi, RefusesConstantsOfALaterRelease) {
   }
 }
 
+TEST_F(CApi, KeepsTheSourceAndFollowsLineDirectives) {
+  loopguard_options_set_keep_source(options(), true);
+  const loopguard_result* result =
+      Call(loopguard_harden, "#line 7 \"b.wgsl\"\nfn f() { loop { break; } }  // Kept.");
+  EXPECT_STREQ(static_cast<const char*>(loopguard_result_output(result)),
+               "// #line 7 \"b.wgsl\"\nfn f() { loop { break; } }  // Kept.");
+  const loopguard_loop* loop = loopguard_result_loop(result, 0);
+  EXPECT_STREQ(loopguard_loop_file(loop), "b.wgsl");
+  EXPECT_EQ(loopguard_loop_line(loop), 7U);
+  EXPECT_EQ(loopguard_loop_input_line(loop), 2U);
+  result = Call(loopguard_harden, "#line 7 \"b.wgsl\"\nfn");
+  EXPECT_STREQ(loopguard_diagnostic_file(loopguard_result_diagnostic(result, 0)), "b.wgsl");
+}
+
 TEST_F(CApi, TakesNullWhereItSaysSo) {
   loopguard_result* result = loopguard_harden(nullptr, 0, nullptr);
   EXPECT_EQ(loopguard_result_status(result), LOOPGUARD_STATUS_OK);

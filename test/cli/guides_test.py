@@ -15,7 +15,7 @@ from pathlib import Path
 
 from command import COMMAND, ROOT, CommandTest
 
-GUIDES = ["gate.md"]
+GUIDES = ["gate.md", "keep-source.md"]
 
 
 class Guides(CommandTest):

@@ -17,7 +17,8 @@ def check(env: Env) -> str:
     shader.write_text(shader.read_text().replace("{}", "{ if b { break; } }", 1))
     (env.work / "refused.wgsl").write_text("fn f()")
     inputs = [env.work, ROOT / "examples", env.work / "missing.wgsl"]
-    for flags in [[], ["--baseline", str(baseline), "--fail-on", "unknown"]]:
+    gate = ["--baseline", str(baseline), "--fail-on", "unknown"]
+    for flags in (gate[:0], gate):
         words = [
             str(env.build / "loopguard"),
             "analyze",

@@ -66,6 +66,9 @@ impl Options {
         open_module(enabled: bool) => loopguard_options_set_open_module;
         /// Whether [`harden`](crate::harden) reports on the loops, as by default. It is faster if not.
         report(enabled: bool) => loopguard_options_set_report;
+        /// Whether [`harden`](crate::harden) edits the WGSL, in place of printing it again. It is for
+        /// text that you trust.
+        keep_source(enabled: bool) => loopguard_options_set_keep_source;
     }
 
     /// What messages call the shader; `shader` by default.

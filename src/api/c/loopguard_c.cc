@@ -169,6 +169,10 @@ void loopguard_options_set_report(loopguard_options* options, bool enabled) {
   options->report = enabled;
 }
 
+void loopguard_options_set_keep_source(loopguard_options* options, bool enabled) {
+  options->keep_source = enabled;
+}
+
 void loopguard_options_add_override(loopguard_options* options, const char* name,
                                     const char* value) {
   EndIfOutOfMemory([&] { options->passes.overrides.push_back({name, value}); });

@@ -36,6 +36,7 @@ class Inspection {
     for (const InstId control : survey.controls) VisitControl(control);
     for (const InstId inst : survey.suspects) VisitSuspect(inst);
     for (const auto& [user, operand] : FindLateUses(module, survey.controls)) {
+      if (!survey.spells_out) break;
       has_late_uses = true;
       if (has_builtin_structs_) Spell(module.type_of(module.operands(user)[operand]));
     }

@@ -15,6 +15,7 @@
 #include "src/support/status_macros.h"
 #include "src/support/utf8.h"
 #include "src/wgsl/words.h"
+#include "src/writer/wgsl/marks.h"
 #include "src/writer/wgsl/syntax.h"
 
 namespace loopguard::wgsl_writer {
@@ -179,6 +180,14 @@ absl::Status Names::DeclareFixed(SymbolId id, std::string_view name, std::string
   return absl::OkStatus();
 }
 
+// A value with no symbol is chosen with care.
+void Names::NumberLocals() {
+  numbers_locals_ = true;
+  module_.ForEachName([&](ValueId value, std::string_view /*name*/) {
+    if (module_[module_.DefiningBlock(value)].function) values_[value] = {};
+  });
+}
+
 absl::Status Names::NameModuleScope() {
   for (const FunctionId function : module_.functions()) {
     if (module_[function].stage == Stage::kNone) continue;
@@ -226,6 +235,7 @@ void Names::NameConstant(ValueId constant) {
 
 const PaddedText& Names::ChooseWithCare(ValueId value) {
   SymbolId& id = values_[value];
+  if (numbers_locals_) id = SymbolOfCopy(NumberedName{value, module_.name(value)}.Text());
   const Symbol& symbol = symbols_[id];
   const bool shadows = symbol.local.value || symbol.global;
   if (!id || symbol.reserved || symbol.never_declared || (symbol.never_shadows && shadows) ||

@@ -50,6 +50,8 @@ class Names {
   // `clashes` are those of the first writing, if this is the second.
   Names(const Module& module, const std::vector<Clash>& clashes);
 
+  // Gives each local its NumberedName, in place of its own.
+  void NumberLocals();
   // Names all that the module declares at module scope. Entry points and overrides are looked up by
   // name, so it is an error if one cannot keep its own.
   absl::Status NameModuleScope();
@@ -173,6 +175,7 @@ class Names {
   uint32_t scope_ = 0;
   uint32_t function_ = 0;
   bool in_signature_ = false;
+  bool numbers_locals_ = false;
   std::vector<Clash> clashes_;
 };
 

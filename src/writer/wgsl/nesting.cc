@@ -164,13 +164,15 @@ class Plan::Nester {
     notes_[access.id()].flags |= Notes::kNested;
   }
 
-  bool IsOrdered(ValueId value) const { return notes_[value].effect == Effect::kOrdered; }
+  bool MayBeFragile(ValueId value) const {
+    return notes_[value].effect == Effect::kOrdered && plan_.survey_.spells_out;
+  }
 
   // `target op= operand`, whose target the load has taken.
   void NestUpdate(const MemoryView& store) {
     const MemoryView load(module_, BinaryView(module_, store.stored()).lhs());
     if (!Take(store.stored()) || !plan_.IsNested(load.id()) ||
-        (IsOrdered(store.stored()) && order_.IsFragileUpdate(load, store.id()))) {
+        (MayBeFragile(store.stored()) && order_.IsFragileUpdate(load, store.id()))) {
       // It is a plain assignment after all, so the target has two uses.
       notes_[store.id()].flags &= ~Notes::kUpdate;
       Refuse(store.pointer());
@@ -184,7 +186,7 @@ class Plan::Nester {
     const ShortCircuit logical = AsShortCircuit(module_, control);
     if (!logical ||
         plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last ||
-        (IsOrdered(logical.right) && order_.IsFragileRightSide(logical.block))) {
+        (MayBeFragile(logical.right) && order_.IsFragileRightSide(logical.block))) {
       return false;
     }
     notes_[control].flags |= Notes::kExpression;

@@ -30,8 +30,13 @@ void WriteFilter(const DiagnosticFilter& filter, Output& out) {
 }
 
 StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& names,
-                                 ExpressionWriter& expressions, Output& out)
-    : module_(module), plan_(plan), names_(names), expressions_(expressions), out_(out) {
+                                 ExpressionWriter& expressions, Output& out, Marks* marks)
+    : module_(module),
+      plan_(plan),
+      names_(names),
+      expressions_(expressions),
+      out_(out),
+      marks_(marks) {
   frames_.reserve(plan.depth());
   for (const ScopedFilter& filter : module.scoped_filters()) filters_.push_back(&filter);
   std::sort(filters_.begin(), filters_.end(), [](const ScopedFilter* a, const ScopedFilter* b) {
@@ -41,6 +46,7 @@ StatementWriter::StatementWriter(const Module& module, const Plan& plan, Names& 
 
 void StatementWriter::Body(const Function& function) {
   Filters({}, function.body);
+  MarkHere({}, function.body);
   out_ << "{\n";
   for (InstId inst = module_[function.body].first; inst || !frames_.empty();) {
     inst = inst ? Statements(inst) : Advance();
@@ -48,7 +54,9 @@ void StatementWriter::Body(const Function& function) {
   const InstId last = module_[function.body].last;
   if (module_.op(last) == Op::kUnreachable && function.return_type != kVoid &&
       plan_.IsReached(last)) {
-    Line() << "return ";
+    Line();
+    MarkHere(last);
+    out_ << "return ";
     expressions_.Zero(function.return_type);
     out_ << ";\n";
   }
@@ -68,7 +76,10 @@ InstId StatementWriter::Statements(InstId inst) {
     Simple(inst);
     out_ << ";\n";
   }
-  if (!IsSilent(inst) && !IsDead(inst)) Terminator(inst);
+  // In the author's text, dead code may follow a `return` that a pass has put at a function's end.
+  const bool is_shown = !IsSilent(inst) || (marks_ != nullptr && module_.op(inst) == Op::kReturn &&
+                                            module_.position(inst).line == 0);
+  if (is_shown && !IsDead(inst)) Terminator(inst);
   return {};
 }
 
@@ -97,6 +108,7 @@ InstId StatementWriter::Advance() {
 // --- Statements without blocks.
 
 void StatementWriter::Simple(InstId inst) {
+  MarkHere(inst);
   switch (module_.op(inst)) {
     case Op::kLet: return Declaration(inst, false, UnaryView(module_, inst).operand());
     case Op::kVar: return Declaration(inst, true, VarView(module_, inst).initializer());
@@ -192,6 +204,7 @@ bool StatementWriter::IsDead(InstId terminator) const {
 
 void StatementWriter::Terminator(InstId inst) {
   Line();
+  MarkHere(inst);
   switch (module_.op(inst)) {
     case Op::kContinue: out_ << "continue"; break;
     case Op::kBreakIf: out_ << "break if "; break;
@@ -223,6 +236,7 @@ InstId StatementWriter::OpenIf(Frame frame) {
 // For `&&` or `||` whose right operand needs statements.
 InstId StatementWriter::OpenShortCircuit(Frame frame, const ShortCircuit& logical) {
   const ValueId result = module_.results(frame.control)[0];
+  MarkHere(frame.control);
   Declaration(result, true, logical.left);
   out_ << ";\n";
   Line();
@@ -258,6 +272,7 @@ InstId StatementWriter::ElseIf(BlockId block) const {
 
 InstId StatementWriter::OpenSwitch(Frame frame) {
   const SwitchView choice(module_, frame.control);
+  MarkHere(frame.control);
   out_ << "switch ";
   expressions_.Value(choice.selector());
   out_ << ' ';
@@ -302,6 +317,7 @@ InstId StatementWriter::OpenLoop(Frame frame) {
     Line();
     Filters(loop.id());
     if (FiltersOf(loop.id()).empty()) Filters({}, frame.block);
+    MarkHere(loop.id(), frame.block);
     OpenBrace();
   }
   frames_.push_back(frame);
@@ -347,7 +363,10 @@ StatementWriter::ForHead StatementWriter::HeadOf(const LoopView& loop) const {
 
 InstId StatementWriter::OpenLoopBody(Frame frame) {
   const ForHead& head = frame.head;
-  const auto test = [&] { expressions_.Value(IfView(module_, head.test).condition()); };
+  const auto test = [&] {
+    MarkHere(head.test);
+    expressions_.Value(IfView(module_, head.test).condition());
+  };
   Line();
   if (!frame.has_own_scope) Filters(frame.control);
   names_.OpenScope();
@@ -397,8 +416,16 @@ InstId StatementWriter::AfterLoopBlock(Frame frame) {
 InstId StatementWriter::Enter(const Frame& frame, BlockId block) {
   frames_.emplace_back(frame).block = block;
   Filters({}, block);
+  MarkHere(frame.control, block);
   OpenBrace();
   return module_[block].first;
+}
+
+void StatementWriter::AddMark(InstId inst, BlockId block) {
+  const std::optional<LoopView> loop = As<LoopView>(module_, inst);
+  marks_->push_back({static_cast<uint32_t>(out_.size()), inst, block,
+                     inst ? module_.position(inst) : SourcePosition(),
+                     loop && block == loop->body()});
 }
 
 void StatementWriter::OpenBrace() {

@@ -8,6 +8,7 @@
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/views.h"
 #include "src/writer/wgsl/expressions.h"
+#include "src/writer/wgsl/marks.h"
 
 namespace loopguard::wgsl_writer {
 
@@ -17,7 +18,7 @@ void WriteFilter(const DiagnosticFilter& filter, Output& out);
 class StatementWriter {
  public:
   StatementWriter(const Module& module, const Plan& plan, Names& names,
-                  ExpressionWriter& expressions, Output& out);
+                  ExpressionWriter& expressions, Output& out, Marks* marks);
 
   // A function's braces and statements. Their scope, which the parameters share, is already open.
   void Body(const Function& function);
@@ -66,6 +67,10 @@ class StatementWriter {
   void OpenBrace();
   void CloseBrace();
   Output& Line() { return out_.Indent(indent_); }
+  void MarkHere(InstId inst, BlockId block = {}) {
+    if (marks_ != nullptr) AddMark(inst, block);
+  }
+  [[gnu::noinline]] void AddMark(InstId inst, BlockId block);
 
   InstId First(BlockId block) const { return plan_.NextStatement(module_[block].first); }
   InstId After(InstId inst) const { return plan_.NextStatement(module_[inst].next); }
@@ -89,6 +94,7 @@ class StatementWriter {
   Names& names_;
   ExpressionWriter& expressions_;
   Output& out_;
+  Marks* const marks_;                        // Mostly null.
   std::vector<const ScopedFilter*> filters_;  // Sorted by scope.
   std::vector<Frame> frames_;
   size_t indent_ = 1;

@@ -20,7 +20,8 @@ struct Survey {
   std::vector<InstId> suspects;
   // The constant arrays and structs that are operands.
   std::vector<ValueId> aggregates;
-  uint32_t depth = 0;  // How deeply blocks nest.
+  uint32_t depth = 0;      // How deeply blocks nest.
+  bool spells_out = true;  // As in WgslManner.
 };
 
 Survey SurveyModule(const Module& module);

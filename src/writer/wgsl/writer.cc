@@ -22,15 +22,20 @@ namespace {
 
 class ModuleWriter {
  public:
-  ModuleWriter(const Module& module, const Plan& plan, Names& names, Style style)
+  ModuleWriter(const Module& module, const Plan& plan, Names& names, Style style, Marks* marks)
       : module_(module),
         types_(module.types()),
         names_(names),
+        marks_(marks),
         out_(names, (size_t{12} * module.inst_bound()) + 256, style),
         expressions_(module, plan, names, out_),
-        statements_(module, plan, names, expressions_, out_) {}
+        statements_(module, plan, names, expressions_, out_, marks) {}
 
   absl::StatusOr<std::string> Write(const std::vector<TypeId>& builtin_structs) {
+    if (marks_ != nullptr) {
+      marks_->clear();
+      names_.NumberLocals();
+    }
     LOOPGUARD_RETURN_IF_ERROR(names_.NameModuleScope());
     expressions_.NameAliases();
     for (const TypeId type : AddedTypes(types_)) {
@@ -47,6 +52,9 @@ class ModuleWriter {
     // The directives come first, but only now is it known which extensions the text needs.
     std::string text = out_.Take();
     WriteDirectives();
+    if (marks_ != nullptr) {
+      for (Mark& mark : *marks_) mark.offset += static_cast<uint32_t>(out_.size());
+    }
     text.insert(0, out_.Take());
     LOOPGUARD_RETURN_IF_ERROR(out_.status());
     if (!text.empty()) text.pop_back();  // Each section ends in a blank line.
@@ -254,38 +262,45 @@ class ModuleWriter {
   const Module& module_;
   const Types& types_;
   Names& names_;
+  Marks* marks_;
   Output out_;
   ExpressionWriter expressions_;
   StatementWriter statements_;
 };
 
 absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
-                                  const PassOptions& options) {
+                                  const PassOptions& options, WgslManner manner) {
   if (given.dialect() != Dialect::kWgsl) {
     return absl::UnimplementedError(
         "a module in the SPIR-V dialect cannot be written as WGSL, whose operations differ");
   }
   std::unique_ptr<Module> copy;
   for (const auto step : {SpellOutOperations, ReplaceHiddenBuiltins}) {
+    if (step == SpellOutOperations && !manner.spells_out) continue;
     LOOPGUARD_ASSIGN_OR_RETURN(std::unique_ptr<Module> next, step(copy ? *copy : given, options));
     if (next) copy = std::move(next);
   }
   const Module& input = copy ? *copy : given;
-  Survey survey = SurveyModule(input);
+  const auto survey_of = [&](const Module& module) {
+    Survey survey = SurveyModule(module);
+    survey.spells_out = manner.spells_out;
+    return survey;
+  };
+  Survey survey = survey_of(input);
   const absl::StatusOr<Legalized> legal = LegalizeIfNeeded(input, survey, options);
   if (!legal.ok()) return legal.status();
   const Module& module = legal->rewritten ? *legal->rewritten : input;
-  if (legal->rewritten) survey = SurveyModule(module);
+  if (legal->rewritten) survey = survey_of(module);
   const Plan plan(module, std::move(survey));
   const auto write = [&](Style style) {
     style.is_wgpu_wgsl = InfoOf(options.analysis.consumer).has_wgpu_wgsl;
     Names names(module, {});
     absl::StatusOr<std::string> text =
-        ModuleWriter(module, plan, names, style).Write(legal->builtin_structs);
+        ModuleWriter(module, plan, names, style, manner.marks).Write(legal->builtin_structs);
     if (!text.ok() || names.clashes().empty()) return text;
     std::string().swap(*text);
     Names unique(module, names.clashes());
-    return ModuleWriter(module, plan, unique, style).Write(legal->builtin_structs);
+    return ModuleWriter(module, plan, unique, style, manner.marks).Write(legal->builtin_structs);
   };
   absl::StatusOr<std::string> text = write({.limit = allowance.output() / 2});
   if (!absl::IsResourceExhausted(text.status())) return text;
@@ -296,8 +311,8 @@ absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
 }  // namespace wgsl_writer
 
 absl::StatusOr<std::string> WriteWgsl(const Module& module, Allowance allowance,
-                                      const PassOptions& options) {
-  return wgsl_writer::Write(module, allowance, options);
+                                      const PassOptions& options, WgslManner manner) {
+  return wgsl_writer::Write(module, allowance, options, manner);
 }
 
 }  // namespace loopguard

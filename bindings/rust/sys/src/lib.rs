@@ -112,6 +112,7 @@ unsafe extern "C" {
     pub fn loopguard_options_set_open_module(options: *mut loopguard_options, enabled: bool);
     pub fn loopguard_options_set_entry_point(options: *mut loopguard_options, name: *const c_char);
     pub fn loopguard_options_set_report(options: *mut loopguard_options, enabled: bool);
+    pub fn loopguard_options_set_keep_source(options: *mut loopguard_options, enabled: bool);
     pub fn loopguard_options_add_override(
         options: *mut loopguard_options,
         name: *const c_char,
