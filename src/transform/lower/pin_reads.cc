@@ -4,6 +4,7 @@
 // goes to a variable of its own. A read that is used once and at once stays, which keeps a loop's
 // test in its `for`. A subgroup operation or a derivative must also not be printed inside `?:` or
 // `&&`, where only some invocations would take part in it.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -90,9 +91,29 @@ class ReadPinner : public Visitor {
   std::vector<ValueId> pending_;
 };
 
+// SPIRV-Cross declares a counter in the head of its `for` if no branch comes between its first use
+// and the loop, and until then prints its first value in its place. That loses a callee's write, so
+// a branch follows whatever takes the address of a local scalar.
+void KeepLentVariables(Module& module) {
+  Builder b(module);
+  ForEachInst(module, [&](InstId inst) {
+    if (module.op(inst) != Op::kCall && !Has(module.op(inst), kForeign)) return;
+    const Values operands = module.operands(inst);
+    const bool lends = std::any_of(operands.begin(), operands.end(), [&](ValueId value) {
+      const Type& type = module.type_info(value);
+      return type.kind == TypeKind::kPointer && type.space == AddressSpace::kFunction &&
+             IsScalar(type.element);
+    });
+    if (!lends) return;
+    b.After(inst);
+    b.If(b.Bool(true), [] {});
+  });
+}
+
 }  // namespace
 
 absl::Status PinReads(Module& module, Lowering& /*lowering*/) {
+  KeepLentVariables(module);
   ReadPinner pinner(module);
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, pinner);
   return absl::OkStatus();
