@@ -89,6 +89,7 @@ absl::Status CheckLanguages(const Source& source, const Options& options) {
 
 absl::StatusOr<Hardened> HardenSource(const Source& source, Options options) {
   LOOPGUARD_RETURN_IF_ERROR(CheckLanguages(source, options));
+  LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckConsumer(options)));  // It chooses the passes.
   LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckGuard(options.passes.guard, OutputOf(options))));
   if (options.keep_source) LOOPGUARD_RETURN_IF_ERROR(InFile(source, CheckKeepSource(options)));
   Hardened hardened;
