@@ -46,13 +46,13 @@ std::optional<Module> Translate(const Source& source, const ConsumerInfo& consum
   return module;
 }
 
-// Names a consumer whose WGSL has no error at `offset`, if there is one.
+// Names a consumer for which reading gets past `offset`, if there is one.
 std::string Suggestion(const Source& source, const ConsumerInfo& given, uint32_t offset) {
   for (const ConsumerInfo& other : kConsumers) {
     if (!other.has_wgpu_wgsl || given.has_wgpu_wgsl) continue;
     wgsl::Errors errors;
-    if (Translate(source, other, errors) || errors.offset() != offset) {
-      return fmt::format("; {0} allows this, so try --for {0}", other.name);
+    if (Translate(source, other, errors) || errors.offset() > offset) {
+      return fmt::format("; try --for {}, which reads this", other.name);
     }
   }
   return "";

@@ -23,7 +23,7 @@ fn f(x: u32) -> u32 { return subgroupAdd(x); }  // error: try --for wgpu
 // ---
 fn f(x: u64) -> u64 { return x + 1lu; }  // error: try --for wgpu
 // --- The suggestion is made though a later line is wrong for wgpu too.
-var<private> a: u64;  // error: unknown name 'u64'; wgpu allows this
+var<private> a: u64;  // error: unknown name 'u64'; try --for wgpu
 var<private> b: u128;
 // --- A pointer that is not used is no way to its variable.
 var<private> i: u32;
