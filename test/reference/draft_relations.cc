@@ -69,13 +69,21 @@ Draft::Recipe Draft::Mipmapping(TypeId type) {
   const auto is_long = [=, this](const Slot& side) {
     return Comparison(Op::kGreater, Load(side), Near(type, 1));
   };
-  return {
-      [=, this] { return Junction(false, is_long(sides[0]), [=] { return is_long(sides[1]); }); },
-      [=, this] {
-        for (const Slot& side : sides) {
-          Store(side, Apply(Op::kMax, {Halved(Load(side)), Near(type, 1)}));
-        }
-      }};
+  return {[=, this] {
+            if (random_.Percent(35)) {
+              const Op either = random_.Of({Op::kMax, Op::kMax, Op::kMin, Op::kOr});
+              const ValueId both = Apply(either, {Load(sides[0]), Load(sides[1])});
+              if (either == Op::kOr) return Comparison(Op::kNotEqual, both, Near(type, 0));
+              return Comparison(Op::kGreater, both, Near(type, 1));
+            }
+            return Junction(false, is_long(sides[0]), [=] { return is_long(sides[1]); });
+          },
+          [=, this] {
+            for (const Slot& side : sides) {
+              const ValueId half = Halved(Load(side));
+              Store(side, random_.Percent(70) ? Apply(Op::kMax, {half, Near(type, 1)}) : half);
+            }
+          }};
 }
 
 Draft::Recipe Draft::Trailing(TypeId type) {
@@ -123,7 +131,8 @@ Draft::Recipe Draft::Scanning(TypeId type) {
 }
 
 Draft::Recipe Draft::Circling(TypeId type) {
-  const uint32_t style = random_.Below(3);
+  // By remainder, by mask, by a test at the top, or backwards by one at the bottom.
+  const uint32_t style = random_.Below(4);
   const uint64_t slots = style == 1 ? 1U << random_.Below(6) : 1 + random_.Below(40);
   const ValueId any_size = style != 1 && random_.Percent(30) ? Int(type, 1) : ValueId();
   const Maker size = [=, this] { return any_size ? any_size : Near(type, slots); };
@@ -136,6 +145,13 @@ Draft::Recipe Draft::Circling(TypeId type) {
   const Slot slot = NewCounter(type, random_.Percent(70) ? wrap(Int(type, 1)) : Int(type, 1));
   const ValueId step = Number(type, random_.Percent(70) ? 1 : random_.Below(2 * slots));
   return {Test(slot, Op::kNotEqual, [=] { return last; }), [=, this] {
+            if (style == 3) {
+              const ValueId at = Load(slot);
+              return Fork(
+                  Comparison(Op::kEqual, at, Near(type, 0)),
+                  [&] { Store(slot, Near(type, slots - 1)); },
+                  [&] { Store(slot, Apply(Op::kSub, {at, step})); });
+            }
             const ValueId next = Apply(Op::kAdd, {Load(slot), step});
             if (style != 2) return Store(slot, wrap(next));
             const ValueId wraps =

@@ -207,8 +207,33 @@ Alternatives Contexts::WaysToBe(Fact fact) {
   return ways;
 }
 
+// `1 < max(w, h)` and `(w | h) != 0` say of one of the two what they say of the whole.
+std::optional<Cases> Contexts::SplitByOperand(Fact fact, ContextId context) {
+  const Term& test = terms_[fact.term];
+  for (const bool is_left : {true, false}) {
+    const Term& whole = terms_[is_left ? test.a() : test.b()];
+    const bool is_either = test.Is(Op::kLess)
+                               ? whole.Is(is_left == fact.holds ? Op::kMin : Op::kMax) &&
+                                     whole.is_signed == test.is_signed
+                               : test.Is(Op::kEqual) && !fact.holds && whole.Is(Op::kOr) &&
+                                     terms_.constant(test.b()) == 0;
+    if (!is_either || terms_.constant(whole.b()) || !lifter_.IsWellDefined(fact.term)) continue;
+    const auto of = [&](TermId part) {
+      return Fact{terms_.Remake(test, {is_left ? part : test.a(), is_left ? test.b() : part, {}}),
+                  fact.holds};
+    };
+    const Fact first = of(whole.a());
+    const Fact second = of(whole.b());
+    if (States(context, first) || States(context, second)) continue;
+    return Cases{Assume(context, first), Assume(context, second, {first.term, !first.holds})};
+  }
+  return std::nullopt;
+}
+
 std::optional<Cases> Contexts::Split(Fact fact, ContextId context) {
-  if (fact.edge != 0 || terms_[fact.term].Is(Op::kLess)) return std::nullopt;
+  if (fact.edge != 0) return std::nullopt;
+  if (std::optional<Cases> cases = SplitByOperand(fact, context)) return cases;
+  if (terms_[fact.term].Is(Op::kLess)) return std::nullopt;
   const Alternatives ways = WaysToBe(fact);
   if (ways.size() < 2) return std::nullopt;
   for (const Alternative& way : ways) {

@@ -142,6 +142,7 @@ class Contexts {
   Context Gather(ContextId parent, uint32_t first) const;
   void Add(Fact fact, uint32_t first);
   Alternatives WaysToBe(Fact fact);
+  std::optional<Cases> SplitByOperand(Fact fact, ContextId context);
   TermId FindChosen(TermId id, ContextId context);
   bool Contains(ContextId context, Fact fact);
   // ways.cc

@@ -33,10 +33,9 @@ void Facts::FindMentions(TermId id, ContextId context, Range& range, Mentions& m
     for (const auto& [side, other] :
          {std::pair{test.a(), test.b()}, std::pair{test.b(), test.a()}}) {
       if (side != id && terms_[side].a() != id) continue;
-      if (side == id && IsCountedTo(terms_[id], terms_[other])) {
-        if (fact.holds && test.op == Op::kLess) ExcludeEnd(range, test.is_signed, id == test.a());
-        continue;
-      }
+      if (side == id && fact.holds && test.op == Op::kLess)
+        ExcludeEnd(range, test.is_signed, id == test.a());
+      if (side == id && IsCountedTo(terms_[id], terms_[other])) continue;
       Mention::Turn turn = terms_.constant(other) ? Mention::kWithConstant : Mention::kWithTerm;
       if (side != id || (test.op == Op::kEqual && !fact.holds)) turn = Mention::kLast;
       mentions.push_back({fact, side, other, turn});

@@ -105,7 +105,7 @@ std::optional<Stride> Recurrences::StrideOf(TermId id) {
                 a->counter ? a->counter : b->counter};
 }
 
-std::optional<MovingComparison> Recurrences::Match(Fact fact) {
+std::optional<MovingComparison> Recurrences::Match(Fact fact, bool is_mirrored) {
   const Term& test = terms_[fact.term];
   if (!test.Is(Op::kLess) && !test.Is(Op::kEqual)) return std::nullopt;
   std::optional<Stride> a = StrideOf(test.a());
@@ -119,6 +119,7 @@ std::optional<MovingComparison> Recurrences::Match(Fact fact) {
   if (!a->counter) return MovingComparison{comparison, *b, a->first};
   // Equality does not mind if both sides stop moving by the same amount.
   if (test.op != Op::kEqual) return std::nullopt;
+  if (is_mirrored) std::swap(a, b);
   return MovingComparison{
       comparison, {a->first, terms_.Make(Op::kSub, a->step, b->step), a->counter}, b->first};
 }
@@ -239,6 +240,14 @@ TermId Recurrences::StepWithoutWrap(const Comparison& comparison, TermId next) {
       sum.Is(Op::kAdd) && sum.a() == terms_[next].a() ? terms_.constant(sum.b()).value_or(0) : 0;
   const uint64_t size = Wrap(sum.width, comparison.EndsHigh() ? step : 0 - step);
   return std::has_single_bit(size) && size != SignBit(sum.width) ? sum.b() : TermId();
+}
+
+TermId Recurrences::MirroredTestOf(Fact fact) {
+  const Term& test = terms_[fact.term];
+  if (!test.Is(Op::kEqual) || query_.IsInvariant(test.a()) || query_.IsInvariant(test.b()))
+    return {};
+  const std::optional<MovingComparison> moving = Match(fact, /*is_mirrored=*/true);
+  return moving ? StrideTest(*moving) : TermId();
 }
 
 std::optional<EndTest> Recurrences::EndTestOf(Fact fact) {

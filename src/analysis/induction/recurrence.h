@@ -24,6 +24,9 @@ class Recurrences {
   std::optional<Stride> StrideOf(TermId id);
 
   std::optional<EndTest> EndTestOf(Fact fact);
+  // The sides of `==` stand in the order in which they were lifted. If both move, an entry check
+  // may have been written for the other order, and this is its term. Otherwise none.
+  TermId MirroredTestOf(Fact fact);
 
   // The terms that were taken for fixed only because they can be moved.
   std::span<const TermId> to_move() const { return to_move_; }
@@ -43,7 +46,7 @@ class Recurrences {
   TermId AddedByInnerLoop(TermId phi);
 
  private:
-  std::optional<MovingComparison> Match(Fact fact);
+  std::optional<MovingComparison> Match(Fact fact, bool is_mirrored = false);
   TermId Ends(const Comparison& comparison, TermId value, TermId bound);
   TermId Hits(const Stride& stride, TermId target);
   TermId StrideTest(const MovingComparison& moving);

@@ -26,11 +26,8 @@ bool WrapsByRemainder(LoopQuery& query, const Term& next, TermId counter, TermId
     return mask && std::has_single_bit(*mask + 1) && *step % 2 == 1 &&
            engine.facts.Ordered(slot, size, {}, query.back());
   }
-  // A remainder has its dividend's sign.
-  if (next.is_signed &&
-      !(sizes.IsNonNegative() && engine.facts.RangeOf(counter, query.back()).IsNonNegative())) {
-    return false;
-  }
+  // A negative counter leaves a negative remainder, and rises from there into the ring.
+  if (next.is_signed && !sizes.IsNonNegative()) return false;
   const bool visits_all =
       *step == 1 || (sizes.constant() && std::gcd(*step, *sizes.constant()) == 1 &&
                      sizes.high(false) + *step <= Highest(next.width, next.is_signed));
@@ -41,18 +38,23 @@ bool WrapsByRemainder(LoopQuery& query, const Term& next, TermId counter, TermId
          (is_remainder || engine.facts.Ordered(slot, size, Order().Strict(), query.back()));
 }
 
-// Whether `next` is one more than the counter, or else 0 where that has been to `slot` or past it.
-bool WrapsByTest(LoopQuery& query, TermId next, TermId counter, TermId slot) {
+// Whether `next` is one step on from the counter, or else goes back from `slot` or beyond it to
+// `slot` or before it. Then the steps that follow lead there.
+bool WrapsByTest(LoopQuery& query, TermId next, TermId counter, TermId slot, bool rises) {
   Engine& engine = query.engine();
   Terms& terms = engine.terms;
-  const TermId stepped = terms.Make(Op::kAdd, counter, terms.Constant(terms[counter].width, 1));
+  const TermId step = terms.Constant(terms[counter].width, rises ? 1 : UINT64_MAX);
+  const TermId stepped = terms.Make(Op::kAdd, counter, step);
   const Alternatives ways = engine.contexts.AlternativesOf(next);
   return !ways.empty() && std::ranges::all_of(ways, [&](const Alternative& way) {
     const ContextId chosen = engine.contexts.Assume(query.back(), way.choice);
+    const auto precedes = [&](TermId a, TermId b, Order order) {
+      return engine.facts.Ordered(rises ? a : b, rises ? b : a, order, chosen);
+    };
     const TermId input = engine.facts.Resolve(way.input, chosen);
-    return input == stepped || (terms.constant(input) == 0 &&
-                                (engine.facts.Ordered(slot, counter, {}, chosen) ||
-                                 engine.facts.Ordered(slot, stepped, Order().Strict(), chosen)));
+    return input == stepped ||
+           (precedes(input, slot, {}) &&
+            (precedes(slot, counter, {}) || precedes(slot, stepped, Order().Strict())));
   });
 }
 
@@ -79,7 +81,8 @@ std::optional<Proof> ProveRing(LoopQuery& query, Attempt attempt) {
       const TermId next = engine.facts.Resolve(engine.lifter.Next(counter), query.back());
       if (tested != counter && tested != next) continue;
       if (WrapsByRemainder(query, engine.terms[next], counter, slot) ||
-          WrapsByTest(query, next, counter, slot)) {
+          WrapsByTest(query, next, counter, slot, true) ||
+          WrapsByTest(query, next, counter, slot, false)) {
         return Proof{.counters = {{counter, /*rises=*/true}},
                      .find_max_repeats = [&query, counter](const Proof&) {
                        return CountSlots(query, counter);

@@ -98,6 +98,9 @@ std::optional<Proof> ProveByAnyEndTest(LoopQuery& query) {
     const std::optional<EndTest> end = query.EndTestOf(fact);
     if (!end) continue;
     none_fails = engine.contexts.Assume(none_fails, {end->ends, false});
+    if (const TermId same = Recurrences(query).MirroredTestOf(fact)) {
+      none_fails = engine.contexts.Assume(none_fails, {same, false});
+    }
     proof.counters.push_back({end->counter});
     proof.max_repeats = std::max(*proof.max_repeats, AllOnes(engine.terms[end->counter].width));
   }
@@ -122,7 +125,9 @@ std::optional<Proof> ProveStride(LoopQuery& query, Attempt attempt) {
     const Term& test = engine.terms[fact.term];
     if (test.kind != Term::Kind::kOperation) continue;
     const std::optional<EndTest> end = query.EndTestOf(fact);
-    if (end && end->rule == Rule::kStride && engine.facts.Holds(end->ends, query.back())) {
+    const auto holds = [&](TermId ends) { return ends && engine.facts.Holds(ends, query.back()); };
+    if (end && end->rule == Rule::kStride &&
+        (holds(end->ends) || holds(Recurrences(query).MirroredTestOf(fact)))) {
       return ProofOfEndTest(query, test, *end);
     }
     const std::optional<MovingComparison> moving = end ? end->moving : std::nullopt;

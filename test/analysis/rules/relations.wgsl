@@ -17,6 +17,13 @@ fn halving(n: u32, s: i32, size: vec2u) {
   for (var v = size; v.x > 1u || v.y > 1u; v = (v - 1u) / 2u + 1u) { }  // expect: can-hang (0 and 1)
 }
 
+fn either_side_is_long(size: vec2u) {
+  for (var v = size; max(v.x, v.y) > 1u; v /= 2u) { }  // expect: finite
+  for (var v = size; max(v.x, v.y) > 1u; v.x /= 2u) { }  // expect: can-hang
+  for (var v = size; (v.x | v.y) != 0u; v /= 2u) { }  // expect: finite
+  for (var v = size; (v.x | v.y) != 1u; v /= 2u) { }  // expect: can-hang
+}
+
 fn one_follows_another(n: u32, m: u32) {
   var i = 0u;
   for (var left = n; left > 0u; left = n - i) { i++; }  // expect: finite
@@ -86,6 +93,10 @@ fn rings(hash: u32, size: u32) {
   for (var i = size; i != hash % 9u; i = select(i + 1u, 0u, i + 1u >= 9u)) { }  // expect: finite rule=ring
   for (var i = size; i != hash % 9u; i = select(i + 1u, 0u, i + 1u >= 8u)) { }  // expect: can-hang
   for (var i = size; i != hash % 9u; i = select(i + 1u, 1u, i + 1u >= 9u)) { }  // expect: can-hang
+  for (var i = size; i != hash % 9u; i = select(i - 1u, 8u, i == 0u)) { }  // expect: finite rule=ring
+  for (var i = size; i != hash % 9u; i = select(i - 1u, 7u, i == 0u)) { }  // expect: can-hang
+  for (var i = i32(size); i != i32(hash % 9u); i = (i + 2) % 9) { }  // expect: finite rule=ring
+  for (var i = i32(size); i != i32(hash) % 9; i = (i + 2) % 9) { }  // expect: can-hang
 }
 
 fn inner_loops(n: u32, m: u32) {
@@ -109,6 +120,19 @@ fn inner_loops(n: u32, m: u32) {
   i = 0u;
   while i < (n & ~3u) {  // expect: can-hang
     for (var k = 0u; k < 4u; k++) { if any_value > 0u { break; } i++; }  // expect: finite
+  }
+}
+
+fn runs(n: u32) {
+  for (var i = 0u; i < n; ) {  // expect: finite
+    let first = i;
+    while i < n && any_value > 0u { i++; }  // expect: finite
+    if i == first { i++; }
+  }
+  for (var i = 0u; i < n; ) {  // expect: can-hang
+    let first = i;
+    while i < n && any_value > 0u { i++; }  // expect: finite
+    if i != first { i++; }
   }
 }
 
@@ -149,6 +173,19 @@ fn several_tests(s: u32, n: u32, m: u32, go: bool) {
     for (var i = s; i < n && i < m; i += 8u) { }  // expect: finite rule=stride
     for (var i = s; i < n; i += 8u) { }  // expect: conditional
   }
+}
+
+// The entry check of two counters that meet may be written from either's side.
+fn either_side(p: u32, q: u32) {
+  var a = p;
+  var b = q;
+  if ((p - q) & 1u) == 0u { while a != b { a++; b--; } }  // expect: finite rule=stride
+  a = p;
+  b = q;
+  if ((q - p) & 1u) == 0u { while a != b { a++; b--; } }  // expect: finite rule=stride
+  a = p;
+  b = q;
+  if ((q - p) & 1u) == 0u { while a != b { a += 2u; b -= 2u; } }  // expect: conditional
 }
 
 fn cases_that_leave(n: u32) {
