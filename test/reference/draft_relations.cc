@@ -67,7 +67,8 @@ Draft::Recipe Draft::Halving(TypeId type) {
 Draft::Recipe Draft::Mipmapping(TypeId type) {
   const std::vector<Slot> sides = {NewCounter(type, Int(type, 1)), NewCounter(type, Int(type, 1))};
   const auto is_long = [=, this](const Slot& side) {
-    return Comparison(Op::kGreater, Load(side), Near(type, 1));
+    const ValueId length = Load(side);
+    return Comparison(Op::kGreater, length, Near(type, 1));
   };
   return {[=, this] {
             if (random_.Percent(35)) {
@@ -123,7 +124,8 @@ Draft::Recipe Draft::Scanning(TypeId type) {
           },
           [=, this] {
             const Maker less = [&] { return Apply(Op::kSub, {Load(bits), Near(type, 1)}); };
-            Fork(has_bits(), Update(bits, Op::kAnd, less), [&] {
+            const Action clear = Update(bits, Op::kAnd, less);
+            Fork(has_bits(), clear, [&] {
               next_word();
               Store(bits, Int(type, 1));
             });
@@ -154,8 +156,8 @@ Draft::Recipe Draft::Circling(TypeId type) {
             }
             const ValueId next = Apply(Op::kAdd, {Load(slot), step});
             if (style != 2) return Store(slot, wrap(next));
-            const ValueId wraps =
-                Comparison(random_.Of({Op::kEqual, Op::kGreaterEqual}), next, size());
+            const Op op = random_.Of({Op::kEqual, Op::kGreaterEqual});
+            const ValueId wraps = Comparison(op, next, size());
             Fork(wraps, [&] { Store(slot, Near(type, 0)); }, [&] { Store(slot, next); });
           }};
 }
@@ -210,7 +212,8 @@ Draft::Recipe Draft::Iterating() {
   const Maker stop = Operand(type_, [this] { return Int(type_, 1); });
   return {[=, this] {
             const ValueId found = b_.Call(iterator_, {cursor, stop()});
-            return Comparison(random_.Of({Op::kNotEqual, Op::kGreater}), found, Near(type_, 0));
+            const Op op = random_.Of({Op::kNotEqual, Op::kGreater});
+            return Comparison(op, found, Near(type_, 0));
           },
           [] {}};
 }
@@ -218,17 +221,20 @@ Draft::Recipe Draft::Iterating() {
 // A second test beside a stride's: of another bound, of another counter, or of fixed values.
 Draft::Recipe Draft::Bounded(TypeId type) {
   const Slot counter = NewCounter(type, Int(type, 1));
-  const auto bound = [&] { return Operand(type, [=, this] { return Int(type, 1); }); };
-  const Maker first = Test(counter, random_.Of({Op::kLess, Op::kLessEqual}), bound());
+  const auto test = [&](Op op) {
+    return Test(counter, op, Operand(type, [=, this] { return Int(type, 1); }));
+  };
+  const Maker first = test(random_.Of({Op::kLess, Op::kLessEqual}));
   const Action step = Update(counter, Op::kAdd, Stride(type));
   Recipe second = {{}, [] {}};
   switch (random_.Below(4)) {
-    case 0: second.stay = Test(counter, AnyComparison(), bound()); break;
+    case 0: second.stay = test(AnyComparison()); break;
     case 1: second = Counting(type); break;
     case 2: second = Geometric(type); break;
     default: second.stay = [fixed = Condition()] { return fixed; };
   }
-  return {[=, this] { return Junction(random_.Percent(90), first(), second.stay); },
+  const bool both = random_.Percent(90);
+  return {[=, this] { return Junction(both, first(), second.stay); },
           [=] {
             step();
             second.step();
