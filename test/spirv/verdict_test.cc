@@ -177,6 +177,24 @@ TEST(Verdicts, AnUndefinedStepMustOnlyLeave) {
   EXPECT_FALSE(with("%none", "%more"));  // The two branches need not agree.
 }
 
+// glslang's `i < first && i < 10`.
+TEST(Verdicts, AnAndThroughAPhiNeedsADefinedFirstOperand) {
+  const auto with = [](const std::string& first) {
+    return IsFinite(
+        "@global %none = OpUndef %uint / OpBranch %h / %h = OpLabel / "
+        "%i = OpPhi %uint %u0 %entry %next %c / OpLoopMerge %m %c None / OpBranch %t / "
+        "%t = OpLabel / %a = OpULessThan %bool %i " +
+        first +
+        " / OpSelectionMerge %j None / "
+        "OpBranchConditional %a %r %j / %r = OpLabel / %b = OpULessThan %bool %i %u10 / "
+        "OpBranch %j / %j = OpLabel / %more = OpPhi %bool %b %r %a %t / "
+        "OpBranchConditional %more %c %m / %c = OpLabel / %next = OpIAdd %uint %i %u4 / "
+        "OpBranch %h / %m = OpLabel");
+  };
+  EXPECT_TRUE(with("%p0"));
+  EXPECT_FALSE(with("%none"));
+}
+
 TEST(Verdicts, RelaxedPrecisionIsExactWithin16Bits) {
   const auto up_to = [](const std::string& bound, const std::string& relaxed) {
     return IsFinite(

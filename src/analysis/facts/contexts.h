@@ -76,6 +76,9 @@ class Contexts {
   Alternatives AlternativesOf(TermId id);
   // The input that the context says such a term takes, or none.
   TermId Chosen(TermId id, ContextId context);
+  // `context`, with the `b` of each `if a { b } else { a }` that it adds to `since` and has found
+  // true.
+  ContextId WithSecondOperands(ContextId context, ContextId since);
   // The ways in which a fact about such a term can be so, unless the context has settled on one.
   std::optional<Cases> Split(Fact fact, ContextId context);
 

@@ -51,6 +51,24 @@ TermId Contexts::SoleLiveInput(TermId merge, ContextId context) {
   return live;
 }
 
+ContextId Contexts::WithSecondOperands(ContextId context, ContextId since) {
+  ContextId more = context;
+  AnyFact(context, since, [&](Fact fact) {
+    if (fact.edge != 0 || terms_[fact.term].kind != Term::Kind::kMerge) return false;
+    const Alternatives ways = WaysToBe(fact);
+    for (size_t n = 0; ways.size() == 2 && n < 2; ++n) {
+      const TermId clash = Contains(context, {ways[n].input, fact.holds})
+                               ? Clash(context, ways[n].choice)
+                               : TermId();
+      if (clash && lifter_.IsWellDefined(clash)) {
+        more = Assume(more, ways[1 - n].choice, {ways[1 - n].input, fact.holds});
+      }
+    }
+    return false;
+  });
+  return more;
+}
+
 // If all of `sources` are well defined, so is the term wherever the context holds.
 void Contexts::FindSources(TermId id, ContextId context, int& fuel, std::vector<TermId>& sources) {
   const Term& term = terms_[id];

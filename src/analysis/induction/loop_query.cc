@@ -26,7 +26,7 @@ Fact LoopQuery::FactOf(TestId test) const {
 
 ContextId LoopQuery::back() {
   if (!back_) {
-    back_ = Contexts::At(loop_.back_edge.tests);
+    back_ = engine_.contexts.WithSecondOperands(Contexts::At(loop_.back_edge.tests), entry());
     // The loop's first tests must not drop out of sight behind many early exits.
     for (size_t n = 0; tests_.size() > kNearTests && n < kNearTests / 4; ++n) {
       back_ = engine_.contexts.Assume(*back_, FactOf(tests_[n]));
