@@ -47,8 +47,7 @@ fn build() -> Result<()> {
         .build();
 
     let mut said = HashSet::new();
-    for fragment in link_fragments(&folder)? {
-        let Some(item) = LinkItem::parse(&fragment) else { continue };
+    for item in link_fragments(&folder)?.iter().flat_map(|each| LinkItem::all_in(each)) {
         let search = item.folder.map(|at| format!("search=native={}", folder.join(at).display()));
         for line in search.into_iter().chain([format!("lib={}={}", item.kind, item.name)]) {
             if said.insert(line.clone()) {

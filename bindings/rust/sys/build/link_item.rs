@@ -11,8 +11,14 @@ pub struct LinkItem<'a> {
 }
 
 impl<'a> LinkItem<'a> {
+    /// The libraries that a fragment names. Those of Windows itself all come in one.
+    pub fn all_in(fragment: &'a str) -> Vec<Self> {
+        let is_one = fragment.starts_with('"') || fragment.starts_with("-framework");
+        fragment.split(|each| each == ' ' && !is_one).filter_map(Self::parse).collect()
+    }
+
     /// Gives nothing for a flag that names no library.
-    pub fn parse(fragment: &'a str) -> Option<Self> {
+    fn parse(fragment: &'a str) -> Option<Self> {
         let fragment = fragment.trim_matches('"');
         let system = |kind, name| Some(Self { kind, name, folder: None });
         if let Some(name) = fragment.strip_prefix("-l") {

@@ -22,13 +22,21 @@ fn libraries() {
         ("-framework CoreFoundation", "framework", "CoreFoundation", None),
         ("-Wl,-framework,CoreFoundation", "framework", "CoreFoundation", None),
     ] {
-        assert_eq!(LinkItem::parse(fragment), Some(LinkItem { kind, name, folder }));
+        assert_eq!(LinkItem::all_in(fragment), [LinkItem { kind, name, folder }]);
     }
 }
 
 #[test]
 fn other_flags() {
     for fragment in ["-pthread", "-Wl,--as-needed", "-Wl,-rpath,/opt/lib.d/libs.x"] {
-        assert_eq!(LinkItem::parse(fragment), None);
+        assert_eq!(LinkItem::all_in(fragment), []);
+    }
+}
+
+#[test]
+fn several_in_one_fragment() {
+    for fragment in ["-lkernel32 -luser32", "kernel32.lib user32.lib"] {
+        let names: Vec<_> = LinkItem::all_in(fragment).iter().map(|each| each.name).collect();
+        assert_eq!(names, ["kernel32", "user32"]);
     }
 }
