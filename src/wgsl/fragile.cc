@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "absl/container/flat_hash_set.h"
 #include "loopguard/ir/walker.h"
 #include "src/wgsl/early_operands.h"
 
@@ -77,6 +78,38 @@ std::optional<Remedy> RemedyFor(const Module& module, InstId inst) {
     case Op::kFirstLeadingBit: return unless(type.is_signed, Remedy::kCountZeros);
     default: return {};
   }
+}
+
+// Whether the `break if` that ends a continuing block depends on a read there that a write follows.
+bool ReadsBeforeWrite(const Module& module, InstId break_if) {
+  absl::flat_hash_set<uint32_t> needed = {module.operands(break_if)[0].index};
+  bool write_follows = false;
+  bool is_fragile = false;
+  const auto visit = [&](InstId inst, bool is_needed) {
+    const Op op = module.op(inst);
+    if (!is_needed || op == Op::kVar || Has(op, kWrites)) return;  // Each of these runs once.
+    is_fragile |= write_follows && Has(op, kReads);
+    for (const ValueId operand : module.operands(inst)) needed.insert(operand.index);
+  };
+  for (InstId inst = module[break_if].prev; inst && !is_fragile; inst = module[inst].prev) {
+    const Op op = module.op(inst);
+    if (!Has(op, kControl)) {
+      visit(inst, needed.contains(inst.index));
+      write_follows |= Has(op, kWrites);
+    } else if (module.results(inst).empty()) {
+      write_follows = true;
+    } else {  // An `&&` or an `||`.
+      const bool is_needed = needed.contains(module.results(inst)[0].index);
+      visit(inst, is_needed);
+      for (const BlockId block : module.blocks(inst)) {
+        ForEachInst(module, block, [&](InstId inner) {
+          write_follows |= Has(module.op(inner), kWrites);
+          visit(inner, is_needed);
+        });
+      }
+    }
+  }
+  return is_fragile;
 }
 
 }  // namespace
@@ -173,8 +206,12 @@ std::vector<LateUse> FindLateUses(const Module& module, std::span<const InstId> 
   } finder{{}, module, IdMap<BlockId, Progress>(module.block_bound()), {}};
   for (const InstId control : controls) {
     const std::optional<LoopView> loop = As<LoopView>(module, control);
-    if (loop && finder.progress[loop->body()] == Progress::kBefore) {
+    if (!loop) continue;
+    if (finder.progress[loop->body()] == Progress::kBefore)
       Walk(module, loop->continuing(), finder);
+    const InstId last = module[loop->continuing()].last;
+    if (module.op(last) == Op::kBreakIf && ReadsBeforeWrite(module, last)) {
+      finder.uses.push_back({last, 0});
     }
   }
   return std::move(finder.uses);

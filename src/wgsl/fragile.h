@@ -35,7 +35,9 @@ class EvaluationOrder {
 };
 
 // An operand in a continuing block that the loop's body has computed. naga computes it again there,
-// from what the variables hold by then. It has to be handed over in a variable.
+// from what the variables hold by then. It has to be handed over in a variable. So has the
+// condition of a `break if` that reads memory before a write: naga's MSL computes all of it again
+// at the end.
 struct LateUse {
   InstId user;
   uint32_t operand;

@@ -135,7 +135,14 @@ absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
 void HandOverLateUses(Module& module, std::span<const LateUse> uses) {
   Courier courier(module);
   for (const auto& [user, operand] : uses) {
-    module.SetOperand(user, operand, courier.Deliver(module.operands(user)[operand]));
+    const ValueId value = module.operands(user)[operand];
+    if (module.op(user) == Op::kBreakIf && module.DefiningBlock(value) == module[user].block) {
+      Builder b(module);
+      b.Before(user);
+      module.SetOperand(user, operand, b.Load(b.Var("leaves", value)));
+    } else {
+      module.SetOperand(user, operand, courier.Deliver(value));
+    }
   }
 }
 

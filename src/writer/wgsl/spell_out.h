@@ -15,7 +15,7 @@ namespace loopguard::wgsl_writer {
 absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
                                                            const PassOptions& options);
 
-// Has each of these uses load its value from a variable, which the loop's body stores it to.
+// Has each of these uses load its value from a variable.
 void HandOverLateUses(Module& module, std::span<const LateUse> uses);
 
 }  // namespace loopguard::wgsl_writer
