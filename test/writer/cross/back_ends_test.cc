@@ -291,6 +291,16 @@ TEST(SpirvInput, MustBeValid) {
   }
 }
 
+TEST(SpirvInput, MayDeclareWhatIsNewerThanTheValidator) {
+  std::string binary = Outcome(HardenTo(Language::kSpirv, Compute("", "o[0] = 1;")));
+  const uint32_t local_size = 6U << SpvWordCountShift | SpvOpExecutionMode;
+  const size_t at = binary.find(std::string_view(reinterpret_cast<const char*>(&local_size), 4));
+  uint32_t reconverges[] = {3U << SpvWordCountShift | SpvOpExecutionMode, 0, 6023};
+  binary.copy(reinterpret_cast<char*>(&reconverges[1]), 4, at + 4);  // The entry point.
+  binary.insert(at, reinterpret_cast<const char*>(reconverges), sizeof(reconverges));
+  EXPECT_HAS(Outcome(HardenTo(Language::kMsl, binary, {}, Language::kSpirv)), "kernel void");
+}
+
 // Without the passes that come before it, the check has to find what each of them removes.
 TEST(Subset, TheCheckNamesWhatIsOutside) {
   using enum spirv::SpirvConsumer;
