@@ -91,11 +91,13 @@ std::string_view RuleName(Rule rule);
 struct Ranking {
   struct Entry {
     Counter counter;
-    bool rises = false;  // For kMonotone and kFloat, and for kStride with a constant step.
+    bool rises = false;     // For kMonotone and kFloat, and for kStride with a constant step.
+    bool may_wrap = false;  // For kMonotone: what falls is its distance from a bound.
   };
 
   Rule rule = Rule::kNeverRepeats;
   std::vector<Entry> counters = {};  // Most significant first.
+  bool skips_first_trip = false;     // For kMonotone: they need move only from the second trip on.
 };
 
 // What stood in the way of a proof.
@@ -148,6 +150,8 @@ struct Conditional {
   Ranking ranking;
   EntryExpression test;  // True exactly when the loop ends.
   Hint hint = {};
+  // If it ends: how often it may come to the back edge, unless that needs more than 32 bits.
+  std::optional<uint64_t> max_repeats = {};
 };
 struct Unknown {
   Obstacle obstacle = Obstacle::kNoCounter;

@@ -8,14 +8,16 @@
 //   reason    says why such a loop ends.
 //   sentence  is for the shader's author. {counter} and {second} stand for the proof's first two
 //             counters, {moves} for "rises" or "falls", and {each_moves} for "i rises or j falls".
+//             {trip} is "trip", or "trip but the first".
 
 LOOPGUARD_RULE(
     Float, 5, "float",
     "each step is too large for rounding to undo, and only so many floats lie before the bound",
     "{counter} {moves} by more than rounding can undo")
 LOOPGUARD_RULE(Monotone, 1, "monotone",
-               "each trip moves a counter one way without wrapping, and moves none before it back",
-               "{each_moves} on every trip, without wrapping")
+               "each trip moves a counter, or its distance from a bound, one way without wrapping, "
+               "and moves none before it back",
+               "{each_moves} on every {trip}, without wrapping")
 LOOPGUARD_RULE(Borrow, 6, "borrow",
                "two words fall by one as a single number, and no trip goes on from zero",
                "{counter} and {second} count down to zero as one number")

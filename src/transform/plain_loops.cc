@@ -10,7 +10,11 @@ bool IsOverrideExpression(const Module& module, ValueId value) {
          (module[value].flags & kOverrideExpression) != 0;
 }
 
+// Tint looks once the overrides have their values, and most keep their defaults.
 bool IsOne(const Module& module, ValueId value) {
+  if (module.op(value) == Op::kOverride && !module.operands(value).empty()) {
+    value = module.operands(value)[0];
+  }
   return module.IsConstant(value) && module.bits(value) == 1;
 }
 
@@ -27,7 +31,10 @@ BlockId BareExitOf(const Module& module, const IfView& branch) {
 PlainLoops::PlainLoops(const Module& module) : module_(module), uses_(module.inst_bound()) {
   ForEachInst(module, [&](InstId inst) {
     if (module.op(inst) == Op::kLoad) return;
-    for (const ValueId operand : module.operands(inst)) ++uses_[operand];
+    for (const ValueId operand : module.operands(inst)) {
+      // Tint makes nothing of `_ = &i`.
+      if (module.op(inst) != Op::kPhony || module.op(operand) != Op::kVar) ++uses_[operand];
+    }
   });
 }
 

@@ -94,25 +94,6 @@ bool PlanCount(const Module& module, const LoopAnalysis& analysis, const LoopInf
   return true;
 }
 
-// Whether one comparison of integers alone decides when the loop ends.
-bool HasOneComparison(const Module& module, const LoopInfo& info) {
-  if (!info.exit_test) return false;
-  ValueId condition = info.exit_test->condition;
-  while (module.op(condition) == Op::kNot || module.op(condition) == Op::kLet) {
-    condition = UnaryView(module, condition).operand();
-  }
-  return IsComparison(module.op(condition)) &&
-         module.type_info(BinaryView(module, condition).lhs()).kind == TypeKind::kInt;
-}
-
-// A comparison that is to fail does so before its counter comes to a value for the second time. If
-// the loop has several, its ranking speaks of only one.
-uint64_t MostRepeats(const Module& module, const LoopInfo& info, const Ranking& ranking) {
-  if (!HasOneComparison(module, info)) return HighestOf(32);
-  const uint32_t width = WidthOf(module, ranking);
-  return ranking.rule == Rule::kOrbit ? width : HighestOf(width);
-}
-
 // Fills in `plan`, and returns true, if a bound on the loop's trips is known that a cap can hold.
 bool PlanCap(const Module& module, const LoopInfo& info, const OpeningTests& tests,
              Respelling& plan) {
@@ -121,8 +102,8 @@ bool PlanCap(const Module& module, const LoopInfo& info, const OpeningTests& tes
       conditional ? conditional->ranking : std::get<Finite>(info.verdict).ranking;
   const uint32_t width = WidthOf(module, ranking);
   const size_t breaks = module.op(module[info.loop.continuing()].last) == Op::kBreakIf ? 1 : 0;
-  const std::optional<uint64_t> trips =
-      conditional ? MostRepeats(module, info, ranking) + breaks : info.max_trip_count();
+  std::optional<uint64_t> trips = info.max_trip_count();
+  if (conditional && conditional->max_repeats) trips = *conditional->max_repeats + breaks;
   if (!trips || *trips == UINT64_MAX || width > 32) return false;
   // After its last trip the body may be entered again. That can be cut only if it has no effect.
   const bool ends_quietly = tests.count + breaks == info.exits.size() && !info.may_return;

@@ -216,3 +216,33 @@ fn merge(m: u32, n: u32) -> u32 {
 //>   }
 //>   return i;
 //> }
+// --- two tests in one comparison: `d` comes to 0 within 32 trips, but `i` may be what ends it
+fn hidden_second_test(m: u32, n: u32) -> u32 {
+  var d = 1u;
+  var i = 0u;
+  while u32(d < m && i <= n) != 0u { d *= 2u; i++; }
+  return i;
+}
+
+//> fn hidden_second_test(m: u32, n: u32) -> u32 {
+//>   var d = 1u;
+//>   var i = 0u;
+//>   for (var left = select(0u, 4294967295u, (m <= 2147483648u) | (n < 4294967295u)); left > 0u; left--) {
+//>     if !(u32(d < m && i <= n) != 0u) {
+//>       break;
+//>     }
+//>     d *= 2u;
+//>     i++;
+//>   }
+//>   return i;
+//> }
+
+// --- Dawn proves these too
+override one = 1u;
+var<private> sum: u32;
+fn plain() {
+  for (var i = 0u; i < 8u; i += one) { sum += i; }
+  for (var i = 0u; i < 8u; i++) { _ = &i; }
+}
+
+//> unchanged

@@ -90,7 +90,8 @@ class LoopDumper {
       for (const Proof::Entry& entry : finding.proof->counters) counters.push_back(entry.phi);
       Line("  proof: {}, of {}: {}", row.name, Names(counters), row.reason);
     } else if (finding.IsConditional()) {
-      Line("  proof: none, but it ends exactly if {}", Name(finding.check->end.ends));
+      Line("  proof: none, but it ends exactly if {}{}", Name(finding.check->end.ends),
+           finding.check->stays.size() > 1 ? ", or if another of its tests is bound to fail" : "");
     } else {
       Line("  proof: none{}", finding.is_cut_short ? ", within its budget" : "");
     }

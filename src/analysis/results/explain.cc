@@ -187,11 +187,16 @@ std::string Why(const Quoter& quoter, const Ranking& ranking) {
   };
   std::vector<std::string> each;
   each.reserve(counters.size());
-  for (size_t n = 0; n < counters.size(); ++n) each.push_back(absl::StrCat(name(n), " ", moves(n)));
+  for (size_t n = 0; n < counters.size(); ++n) {
+    each.push_back(counters[n].may_wrap
+                       ? absl::StrCat("the distance from ", name(n), " to its bound falls")
+                       : absl::StrCat(name(n), " ", moves(n)));
+  }
   return absl::StrReplaceAll(std::string(analysis::RowOf(ranking.rule).sentence),
                              {{"{counter}", name(0)},
                               {"{second}", name(1)},
                               {"{moves}", moves(0)},
+                              {"{trip}", ranking.skips_first_trip ? "trip but the first" : "trip"},
                               {"{each_moves}", absl::StrJoin(each, " or ")}});
 }
 
@@ -231,7 +236,7 @@ std::string Advice(const Quoter& quoter, const Hint& hint, const std::string& co
 }
 
 std::string Why(const Quoter& quoter, const Conditional& conditional) {
-  const auto& [ranking, test, hint] = conditional;
+  const auto& [ranking, test, hint, max_repeats] = conditional;
   if (test.constant()) {
     return fmt::format("ends if {} is evaluated only once; put it in a let before the loop",
                        quoter.Inputs(test));

@@ -12,9 +12,10 @@ namespace {
 using Kind = Term::Kind;
 
 Ranking RankingOf(const Engine& engine, const Proof& proof) {
-  Ranking ranking = {*proof.rule};
+  Ranking ranking = {.rule = *proof.rule, .skips_first_trip = static_cast<bool>(proof.later)};
   for (const Proof::Entry& entry : proof.counters) {
-    ranking.counters.push_back({CounterOf(engine, engine.terms[entry.phi]), entry.rises});
+    ranking.counters.push_back({CounterOf(engine, engine.terms[entry.phi]), entry.rises,
+                                static_cast<bool>(entry.distance)});
   }
   return ranking;
 }
@@ -110,11 +111,26 @@ Finite JudgeByProof(LoopQuery& query, const Proof& proof, bool counts_trips) {
   return finite;
 }
 
+// A comparison that is to fail does so before its counter comes to a value for the second time.
+// With several, any one may be the first to fail.
+std::optional<uint64_t> MostRepeats(const Engine& engine, const EntryCheck& check) {
+  uint32_t width = engine.terms[check.end.counter].width;
+  if (check.stays.size() == 1 && check.end.rule == Rule::kOrbit) return width;
+  for (const Fact fact : check.stays) {
+    const Term& test = engine.terms[fact.term];
+    if (test.a()) width = std::max<uint32_t>(width, engine.terms[test.a()].width);
+  }
+  return width <= 32 ? std::optional(AllOnes(width)) : std::nullopt;
+}
+
 Verdict JudgeByCheck(LoopQuery& query, EntryCheck check, Hint hint) {
   const Engine& engine = query.engine();
   const Counter counter = CounterOf(engine, engine.terms[check.end.counter]);
   if (check.CanHold()) {
-    return Conditional{{check.end.rule, {{counter}}}, std::move(*check.test), std::move(hint)};
+    return Conditional{{check.end.rule, {{counter}}},
+                       std::move(*check.test),
+                       std::move(hint),
+                       MostRepeats(engine, check)};
   }
   const InstId branch = engine.outline[query.SoleTest()].branch;
   return Unknown{Obstacle::kNeverEnds, branch, counter, std::move(hint)};
