@@ -34,7 +34,7 @@ struct Options {
   WriteOptions writer = {};
   bool report = true;  // Whether Harden reports on the loops. It is faster if not.
   // Whether Harden edits the WGSL that it reads, in place of printing it again. For text that you
-  // trust: see docs/wgsl-output.md.
+  // trust: see docs/keep-source.md.
   bool keep_source = false;
 };
 

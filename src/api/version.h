@@ -1,4 +1,4 @@
 #pragma once
 
 // CMakeLists.txt reads the project's version from here.
-#define LOOPGUARD_VERSION "0.1.0"
+#define LOOPGUARD_VERSION "0.2.0"

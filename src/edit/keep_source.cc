@@ -25,7 +25,7 @@ std::string WithoutLineDirectives(std::string_view text) {
 }
 
 // An edit holds several printings and readings at once, so it has less room than Allowance gives a
-// writer. docs/embedding.md#limits states these.
+// writer. docs/limits.md states these.
 size_t MostPrinted(size_t input) { return (size_t{2} << 20) + (3 * input); }
 size_t MostFootprint(size_t input) { return (size_t{10} << 20) + (6 * input); }
 

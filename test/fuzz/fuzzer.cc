@@ -1,7 +1,7 @@
 // A libFuzzer target: the reader of LOOPGUARD_FUZZED_LANGUAGE, then the passes and every writer.
 // Besides what the sanitisers see, it is a finding if a pass breaks the IR, if our own reader
 // refuses what we wrote, if that is not hardened when it is read again and run, or if a step takes
-// more memory than docs/embedding.md#limits allows.
+// more memory than docs/limits.md allows.
 
 #include <sanitizer/allocator_interface.h>
 

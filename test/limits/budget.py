@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the command on each shader of products.py, against the budget of docs/embedding.md#limits.
+"""Runs the command on each shader of products.py, against the budget of docs/limits.md.
 
 Each run must give its answer, or the refusal that is listed for it, within the budget of memory.
 With --time it prints what each run took, and must keep to the budget of time as well.

@@ -1,6 +1,6 @@
 // What an input of some size may grow to. Many steps make the product of two things that the input
 // controls, such as a struct's members and its copies. These bounds stop them all.
-// docs/embedding.md#limits states the figures, and the time and memory that they keep to.
+// docs/limits.md states the figures, and the time and memory that they keep to.
 #pragma once
 
 #include <algorithm>
