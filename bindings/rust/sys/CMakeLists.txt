@@ -15,6 +15,10 @@ set(ABSL_PROPAGATE_CXX_STD ON)
 set(FMT_INSTALL OFF)
 set(FMT_MODULE OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(MSVC)
+  # The crate `cmake` replaces CMake's own flags there, with ones that lack these.
+  add_compile_options(/O2 /EHsc /DNDEBUG)
+endif()
 
 # A macro, since imported targets and a package's variables belong to the scope that finds them.
 macro(find_or_fetch package repository commit)

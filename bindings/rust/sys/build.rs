@@ -31,6 +31,7 @@ fn build() -> Result<()> {
     for part in ["CMakeLists.txt", "cmake", "include", "src"] {
         println!("cargo::rerun-if-changed={}", root.join(part).display());
     }
+    println!("cargo::rerun-if-env-changed=CMAKE_PREFIX_PATH");
     println!("cargo::metadata=include={}", root.join("include").display());
 
     require_cmake()?;
