@@ -99,3 +99,20 @@ fn f() {
   while rayQueryProceed(&query) {}  // expect: unknown
   for (var i = 0u; i < 8u && rayQueryProceed(&query); i++) {}  // expect: finite max=8
 }
+
+// --- buffers in arrays, volatile buffers, and searches in 64 bits
+struct Part { items: array<u32> }
+@group(0) @binding(0) var<storage> parts: binding_array<Part, 2>;
+@group(0) @binding(1) var<storage> steady: u32;
+@group(0) @binding(2) @volatile var<storage> changing: u32;
+fn lengths(k: u32) {
+  for (var i = 0u; k < 2u && i <= arrayLength(&parts[k].items); i++) {}  // expect: unknown (the index may not leave its guard)
+}
+fn reads() {
+  for (var i = 0u; i != steady; i++) {}  // expect: finite
+  for (var i = 0u; i != changing; i++) {}  // expect: unknown
+}
+fn searches(a: u32) {
+  for (var v = a; firstTrailingBit(v) != 0xffffffffu; v >>= 1u) {}  // expect: finite
+  for (var v = u64(a); firstTrailingBit(v) != 0xfffffffffffffffflu; v >>= 1u) {}  // expect: unknown
+}

@@ -58,7 +58,7 @@ struct Guarantees {
   // So have `x / 0i`, `MIN / -1` and `-7 % 2`.
   bool total_signed_division = false;
   // Integers of 16 and 64 bits wrap as those of 32 do. Otherwise a signed overflow of 64 bits gives
-  // any value, and what is computed in 16 bits may keep more.
+  // any value, what is computed in 16 bits may keep more, and a search for a bit may see only 32.
   bool all_widths_wrap = false;
   // `u32(-1.0)` is 0.
   bool conversions_saturate = false;

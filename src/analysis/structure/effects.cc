@@ -173,6 +173,10 @@ Storage Effects::StorageOf(ValueId pointer) const {
     case AddressSpace::kHandle:
     case AddressSpace::kIn: return Storage::kReadOnly;
     case AddressSpace::kStorage:
+      // An attribute that we do not know, such as wgpu's `@volatile`, may say that it changes.
+      if (module_.op(root) == Op::kVar && !module_.attributes(root).unknown.empty()) {
+        return Storage::kShared;
+      }
       return type.access == Access::kRead && guarantees_.read_only_buffers_are_fixed
                  ? Storage::kReadOnly
                  : Storage::kShared;

@@ -56,6 +56,11 @@ Motion::Limits Motion::OfOperation(InstId inst) const {
       LocateInValue(module, AccessView(module, inst)).precision == Precision::kStray) {
     return {guarantees_.indexing_is_harmless ? 0 : here, here};
   }
+  // The length of `buffers[k].data` is read through the descriptor at `k`.
+  if (op == Op::kArrayLength && !guarantees_.indexing_is_harmless &&
+      Locate(outline_, UnaryView(module, inst).operand()).precision == Precision::kStray) {
+    return {here, here};
+  }
   // An undefined result may be a new one each time, and a division may even trap.
   const uint8_t hazards = HazardsOf(module, guarantees_, inst);
   return {(hazards & kBadDivisor) != 0 ? here : 0,

@@ -16,8 +16,16 @@ bool IsInteger(const Module& module, ValueId value) {
   return IsScalarOrVector(type) && module.types()[ScalarOf(type)].kind == TypeKind::kInt;
 }
 
-bool IsShort(const Module& module, ValueId value) {
-  return IsInteger(module, value) && module.type_info(value).bits < 32;
+// Whether a consumer that is sure only of 32 bits may compute `inst` in those instead.
+bool MayChangeWidth(const Module& module, InstId inst) {
+  const auto is_short = [&](ValueId value) {
+    return IsInteger(module, value) && module.type_info(value).bits < 32;
+  };
+  const Op op = module.op(inst);
+  const bool scans_bits = op == Op::kFirstLeadingBit || op == Op::kFirstTrailingBit ||
+                          op == Op::kCountLeadingZeros || op == Op::kCountTrailingZeros;
+  return is_short(inst) || is_short(module.operands(inst)[0]) ||
+         (scans_bits && module.type_info(inst).bits != 32);
 }
 
 // A comparison in terms of `eq` and `lt`.
@@ -164,7 +172,7 @@ Lifter::Lifted Lifter::LaneWise(InstId inst, uint32_t offset) {
   if (!has_lanes(inst) || !std::all_of(operands.begin(), operands.end(), has_lanes)) {
     return Opaque(inst, offset);
   }
-  if (!guarantees_.all_widths_wrap && (IsShort(module_, inst) || IsShort(module_, operands[0]))) {
+  if (!guarantees_.all_widths_wrap && MayChangeWidth(module_, inst)) {
     return Opaque(inst, offset);
   }
   Term term = Leaf(Term::Kind::kPartial, inst, offset, outline_.position(inst));
