@@ -121,6 +121,26 @@ void Flag(Module& module, InstId inst) {
   }
 }
 
+void Unflag(Module& module, InstId inst) {
+  if ((module[inst].flags & kOverrideExpression) != 0 && !IsAllEarly(module, inst)) {
+    module.SetFlags(inst, 0);
+  }
+}
+
+// Visits the functions' instructions, each after its blocks, if any can be an override expression.
+void AfterOperands(Module& module, void (*visit)(Module&, InstId)) {
+  struct Order : Visitor {
+    void Visit(InstId inst) {
+      if (!Has(module.op(inst), kControl)) visit(module, inst);
+    }
+    void LeaveControl(InstId control) { visit(module, control); }
+    Module& module;
+    void (*visit)(Module&, InstId);
+  } order{{}, module, visit};
+  if (!HasOverrides(module)) return;
+  for (const FunctionId function : module.functions()) Walk(module, module[function].body, order);
+}
+
 }  // namespace
 
 bool MustDelay(const Module& module, InstId inst, uint32_t operand) {
@@ -143,20 +163,15 @@ bool MustDelay(const Module& module, InstId inst, uint32_t operand) {
   return !checks_override || (record.flags & (kOverrideExpression | kCheckedEarly)) == 0;
 }
 
-void FlagOverrideExpressions(Module& module) {
-  struct Flagger : Visitor {
-    void Visit(InstId inst) {
-      if (!Has(module.op(inst), kControl)) Flag(module, inst);
-    }
-    void LeaveControl(InstId control) { Flag(module, control); }
-    Module& module;
-  } flagger{{}, module};
-  bool has_overrides = false;
+bool HasOverrides(const Module& module) {
   for (const InstId inst : InstsOf(module, Module::root())) {
-    has_overrides |= module.op(inst) == Op::kOverride;
+    if (module.op(inst) == Op::kOverride) return true;
   }
-  if (!has_overrides) return;
-  for (const FunctionId function : module.functions()) Walk(module, module[function].body, flagger);
+  return false;
 }
+
+void FlagOverrideExpressions(Module& module) { AfterOperands(module, Flag); }
+
+void UnflagLateExpressions(Module& module) { AfterOperands(module, Unflag); }
 
 }  // namespace loopguard

@@ -48,7 +48,11 @@ constexpr bool ChecksEarly(Op op) {
 // Whether an early operand of an instruction in a function has to go through a `let` in WGSL.
 bool MustDelay(const Module& module, InstId inst, uint32_t operand);
 
+bool HasOverrides(const Module& module);
+
 // Sets the flags that keep the functions of a module that was just read from WGSL as they were.
 void FlagOverrideExpressions(Module& module);
+// Clears the flag of each override expression that has been given a run-time operand.
+void UnflagLateExpressions(Module& module);
 
 }  // namespace loopguard

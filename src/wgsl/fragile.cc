@@ -1,5 +1,6 @@
 #include "src/wgsl/fragile.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
@@ -76,9 +77,48 @@ std::optional<Remedy> RemedyFor(const Module& module, InstId inst) {
     case Op::kClamp: return unless(AreInOrder(module, operands[1], operands[2]), Remedy::kMinOfMax);
     case Op::kAbs: return unless(type.is_signed, Remedy::kOperand);
     case Op::kFirstLeadingBit: return unless(type.is_signed, Remedy::kCountZeros);
+    case Op::kConvert: {
+      const Type& from = module.types()[ScalarOf(module.type_of(operands[0]))];
+      return unless(
+          from.kind != TypeKind::kInt || from.bits >= type.bits || from.is_signed == type.is_signed,
+          Remedy::kWidenFirst);
+    }
     default: return {};
   }
 }
+
+// Follows what naga folds once it has the overrides' values, which is all that is made of constants
+// and overrides, through `let`s too.
+class Folding {
+ public:
+  explicit Folding(const Module& module) : module_(module), folds_(module.inst_bound()) {}
+
+  // Whether it folds `inst` to one of the values that it chooses from. Ask in program order.
+  bool IsFoldedChoice(InstId inst) {
+    const Op op = module_.op(inst);
+    if (op != Op::kLet && op != Op::kIf && op != Op::kAccess && !Has(op, kConst)) return false;
+    const Values all = module_.operands(inst);
+    const Values operands = op == Op::kAccess ? all.first(std::min<size_t>(all.size(), 2)) : all;
+    if (!std::all_of(operands.begin(), operands.end(), [&](ValueId v) { return Folds(v); })) {
+      return false;
+    }
+    // No read can stand among the operands of an override expression. But a part of a zero array
+    // becomes the `vec3f()` that naga takes for one lane.
+    const bool picks = op == Op::kSelect || op == Op::kAll || op == Op::kAny;
+    if (op == Op::kAccess || (picks && !IsEarly(module_, inst))) return true;
+    folds_[inst] = 1;
+    return false;
+  }
+
+ private:
+  bool Folds(ValueId value) const {
+    const InstId inst = module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value;
+    return folds_[inst] != 0 || IsEarly(module_, value);
+  }
+
+  const Module& module_;
+  IdMap<InstId, uint8_t> folds_;
+};
 
 // Whether the `break if` that ends a continuing block depends on a read there that a write follows.
 bool ReadsBeforeWrite(const Module& module, InstId break_if) {
@@ -217,13 +257,26 @@ std::vector<LateUse> FindLateUses(const Module& module, std::span<const InstId> 
   return std::move(finder.uses);
 }
 
+bool IsFragileEndOfCase(const Module& module, InstId exit) {
+  // What follows the `discard` may be nothing to naga, as `_ = x` is.
+  for (InstId inst = exit; inst; inst = module[inst].prev) {
+    if (module.op(inst) == Op::kDiscard) return true;
+  }
+  return false;
+}
+
 std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   std::vector<FragileOperation> found;
   bool has_loop = false;
+  std::optional<Folding> folding;
+  if (HasOverrides(module)) folding.emplace(module);
   ForEachInst(module, [&](InstId inst) {
     has_loop |= module.op(inst) == Op::kLoop;
     if (const std::optional<Remedy> remedy = RemedyFor(module, inst)) {
       found.push_back({inst, *remedy});
+    }
+    if (folding && module[module[inst].block].function && folding->IsFoldedChoice(inst)) {
+      found.push_back({inst, Remedy::kHoldOperand});
     }
   });
   if (!has_loop) found.clear();

@@ -46,7 +46,11 @@ struct LateUse {
 // `controls` has every loop, each after those around it.
 std::vector<LateUse> FindLateUses(const Module& module, std::span<const InstId> controls);
 
-// --- Integer operations, for a consumer with `Lapses::edge_cases`.
+// Whether the `exit_switch` that ends a case needs its `break`. naga writes none after a `discard`,
+// so its MSL and HLSL would go on into the next case.
+bool IsFragileEndOfCase(const Module& module, InstId exit);
+
+// --- Single operations, for a consumer with `Lapses::edge_cases`.
 
 enum class Remedy : uint8_t {
   kMaskCount,     // `a << (b & 31u)`, and `>>`; `& 63u` for 64 bits.
@@ -54,6 +58,10 @@ enum class Remedy : uint8_t {
   kMinOfMax,      // `min(max(a, low), high)` for `clamp`.
   kOperand,       // `a` for an unsigned `abs`.
   kCountZeros,    // `31u - countLeadingZeros(a)` for an unsigned `firstLeadingBit`.
+  kWidenFirst,    // `i64(u64(a))` for `i64(a)` of a `u32`, whose top bit SPIR-V would copy.
+  // `var held = v;` and `held.x` for `v.x`, and likewise for `select`, in a module with overrides.
+  // naga folds a choice among constants there, and then loses or repeats the reads around it.
+  kHoldOperand,
 };
 
 struct FragileOperation {

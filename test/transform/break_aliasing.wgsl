@@ -19,7 +19,7 @@ fn f(n: u32, x: f32, v: vec2<i32>, m: mat2x2<f32>, flag: bool, list: array<u32, 
 //>
 //> fn f(n: u32, x: f32, v: vec2i, m: mat2x2f, flag: bool, list: array<u32, 2>, s: S) {
 //>   var a = 0.0;
-//>   var b = vec2i();
+//>   var b = vec2i(0);
 //>   var c = mat2x2f();
 //>   var d = false;
 //>   var e = array<u32, 2>();
@@ -29,7 +29,7 @@ fn f(n: u32, x: f32, v: vec2<i32>, m: mat2x2<f32>, flag: bool, list: array<u32, 
 //>     a = x;
 //>     while flag {
 //>       a = x + -0.0;
-//>       b = v + vec2i();
+//>       b = v + vec2i(0);
 //>       b.x = v.y + 0;
 //>       c = m + mat2x2f(vec2f(-0.0), vec2f(-0.0));
 //>       d = flag;

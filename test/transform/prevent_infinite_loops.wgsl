@@ -23,7 +23,7 @@ fn f(n: u32) {
 //>     var loop_budget = vec2u(4294967295u);
 //>     var node = n;
 //>     loop {
-//>       if all(loop_budget == vec2u()) {
+//>       if all(loop_budget == vec2u(0u)) {
 //>         break;
 //>       }
 //>       if !(node != 0u) {
@@ -93,7 +93,7 @@ fn g(n: u32) -> u32 {
 //>   {
 //>     var loop_budget_1 = vec2u(4294967295u);
 //>     loop {
-//>       if all(loop_budget_1 == vec2u()) {
+//>       if all(loop_budget_1 == vec2u(0u)) {
 //>         break;
 //>       }
 //>       if loop_budget == 1u {
@@ -107,7 +107,7 @@ fn g(n: u32) -> u32 {
 //>       }
 //>     }
 //>   }
-//>   return vec2u();
+//>   return vec2u(0u);
 //> }
 //>
 //> fn g(n: u32) -> u32 {
@@ -134,7 +134,7 @@ fn f(n: u32) {
 //>   {
 //>     var loop_budget = vec2u(4294967295u);
 //>     loop {
-//>       if all(loop_budget == vec2u()) {
+//>       if all(loop_budget == vec2u(0u)) {
 //>         break;
 //>       }
 //>       continuing {
@@ -144,7 +144,7 @@ fn f(n: u32) {
 //>         {
 //>           var loop_budget = vec2u(4294967295u);
 //>           loop {
-//>             if all(loop_budget == vec2u()) {
+//>             if all(loop_budget == vec2u(0u)) {
 //>               break;
 //>             }
 //>             if !(k > 9u) {
@@ -173,7 +173,7 @@ fn f(n: u32) { for (var i = 0u; i <= n; i++) { } }
 //>     var loop_budget = vec2u(5u, 1u);
 //>     var i = 0u;
 //>     loop {
-//>       if all(loop_budget == vec2u()) {
+//>       if all(loop_budget == vec2u(0u)) {
 //>         break;
 //>       }
 //>       if !(i <= n) {

@@ -140,14 +140,15 @@ void ExpressionWriter::Composite(ValueId constant) {
   }
 }
 
+// A vector always has an argument: inside another constructor, naga takes `vec3f()` for one lane.
 void ExpressionWriter::Zero(TypeId type, Suffix suffix) {
   if (IsScalar(type)) return Scalar(type, 0, suffix);
-  const bool inferred = Constructor(type) == Suffix::kWritten;
-  const uint32_t count = !inferred ? 0 : IsVector(type) ? 1 : types_[type].count;
+  const Suffix inner = Constructor(type);
+  const uint32_t count = IsVector(type) ? 1 : inner == Suffix::kWritten ? types_[type].count : 0;
   out_ << '(';
   for (uint32_t index = 0; index < count && out_.ok(); ++index) {
     if (index != 0) out_ << ", ";
-    Zero(types_[type].element, Suffix::kWritten);
+    Zero(types_[type].element, inner);
   }
   out_ << ')';
 }

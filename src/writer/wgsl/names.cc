@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/string_view.h"
 #include "loopguard/ir/walker.h"
@@ -189,7 +190,11 @@ void Names::NumberLocals() {
 }
 
 absl::Status Names::NameModuleScope() {
+  absl::flat_hash_set<std::string_view> cited;  // As in wgpu's `@mesh(output)`.
   for (const FunctionId function : module_.functions()) {
+    for (const UnknownName& attribute : module_[function].unknown_attributes) {
+      for (const UnknownName::Argument& argument : attribute.arguments) cited.insert(argument.word);
+    }
     if (module_[function].stage == Stage::kNone) continue;
     LOOPGUARD_RETURN_IF_ERROR(
         DeclareFixed(functions_[function], module_[function].name, "entry point"));
@@ -200,7 +205,9 @@ absl::Status Names::NameModuleScope() {
   }
   for (const InstId inst : InstsOf(module_, Module::root())) {
     const Op op = module_.op(inst);
-    if (op == Op::kVar || (op == Op::kOverride && !values_[inst])) {
+    if (op == Op::kVar && !cited.empty() && cited.contains(module_.name(inst))) {
+      LOOPGUARD_RETURN_IF_ERROR(DeclareFixed(values_[inst], module_.name(inst), "variable"));
+    } else if (op == Op::kVar || (op == Op::kOverride && !values_[inst])) {
       values_[inst] = DeclareGlobal(values_[inst]);
     }
   }

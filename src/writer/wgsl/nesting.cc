@@ -165,7 +165,7 @@ class Plan::Nester {
   }
 
   bool MayBeFragile(ValueId value) const {
-    return notes_[value].effect == Effect::kOrdered && plan_.survey_.spells_out;
+    return notes_[value].effect == Effect::kOrdered && plan_.spells_out();
   }
 
   // `target op= operand`, whose target the load has taken.

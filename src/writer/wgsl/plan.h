@@ -33,6 +33,7 @@ class Plan {
   bool IsReached(InstId terminator) const { return Is(terminator, Notes::kReached); }
   // How deeply the module's blocks nest.
   uint32_t depth() const { return survey_.depth; }
+  bool spells_out() const { return survey_.spells_out; }
 
   // The rule of the expression that a use of `value` is written as.
   Rank RankOf(ValueId value) const {

@@ -49,6 +49,11 @@ void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
       const ValueId zeros = b.Apply(Op::kCountLeadingZeros, {first});
       return replace(Op::kSub, {IntegerLike(module, first, top_bit), zeros});
     }
+    case Remedy::kWidenFirst: {
+      const TypeId wide = IntType(top_bit + 1, module.type_info(first).is_signed);
+      return module.SetOperand(inst, 0, b.Convert(ShapedLike(wide, module.type_of(inst)), first));
+    }
+    case Remedy::kHoldOperand: return module.SetOperand(inst, 0, b.Load(b.Var("held", first)));
   }
 }
 
@@ -125,6 +130,7 @@ absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
   auto copy = std::make_unique<Module>(module);
   const auto spell_out = [&](Module& changed) {
     for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
+    UnflagLateExpressions(changed);
     return absl::OkStatus();
   };
   const PassSpec pass = {.name = "spell-out-operations", .run = spell_out};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/wgsl/fragile.h"
+
 namespace loopguard::wgsl_writer {
 namespace {
 
@@ -190,6 +192,13 @@ bool StatementWriter::IsSilent(InstId terminator) const {
     case Op::kNextIteration: return true;
     case Op::kExitIf: return module_.operands(terminator).empty();
     case Op::kExitSwitch:
+      // Text that is compared with the author's has the `break` if they wrote it.
+      if (IsFragileEndOfCase(module_, terminator) &&
+          (plan_.spells_out() ||
+           module_.position(terminator) != module_.position(module_[terminator].prev))) {
+        return false;
+      }
+      [[fallthrough]];
     case Op::kContinue: return module_.Parent(terminator) == JumpView(module_, terminator).target();
     case Op::kReturn: return !module_.Parent(terminator) && module_.operands(terminator).empty();
     default: return false;

@@ -134,7 +134,7 @@ fn f(i: u32) -> vec4f {
 //>
 //> fn f(i: u32) -> vec4f {
 //>   chunks[i].size = arrayLength(&chunks[i + 1u].items);
-//>   return textureSampleLevel(textures[i], samplers[1], vec2f(), 0.0);
+//>   return textureSampleLevel(textures[i], samplers[1], vec2f(0.0), 0.0);
 //> }
 // --- Atomics.
 @group(0) @binding(0) var depth: texture_storage_2d<r64uint, atomic>;

@@ -46,7 +46,7 @@ fn zeros() {
 //>
 //> fn zeros() {
 //>   var a = 0;
-//>   var b = vec3<bool>();
+//>   var b = vec3<bool>(false);
 //>   var c = Pair();
 //>   var d = array<array<u32, 100>, 100>();
 //> }

@@ -169,7 +169,7 @@ fn collatz(start: u32) -> u32 {
 //>   {
 //>     var loop_budget = vec2u(4294967295u);
 //>     loop {
-//>       if all(loop_budget == vec2u()) {
+//>       if all(loop_budget == vec2u(0u)) {
 //>         break;
 //>       }
 //>       if !(v > 1u) {

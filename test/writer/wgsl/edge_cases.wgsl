@@ -92,3 +92,85 @@ fn f(n: u64, step: u64, m: i64, k: u32) {
 //>     }
 //>   }
 //> }
+
+// --- widening, where the sign changes too
+// run: opt --for wgpu
+fn f(a: u32, s: i32, v: vec2u) -> i64 {
+  loop {
+    let kept = i64(s) + i64(u32(u64(a))) * 0li;
+    return i64(a) + i64(u64(s)) + vec2<i64>(v).y + kept;
+  }
+}
+
+//> fn f(a: u32, s: i32, v: vec2u) -> i64 {
+//>   loop {
+//>     let kept = i64(s) + i64(u64(u32(u64(a)))) * 0li;
+//>     return i64(u64(a)) + i64(u64(i64(s))) + vec2<i64>(vec2<u64>(v)).y + kept;
+//>   }
+//> }
+
+// --- choices among constants, in a module with overrides
+override k = 1u;
+const rows = array(vec2u(1, 2), vec2u(3, 4));
+fn f(a: u32) -> u32 {
+  let v = vec2u(k, 4u);
+  let is_set = k != 0u;
+  loop {
+    let held = a / v.x + select(1u, 2u, is_set) + (rows[k].x + 1u) + u32(k == 0u || rows[k][a] == 1u);
+    let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
+    return held + kept;
+  }
+}
+
+//> const rows = array<vec2u, 2>(vec2u(1u, 2u), vec2u(3u, 4u));
+//>
+//> override k: u32 = 1u;
+//>
+//> fn f(a: u32) -> u32 {
+//>   let v = vec2u(k, 4u);
+//>   let is_set = k != 0u;
+//>   loop {
+//>     var held = v;
+//>     var held_1 = 1u;
+//>     var held_2 = rows;
+//>     let v_1 = k;
+//>     let v_2 = a / max(held.x, 1u) + select(held_1, 2u, is_set) + (held_2[v_1].x + 1u);
+//>     var v_3 = k == 0u;
+//>     if !v_3 {
+//>       var held = rows;
+//>       v_3 = held[k][a] == 1u;
+//>     }
+//>     let held_3 = v_2 + u32(v_3);
+//>     let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
+//>     return held_3 + kept;
+//>   }
+//> }
+
+// --- a case with a discard keeps its break, for any consumer
+// run: opt
+fn f(a: u32) {
+  switch a {
+    case 0u: { discard; }
+    case 1u: { discard; _ = a; break; }
+    default: { if a == 2u { discard; } }
+  }
+}
+
+//> fn f(a: u32) {
+//>   switch a {
+//>     case 0u: {
+//>       discard;
+//>       break;
+//>     }
+//>     case 1u: {
+//>       discard;
+//>       _ = a;
+//>       break;
+//>     }
+//>     default: {
+//>       if a == 2u {
+//>         discard;
+//>       }
+//>     }
+//>   }
+//> }

@@ -46,12 +46,12 @@ struct Padded { @align(32) a: f32, @size(64) b: mat3x2<f16>, c: atomic<i32>, res
 //>
 //> @vertex
 //> fn place(@builtin(vertex_index) index: u32) -> Varyings {
-//>   return Varyings(vec4f(), index, 1.0h);
+//>   return Varyings(vec4f(0.0), index, 1.0h);
 //> }
 //>
 //> @fragment
 //> fn shade(in: Varyings) -> Blended {
 //>   atomicAdd(&padded.c, 1);
-//>   textureStore(canvas, vec2i(), 1, in.at);
+//>   textureStore(canvas, vec2i(0), 1, in.at);
 //>   return Blended(vec4f(textureSampleCompare(depth, compare, in.at.xy, 0.5, vec2i(1, -1))), in.at);
 //> }

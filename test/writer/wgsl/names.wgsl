@@ -98,7 +98,7 @@ fn squares(start: u32, n: u32) { for (var i = start; i < n; i *= i) { vec2u(); }
 //>     var loop_budget = vec2u(4294967295u);
 //>     var i = start;
 //>     loop {
-//>       let v_1 = loop_budget == vec2u();
+//>       let v_1 = loop_budget == vec2u(0u);
 //>       if v_1.x & v_1.y {
 //>         break;
 //>       }
