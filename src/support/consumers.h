@@ -18,6 +18,8 @@ struct Lapses {
   bool edge_cases = false;
   // They are copied in and out, so the reader counts even an unused one as a way to its variable.
   bool pointer_parameters = false;
+  // `DEBUG && f()` calls `f`, so the reader keeps the call, and the writer puts it in an `if`.
+  bool short_circuits = false;
   // No proof rests on the others, each of which takes away one of the analysis's `Guarantees`.
   bool signed_division = false;
   bool float_conversions = false;
@@ -54,6 +56,7 @@ inline constexpr ConsumerInfo kConsumers[] = {
         .has_wgpu_wgsl = true,
         .lapses = {.edge_cases = true,
                    .pointer_parameters = true,
+                   .short_circuits = true,
                    .signed_division = true,
                    .float_conversions = true,
                    .other_widths = true,

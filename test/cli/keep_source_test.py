@@ -80,6 +80,19 @@ class KeepSource(CommandTest):
         self.assertEqual(self.keep(shader), shader)
         self.assertNotIn("+=", self.keep(shader, "--for", "wgpu"))
 
+    def test_a_call_behind_a_constant_is_out_of_nagas_reach(self) -> None:
+        for test in ("DEBUG && reset()", "!DEBUG || (b && reset())", "b && (DEBUG && !reset())"):
+            with self.subTest(test):
+                shader = (
+                    "const DEBUG = false; var<private> i: u32;\n"
+                    "fn reset() -> bool { i = 0; return true; }\n"
+                    f"fn f(b: bool) {{ for (i = 0; i < 10; i++) {{ let seen = {test}; }} }}"
+                )
+                self.assertEqual(self.keep(shader), shader)
+                kept = self.keep(shader, "--for", "wgpu")
+                self.assertNotRegex(kept, r"&&|\|\|")
+                self.assertNotIn(REPRINTED, kept)
+
     def test_overrides_get_their_values(self) -> None:
         self.assertIn("i <= 9u; i++", self.keep(CONDITIONAL, "--override", "n=9"))
 

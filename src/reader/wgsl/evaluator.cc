@@ -113,16 +113,34 @@ bool Evaluator::Resolve(Name name, Binding& binding) {
   return ApplyUnary(c_, node.op, operand, node.offset);
 }
 
+// Whether it names a function of the shader.
+bool Evaluator::RightSideCalls(const Node& logical_left) const {
+  uint32_t open = 1;
+  for (const Node* node = &logical_left + 1; open != 0; ++node) {
+    if (node->kind == NodeKind::kLogicalLeft) ++open;
+    if (node->kind == NodeKind::kLogicalRight) --open;
+    if (node->kind == NodeKind::kName &&
+        bindings_[node->payload].meaning.kind == Operand::Kind::kFunction) {
+      return true;
+    }
+  }
+  return false;
+}
+
 [[gnu::noinline]] bool Evaluator::BeginRightSide(const Node& node, Operand& left) {
   if (!Convert(c_, left, kBool) || !c_.CheckRoom(node.offset)) return false;
   const bool is_or = node.op == TokenKind::kOrOr;
+  const bool is_settled = left.is_constant() && left.value == c_.module.Bool(is_or);
+  if (is_settled && c_.consumer.lapses.short_circuits && RightSideCalls(node)) {
+    left.phase = Phase::kRuntime;
+  }
   Suspend();
   if (!left.is_constant()) {
     const InstId branch = suspended_.back().branch = c_.code.Control(Op::kIf, {left.value}, 2);
     c_.code.Enter(branch, is_or ? 0 : 1);
     c_.code.Terminate(Op::kExitIf, branch, {c_.module.Bool(is_or)});
     c_.code.Enter(branch, is_or ? 1 : 0);
-  } else if (left.value == c_.module.Bool(is_or)) {
+  } else if (is_settled) {
     c_.code.MoveTo({});
     c_.unevaluated = true;
   }

@@ -56,6 +56,7 @@ class Evaluator {
   bool Resolve(Name name, Binding& binding);
   void BeginTemplate();
   bool Unary(const Node& node, Operand& operand);
+  bool RightSideCalls(const Node& logical_left) const;
   bool BeginRightSide(const Node& node, Operand& left);
   bool EndRightSide(const Node& node, Operand& left, Operand& right);
   void Suspend() { suspended_.push_back({c_.code.block(), c_.unevaluated}); }

@@ -194,7 +194,11 @@ void ExpandAll(Builder& b, InstId inst) {
 absl::Status Rewrite(Module& module, const Inspection& found) {
   LOOPGUARD_RETURN_IF_ERROR(found.status);
   Builder b(module);
-  for (const InstId inst : found.too_early) Delay(b, inst);
+  for (const InstId inst : found.too_early) {
+    module.SetPosition(module.position(inst));  // So that an edit knows whose `let` it is.
+    Delay(b, inst);
+  }
+  module.SetPosition({});
   for (const InstId inst : found.producers) CopyResult(b, inst);
   for (const InstId inst : found.reductions) ExpandAll(b, inst);
   if (found.has_block_values) LowerBlockValues(module);
