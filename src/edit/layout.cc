@@ -82,6 +82,7 @@ void Layout::Copy(uint32_t begin, uint32_t end) {
     out_ += rest.substr(0, size);
     if (comment != 0) settled_ = out_.size();
     if (line_break == 0) continue;
+    if (EndsLine(rest[0])) line_break_ = rest.substr(0, line_break);
     const size_t first = rest.find_first_not_of(" \t", size);
     if (first == std::string_view::npos || EndsLine(rest[first])) continue;
     out_ += Shifted(rest.substr(size, first - size));

@@ -59,7 +59,7 @@ class Layout {
   const Pieces& source_;
   const std::string_view text_;
   const size_t limit_;
-  std::string_view line_break_ = "\n";
+  std::string_view line_break_ = "\n";  // The last that was copied, since a file may mix them.
   std::string_view unit_ = "  ";
   std::vector<bool> is_dropped_;
 

@@ -4,6 +4,7 @@
 import re
 import unittest
 from collections import Counter
+from itertools import cycle, permutations
 from pathlib import Path
 
 from command import CONDITIONAL, FINITE, ROOT, UNKNOWN, CommandTest
@@ -46,6 +47,13 @@ class KeepSource(CommandTest):
             with self.subTest(new):
                 self.assertEqual(self.keep(source.replace(old, new)), kept.replace(old, new))
         self.assertEqual(self.keep(source.rstrip()), kept.rstrip())
+
+    def test_mixed_line_endings_add_no_line(self) -> None:
+        source, kept = ((SAMPLES / n).read_text() for n in ("guards.wgsl", "guards.kept.wgsl"))
+        for endings in permutations(["\n", "\r\n"]):
+            lines = zip(source.splitlines(), cycle(endings))
+            mixed = self.keep("".join(line + ending for line, ending in lines))
+            self.assertEqual(mixed.splitlines(), kept.splitlines())
 
     def test_what_needs_no_guard_comes_back_byte_for_byte(self) -> None:
         for text in ("", "// Nothing.", "\ufeff" + FINITE.replace("\n", " \r\n"), "const a=1;;"):
