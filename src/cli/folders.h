@@ -18,9 +18,10 @@ struct FolderEntry {
   absl::Status status = {};  // An error if this is a folder that cannot be listed.
 };
 
-// The files at any depth whose names are `wanted`, in the order of their paths. Links are followed,
-// and each folder is entered once. It leaves out what is hidden, and the folder `except`.
-std::vector<FolderEntry> ListFolder(const std::string& folder, const std::string& except,
+// The files at any depth whose names are `wanted`, in the order of their paths. It leaves out what
+// is hidden, and `out_dir`, which may be empty. Links are followed. A folder that has several names
+// is listed under each if the tree is to be made again in `out_dir`, and otherwise under one.
+std::vector<FolderEntry> ListFolder(const std::string& folder, const std::string& out_dir,
                                     absl::FunctionRef<bool(std::string_view)> wanted);
 
 }  // namespace loopguard::cli

@@ -28,6 +28,16 @@ class Folders(CommandTest):
         self.expect(0, "harden", "in/b", "--out-dir", "ir", "--to", "ir")
         self.assertEqual(files_in("ir"), ["c/x.ir"])
 
+    def test_a_link_does_not_hide_the_folder_that_it_leads_to(self) -> None:
+        self.write("in/v2/deep/x.wgsl", UNKNOWN)
+        os.symlink("v2/deep", "in/current")
+        self.expect(0, "harden", "in", "--out-dir", "out")
+        self.assertEqual(files_in("out"), ["current/x.wgsl", "v2/deep/x.wgsl"])
+        report = json.loads(self.expect(0, "analyze", "in", "--json").out)
+        self.assertEqual(report["file"], "in/v2/deep/x.wgsl")
+        self.expect(0, "harden", "in", "--out-dir", "in")
+        self.assertEqual(self.verdicts("in"), ["finite"])
+
     def test_files_come_in_order(self) -> None:
         names = ["in/a/z.wgsl", "in/b.wgsl", "in/c/a.wgsl"]
         for name in reversed(names):
