@@ -96,6 +96,21 @@ class Baselines(CommandTest):
         self.assertEqual(self.accept("in"), ["in/a.wgsl: in f: loop ... if a: unknown"])
         self.assertEqual(self.standings(f"fn f(a: bool) {{ {new} {old} }}"), ["new", "known"])
 
+    def test_code_beside_that_exit_does_not_count(self) -> None:
+        self.write("in/a.wgsl", "fn f(a: bool, b: bool) { loop { if a { break; } } }")
+        self.accept("in")
+        for body in [
+            "if a { if b { _ = 1; } break; }",
+            "if a { _ = 1; } else { if b {} return; }",
+            "switch 1 { default { if b { break; } } } if a { break; }",
+            "for (var i = 0; i < 4; i++) { if b { break; } } if a { break; }",
+            "if b {} else if a { break; }",
+            "_ = b;" * 1000 + "if a { break; }",
+        ]:
+            with self.subTest(body[:80]):
+                shader = f"fn f(a: bool, b: bool) {{ loop {{ {body} }} }}"
+                self.assertEqual(self.standings(shader)[0], "known")
+
     def test_an_update_keeps_what_it_did_not_look_at(self) -> None:
         for name in "abcd":
             self.write(f"in/{name}.wgsl", UNKNOWN)

@@ -28,20 +28,44 @@ class HeadSpeller {
  private:
   using enum TokenKind;
 
-  // These keep the work linear in a deep nest.
-  static constexpr size_t kMaxSearchedTokens = 1024;
   static constexpr size_t kMaxHeadBytes = 200;
 
   TokenKind kind(size_t at) const { return tokens_[at].kind(); }
 
-  // The `if` that comes last before the loop's first `break` or `return`, or is part of it; or 0.
+  // The `if` of the first `break` or `return` that leaves the loop under one; or 0. A token is
+  // looked at once for each loop around it, and kMaxBlockDepth bounds those.
   size_t FirstExit(size_t keyword) const {
-    size_t test = 0;
-    for (size_t at = keyword, depth = 0; at < keyword + kMaxSearchedTokens; ++at) {
-      if (kind(at) == kEnd || (kind(at) == kRightBrace && --depth == 0)) break;
-      if (kind(at) == kLeftBrace) ++depth;
-      if (kind(at) == kIf) test = at;
-      if (kind(at) == kBreak || kind(at) == kReturn) return kind(at + 1) == kIf ? at + 1 : test;
+    struct Block {
+      size_t test = 0;  // The innermost `if` around it.
+      bool catches_break = false;
+    };
+    std::vector<Block> open;
+    Block next;    // What the next brace opens.
+    Block closed;  // The last to end.
+    for (size_t at = keyword + 1; kind(at) != kEnd; ++at) {
+      switch (kind(at)) {
+        case kIf: next.test = at; break;
+        case kElse: next = closed; break;
+        case kFor:
+        case kWhile:
+        case kLoop:
+        case kSwitch: next.catches_break = true; break;
+        case kLeftBrace: open.push_back(next); break;
+        case kRightBrace:
+          closed = open.back();
+          open.pop_back();
+          if (open.empty()) return 0;
+          next = open.back();
+          break;
+        case kBreak:
+          if (open.back().catches_break) break;
+          if (kind(at + 1) == kIf) return at + 1;
+          [[fallthrough]];
+        case kReturn:
+          if (open.back().test != 0) return open.back().test;
+          break;
+        default: break;
+      }
     }
     return 0;
   }
