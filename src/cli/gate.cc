@@ -99,9 +99,13 @@ std::string Gate::Summary() const {
 }
 
 absl::Status Gate::Finish() {
-  if (arguments_.update_baseline) {
-    LOOPGUARD_RETURN_IF_ERROR(WriteOutput(arguments_.baseline, baseline_->Updated()));
-  }
+  absl::Status status;
+  if (arguments_.update_baseline) status = WriteOutput(arguments_.baseline, baseline_->Updated());
+  status.Update(EndReport());
+  return status;
+}
+
+absl::Status Gate::EndReport() const {
   if (arguments_.format == ReportFormat::kSarif) return Print(kSarifEnd);
   if (arguments_.format == ReportFormat::kGithub) PrintError(Summary());
   const bool sums_up = arguments_.format == ReportFormat::kText && tally_.files() != 0;

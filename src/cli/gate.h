@@ -36,6 +36,7 @@ class Gate {
   void Append(const Annotation& annotation, std::string& text) const;
   absl::Status Emit(std::string_view text);
   std::string Summary() const;
+  absl::Status EndReport() const;
 
   const Arguments& arguments_;
   std::optional<Baseline> baseline_;

@@ -182,6 +182,12 @@ class Formats(CommandTest):
         clean = self.expect(0, "analyze", "in/a.wgsl", "--format", "sarif").out
         self.assertEqual(json.loads(clean)["runs"][0]["results"], [])
 
+    def test_sarif_is_whole_though_the_baseline_cannot_be_written(self) -> None:
+        flags = ("--format", "sarif", "--baseline", "missing/accepted.txt", "--update-baseline")
+        run = self.expect(1, "analyze", "in/e.wgsl", *flags)
+        self.assertIn("cannot write the file", run.err)
+        self.assertEqual(len(json.loads(run.out)["runs"][0]["results"]), 1)
+
     def on_terminal(self, no_color: str) -> list[str]:
         ours, theirs = pty.openpty()
         words = [str(COMMAND), "analyze", "in/a.wgsl", "in/e.wgsl", "--guarded-only"]
