@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "src/support/escape.h"
@@ -9,11 +11,9 @@
 namespace loopguard::cli {
 namespace {
 
-// Both services match a path against the repository's own, which have no `./`.
+// Both services match a path against the repository's own, which have no `./` or `a/../`.
 std::string FileOf(std::string_view input, std::string_view origin) {
-  std::string_view file = origin.empty() ? input : origin;
-  while (file.starts_with("./") && !file.starts_with(".//")) file.remove_prefix(2);
-  return std::string(file);
+  return std::filesystem::path(origin.empty() ? input : origin).lexically_normal();
 }
 
 std::string WorkflowData(std::string_view text) {

@@ -170,6 +170,11 @@ class Formats(CommandTest):
         )
         self.assertNotIn("::", run.err)
 
+    def test_an_included_file_has_the_repositorys_name_for_it(self) -> None:
+        shader = '# 1 "./passes/../common//a.wgsl"\n' + UNKNOWN
+        for form, place in [("github", "file=common/a.wgsl,"), ("sarif", '"common/a.wgsl"')]:
+            self.assertIn(place, self.expect(0, "analyze", "-", "--format", form, stdin=shader).out)
+
     def test_sarif(self) -> None:
         [run] = json.loads(self.report("sarif"))["runs"]
         found = []
