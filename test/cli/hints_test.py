@@ -2,6 +2,7 @@
 """hints_test.py COMMAND: each hint of hints.wgsl has its words, and works when it is followed."""
 
 import unittest
+from typing import Any
 
 from command import ROOT, CommandTest
 
@@ -21,6 +22,33 @@ class Hints(CommandTest):
                     reason = reason.replace(f"line {line + distance}", f"line +{distance}")
                 self.assertEqual(lines[line - 2].strip(), f"// hint: {reason}")
                 self.assertLess(BY_COST.index(after["verdict"]), BY_COST.index(before["verdict"]))
+
+    def test_a_quoted_bound_can_be_pasted(self) -> None:
+        def loop(bound: str) -> Any:
+            shader = f"""
+                @group(0) @binding(0) var<storage> data: array<u32>;
+                var<workgroup> counts: array<atomic<u32>, 2>;
+                fn f(n: u32, v: vec2u, x: f32, p: ptr<function, u32>) {{
+                  let whole = &data;
+                  for (var i = 0u; i < {bound}; i += 64u) {{}}
+                }}"""
+            return self.loops("-", stdin=shader)[0]
+
+        for bound in [
+            "arrayLength(&data)",
+            "arrayLength(whole)",
+            "atomicLoad(&counts[n])",
+            "*p",
+            "~n",
+            "bitcast<u32>(x)",
+            "dot(v.yx, vec2<u32>(n, 2))",
+            "(1u << n) + n",
+            "select(4u, 4294967295, x > 0)",
+        ]:
+            with self.subTest(bound):
+                clamped = f"min({bound}, 4294967232)"
+                self.assertIn(f"; use {clamped} as the bound", loop(bound)["reason"])
+                self.assertEqual(loop(clamped)["verdict"], "finite")
 
 
 if __name__ == "__main__":

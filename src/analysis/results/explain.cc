@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "loopguard/analysis.h"
+#include "loopguard/ir/views.h"
 #include "src/analysis/rules/rules.h"
 #include "src/ir/types/symbols.h"
 #include "src/support/labels.h"
@@ -30,17 +31,22 @@ struct Quote {
   bool is_compound = false;
 };
 
+Quote Called(std::string_view name, const std::vector<Quote>& operands) {
+  std::string list;
+  for (const Quote& operand : operands) (list += list.empty() ? "" : ", ") += operand.text;
+  return {fmt::format("{}({})", name, list)};
+}
+
 Quote Applied(Op op, const std::vector<Quote>& operands) {
   if (op == Op::kBitcast || op == Op::kLet) return operands[0];
-  if (op == Op::kNegate || op == Op::kNot)
-    return {(op == Op::kNot ? "!" : "-") + operands[0].Operand()};
+  if (op == Op::kNegate) return {"-" + operands[0].Operand()};
+  if (op == Op::kNot) return {"!" + operands[0].Operand()};
+  if (op == Op::kComplement) return {"~" + operands[0].Operand()};
   if (!SymbolOf(op).empty()) {
     return {fmt::format("{} {} {}", operands[0].Operand(), SymbolOf(op), operands[1].Operand()),
             true};
   }
-  std::string list;
-  for (const Quote& operand : operands) (list += list.empty() ? "" : ", ") += operand.text;
-  return {fmt::format("{}({})", Spelling(op), list)};
+  return Called(Spelling(op), operands);
 }
 
 class Quoter {
@@ -155,6 +161,7 @@ class Quoter {
       return {"..."};
     if (op == Op::kCall)
       return {Abridged(module_[CallView(module_, value).callee()].name) + "(...)"};
+    if (op == Op::kLoad && IsNamedPointer(operands[0])) return {"*" + Of(operands[0])};
     if (op == Op::kAccess || op == Op::kLoad || op == Op::kLoadLane) {
       std::string text = Of(operands[0], depth - 1).Operand();
       TypeId type = Content(operands[0]);
@@ -168,12 +175,44 @@ class Quoter {
     std::vector<Quote> quoted;
     quoted.reserve(operands.size());
     for (const ValueId operand : operands) quoted.push_back(Of(operand, depth - 1));
-    if (op != Op::kConvert) return Applied(op, quoted);
-    return {fmt::format("{}({})", types_.Name(module_.type_of(value)), quoted[0].text)};
+    return OfOperation(value, std::move(quoted));
+  }
+
+  // Whether the author has to write `*p` for what it points to.
+  bool IsNamedPointer(ValueId value) const {
+    return is_wgsl_ && module_.op(value) != Op::kVar && !module_.name(value).empty();
+  }
+
+  // A hint's words are meant to be pasted, so they keep the type that the operation has.
+  Quote OfOperation(InstId inst, std::vector<Quote> quoted) const {
+    const Op op = module_.op(inst);
+    const TypeId type = module_.type_of(inst);
+    const ValueId first = module_.operands(inst)[0];
+    std::string& text = quoted[0].text;
+    if (op == Op::kSwizzle) {
+      text = quoted[0].Operand() + '.';
+      const Lanes lanes = SwizzleView(module_, inst).lanes();
+      for (uint32_t at = 0; at < LanesOf(type); ++at) text += "xyzw"[lanes[at]];
+      return {text};
+    }
+    if (is_wgsl_ && op == Op::kBitcast) {
+      return {fmt::format("bitcast<{}>({})", types_.Name(type), text)};
+    }
+    if (is_wgsl_ && module_.type_info(first).kind == TypeKind::kPointer && !IsNamedPointer(first)) {
+      text.insert(0, "&");
+    }
+    // No other operand may tell these that a number is unsigned.
+    const bool sets_type = op == Op::kShiftLeft || op == Op::kShiftRight || op == Op::kSelect;
+    if (sets_type && type == kU32 && module_.IsConstant(first) && module_.name(first).empty()) {
+      text += 'u';
+    }
+    if (op != Op::kConvert && op != Op::kConstruct) return Applied(op, quoted);
+    return Called(types_.Name(type), quoted);
   }
 
   const Module& module_;
   const Types& types_;
+  const bool is_wgsl_ = module_.dialect() == Dialect::kWgsl;
   mutable int parts_left_ = kMaxQuotedParts;
 };
 
