@@ -268,3 +268,18 @@ fn after_24() {
     trips++; if trips == 65536u { break; } restart(&i);
   }
 }
+
+// A midpoint that wraps, between two ends that are both left out.
+fn before_25(n: u32) {
+  var lo = 0u; var hi = n;
+  // hint: lo + hi may wrap, which puts the midpoint outside the range; write lo + (hi - lo) / 2
+  while hi - lo > 1u {  // expect: unknown
+    let mid = (lo + hi) / 2u; if table[mid] < 7u { lo = mid; } else { hi = mid; }
+  }
+}
+fn after_25(n: u32) {
+  var lo = 0u; var hi = n;
+  while hi - lo > 1u {  // expect: finite
+    let mid = lo + (hi - lo) / 2; if table[mid] < 7u { lo = mid; } else { hi = mid; }
+  }
+}

@@ -23,6 +23,21 @@ class Hints(CommandTest):
                 self.assertEqual(lines[line - 2].strip(), f"// hint: {reason}")
                 self.assertLess(BY_COST.index(after["verdict"]), BY_COST.index(before["verdict"]))
 
+    def test_a_change_that_would_not_do_is_not_suggested(self) -> None:
+        search = "var lo = 0u; var hi = n; while lo < hi { let mid = (lo + hi) / 2; if mid < by"
+        for loop in [
+            # These hang with any midpoint.
+            search + " { lo = mid; } else { hi = mid; } }",
+            search + " { lo = mid + 1; } else { hi = mid + 1; } }",
+            search + " { lo = mid + 1; } else if mid > by { hi = mid; } }",
+            # A clamp would end these for small numbers too.
+            "for (var i = n; i > 0; i -= by) {}",
+            "for (var i = 0; i != i32(n); i += i32(by)) {}",
+        ]:
+            with self.subTest(loop):
+                [found] = self.loops("-", stdin=f"fn f(n: u32, by: u32) {{ {loop} }}")
+                self.assertIn("; count the trips", found["reason"])
+
     def test_a_quoted_bound_can_be_pasted(self) -> None:
         def loop(bound: str) -> Any:
             shader = f"""

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "src/analysis/induction/entry_values.h"
 #include "src/analysis/induction/recurrence.h"
@@ -91,6 +92,10 @@ class Clamper {
     const Range range = RangeOf(step);
     const Wide largest = is_negative ? -range.low(true) : range.high(is_signed_);
     if (largest < 1) return false;
+    // With `!=`, a step of either sign may be meant, as in drawing a line.
+    if (!is_ordered_ && is_signed_ && range.low(true) < 0) return false;
+    // Room below an unsigned bound would be taken from the small numbers that real work has.
+    if (!rises_ && !is_signed_ && largest > Room()) return false;
     const Wide share = Wide(1) << (width_ - kStepShareBits);
     const Wide most = std::min(largest, std::max(Room(), share));
     Keep(Part::kStep, step, is_signed_, is_negative ? -most : 1, is_negative ? -1 : most);
@@ -184,35 +189,79 @@ class Clamper {
   Hint hint_;
 };
 
-// The `(a + b) / 2` of two counters that a term is computed from, or null.
-const Term* FindMidpoint(LoopQuery& query, TermId id, int depth = kMaxMidpointDepth) {
-  Engine& engine = query.engine();
-  if (!id || depth == 0 || query.IsInvariant(id) || !engine.budget.Spend(kLook)) return nullptr;
-  const Term& term = engine.terms[id];
-  if ((term.Is(Op::kDiv) && engine.terms.constant(term.b()) == 2) ||
-      (term.Is(Op::kShiftRight) && engine.terms.constant(term.b()) == 1)) {
-    const Term& sum = engine.terms[term.a()];
-    return sum.Is(Op::kAdd) && query.IsPhi(sum.a()) && query.IsPhi(sum.b()) ? &term : nullptr;
-  }
-  const Term* found = FindMidpoint(query, term.a(), depth - 1);
-  if (found == nullptr && term.Is(Op::kSelect)) found = FindMidpoint(query, term.b(), depth - 1);
-  if (term.kind != Term::Kind::kMerge) return found;
-  for (const MergeInput& input : engine.terms.inputs(id)) {
-    if (found == nullptr) found = FindMidpoint(query, input.term, depth - 1);
-  }
-  return found;
+// The ways in which a merge or a `select` gets its value. Any other term has none.
+std::vector<TermId> WaysOf(const Terms& terms, TermId id) {
+  if (terms[id].Is(Op::kSelect)) return {terms[id].a(), terms[id].b()};
+  std::vector<TermId> ways;
+  if (terms[id].kind != Term::Kind::kMerge) return ways;
+  for (const MergeInput& input : terms.inputs(id)) ways.push_back(input.term);
+  return ways;
 }
 
-// For a binary search, which goes on while `low < high` or `low <= high`.
+// A binary search that would end if `(low + high) / 2` could not wrap.
+struct Search {
+  // Whether `end` is the midpoint plus `addend`.
+  bool IsAt(TermId end, int64_t addend) const {
+    const Terms& terms = engine.terms;
+    const TermId id = addend == 0 ? end : terms.WithoutAddend(end, addend);
+    const Term& half = terms[id];
+    if (!(half.Is(Op::kDiv) && terms.constant(half.b()) == 2) &&
+        !(half.Is(Op::kShiftRight) && terms.constant(half.b()) == 1)) {
+      return false;
+    }
+    const Term& sum = terms[half.a()];
+    return sum.Is(Op::kAdd) &&
+           ((sum.a() == low && sum.b() == high) || (sum.a() == high && sum.b() == low));
+  }
+
+  // Whether each way to these values of the two ends moves one of them, and leaves the other.
+  bool Narrows(TermId next_low, TermId next_high, int depth = kMaxMidpointDepth) const {
+    if (!next_low || !next_high || !engine.budget.Spend(kLook)) return false;
+    if (next_low == low && IsAt(next_high, high_addend)) return true;
+    if (next_high == high && IsAt(next_low, low_addend)) return true;
+    std::vector<TermId> lows = WaysOf(engine.terms, next_low);
+    std::vector<TermId> highs = WaysOf(engine.terms, next_high);
+    if (depth == 0 || (lows.empty() && highs.empty())) return false;
+    const Term& a = engine.terms[next_low];
+    const Term& b = engine.terms[next_high];
+    if (lows.size() != highs.size() || a.block != b.block || a.operands[2] != b.operands[2]) {
+      // They part at different places. The later one is taken first.
+      const bool splits_low = highs.empty() || (!lows.empty() && a.position > b.position);
+      splits_low ? highs.assign(lows.size(), next_high) : lows.assign(highs.size(), next_low);
+    }
+    return std::equal(lows.begin(), lows.end(), highs.begin(),
+                      [&](TermId one, TermId other) { return Narrows(one, other, depth - 1); });
+  }
+
+  Engine& engine;
+  TermId low;
+  TermId high;
+  // A moved end is the midpoint plus this.
+  int64_t low_addend;
+  int64_t high_addend;
+};
+
+// The search that goes on while `low < high`, `low <= high` or `high - low > 1`.
+Search SearchOf(Engine& engine, Fact fact) {
+  const Term& test = engine.terms[fact.term];
+  if (!fact.holds) return {engine, test.b(), test.a(), 1, -1};
+  const Term& gap = engine.terms[test.b()];
+  if (engine.terms.constant(test.a()) == 1 && gap.Is(Op::kSub)) {
+    return {engine, gap.b(), gap.a(), 0, 0};
+  }
+  return {engine, test.a(), test.b(), 1, 0};
+}
+
 std::optional<Unknown> MendMidpoint(LoopQuery& query, Fact fact) {
   Engine& engine = query.engine();
   const Term& test = engine.terms[fact.term];
-  if (test.op != Op::kLess || !query.IsPhi(test.a()) || !query.IsPhi(test.b())) return std::nullopt;
-  const TermId low = fact.holds ? test.a() : test.b();
-  const TermId high = fact.holds ? test.b() : test.a();
-  const Term* const midpoint = FindMidpoint(query, engine.lifter.Next(low));
-  if (midpoint == nullptr) return std::nullopt;
-  const uint32_t width = midpoint->width;
+  if (test.op != Op::kLess) return std::nullopt;
+  const Search search = SearchOf(engine, fact);
+  const auto [low, high] = std::pair(search.low, search.high);
+  if (!query.IsPhi(low) || !query.IsPhi(high)) return std::nullopt;
+  const TermId next_low = engine.lifter.Next(low);
+  if (!search.Narrows(next_low, engine.lifter.Next(high))) return std::nullopt;
+  const uint32_t width = engine.terms[low].width;
   const Range start = engine.facts.RangeOf(engine.lifter.Entry(low), query.entry());
   const Range end = engine.facts.RangeOf(engine.lifter.Entry(high), query.entry());
   const Range both = start.Join(end);
