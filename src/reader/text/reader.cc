@@ -263,9 +263,8 @@ class Reader {
     std::string_view name = word;
     if (Has(op, kNamed)) {
       name = scanner_.Word("the operation's name");
-    } else if (op == Op::kNone && !results.empty() && word.find('.') == std::string_view::npos) {
-      // Tint gives each call of a builtin a result, if only `void`. A back end's own has a dot.
-      op = EffectsOfTintBuiltin(word);
+    } else if (op == Op::kNone && !results.empty()) {
+      op = InferBuiltin(scanner_, word);  // Tint gives each call a result, if only `void`.
     }
     if (op == Op::kNone || Has(op, kDetached)) {
       return scanner_.FailAt(word, fmt::format("unknown instruction '{}'", word));

@@ -34,8 +34,12 @@ struct AttributeList {
   std::vector<uint32_t> words;
 };
 
-// The unknown operation that stands for a builtin of Tint's that is no operation of ours.
-Op EffectsOfTintBuiltin(std::string_view name);
+// A word that we lack may be Tint's, but not if it is one slip of the hand from one of `known`.
+void FailIfMistyped(Scanner& scanner, std::string_view what, std::string_view word,
+                    std::span<const std::string_view> known);
+// The unknown operation for a word that is no operation of ours, or none if it is no builtin's
+// name.
+Op InferBuiltin(Scanner& scanner, std::string_view word);
 // Whether this is a use of one of our operations that only Tint has an overload for.
 bool IsTintOverload(const Module& module, Op op, TypeId type, Values operands);
 

@@ -309,6 +309,10 @@ bool TermReader::ReadUnknownAttribute(std::string_view name, Attributes& attribu
   static constexpr std::string_view kOfOtherSites[] = {"align", "offset", "size", "diagnostic",
                                                        "words"};
   if (FindFlag(name) || std::ranges::count(kOfOtherSites, name) != 0) return false;
+  static constexpr std::string_view kOfInterfaces[] = {"binding",     "binding_point", "blend_src",
+                                                       "builtin",     "depth_mode",    "group",
+                                                       "interpolate", "invariant",     "location"};
+  FailIfMistyped(scanner_, "attribute", name, kOfInterfaces);
   if (name == "coherent" || name == "volatile" || name == "per_primitive") {
     attributes.unknown += fmt::format("{}@{}", attributes.unknown.empty() ? "" : " ", name);
     return true;

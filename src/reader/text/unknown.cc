@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
+#include "absl/strings/ascii.h"
 #include "src/ir/types/unknown.h"
 #include "src/reader/text/term_reader.h"
 
@@ -12,7 +14,17 @@ namespace {
 
 constexpr uint32_t kMaxOpenNames = 16;  // Bounds the recursion.
 
-}  // namespace
+// Whether one slip turns `a` into `b`: a letter that is added, dropped or changed, or two that are
+// swapped. Case does not count.
+bool IsSlip(std::string_view a, std::string_view b) {
+  const auto same = [](char x, char y) { return absl::ascii_tolower(x) == absl::ascii_tolower(y); };
+  for (; !a.empty() && !b.empty() && same(a.front(), b.front()); b.remove_prefix(1))
+    a.remove_prefix(1);
+  for (; !a.empty() && !b.empty() && same(a.back(), b.back()); b.remove_suffix(1))
+    a.remove_suffix(1);
+  if (a.size() == 2 && b.size() == 2) return same(a[0], b[1]) && same(a[1], b[0]);
+  return a.size() <= 1 && b.size() <= 1;
+}
 
 Op EffectsOfTintBuiltin(std::string_view name) {
   static constexpr std::pair<std::string_view, Op> kBuiltins[] = {
@@ -25,6 +37,28 @@ Op EffectsOfTintBuiltin(std::string_view name) {
     if (builtin == name) return effects;
   }
   return name.starts_with("subgroupMatrix") ? Op::kUnknownConvergent : Op::kUnknown;
+}
+
+}  // namespace
+
+void FailIfMistyped(Scanner& scanner, std::string_view what, std::string_view word,
+                    std::span<const std::string_view> known) {
+  const auto meant = std::ranges::find_if(
+      known, [&](std::string_view name) { return !name.empty() && IsSlip(word, name); });
+  if (meant == known.end()) return;
+  scanner.FailAt(word, fmt::format("unknown {} '{}'; did you mean '{}'?", what, word, *meant));
+}
+
+Op InferBuiltin(Scanner& scanner, std::string_view word) {
+  static constexpr auto kSpellings = [] {
+    std::array<std::string_view, kOpCount> spellings;
+    std::ranges::transform(kOpInfo, spellings.begin(), &OpInfo::spelling);
+    return spellings;
+  }();
+  FailIfMistyped(scanner, "instruction", word, kSpellings);
+  // No builtin has an underscore, and a back end's own has a dot.
+  if (!scanner.ok() || word.find_first_of("._") != std::string_view::npos) return Op::kNone;
+  return EffectsOfTintBuiltin(word);
 }
 
 bool IsTintOverload(const Module& module, Op op, TypeId type, Values operands) {
@@ -78,6 +112,11 @@ TypeId TermReader::ReadUnknownType() {
 // It is a handle if it is first met in the handle space, and otherwise a value. One whose first
 // argument is a handle is an array of those.
 TypeId TermReader::ReadUndeclaredType(std::string_view word, bool is_handle) {
+  static constexpr std::string_view kTemplates[] = {
+      "array",  "atomic", "buffer",     "ptr",        "vec2",       "vec3",        "vec4",
+      "mat2x2", "mat2x3", "mat2x4",     "mat3x2",     "mat3x3",     "mat3x4",      "mat4x2",
+      "mat4x3", "mat4x4", "texture_1d", "texture_2d", "texture_3d", "texture_cube"};
+  FailIfMistyped(scanner_, "type", word, kTemplates);
   const UnknownName name = ReadName(word, is_handle);
   if (!scanner_.ok()) return kVoid;
   Types& types = module_.types();
