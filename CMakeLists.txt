@@ -61,7 +61,7 @@ endif()
 loopguard_format(SPIRV_WRITER "src/transform/lower;src/writer/spirv"
   loopguard_spirv loopguard_transform)
 loopguard_format(CROSS_WRITER src/writer/cross loopguard_spirv_writer
-  spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core SPIRV-Tools-static)
+  spirv-cross-msl spirv-cross-hlsl spirv-cross-glsl spirv-cross-core ${LOOPGUARD_SPIRV_TOOLS})
 if(TARGET loopguard_spirv)
   include(cmake/spirv_headers.cmake)
 endif()
