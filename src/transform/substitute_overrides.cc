@@ -81,10 +81,13 @@ absl::Status UnknownOverride(const Module& module, std::string_view name) {
 
 absl::Status SubstituteOverrides(Module& module, const PassOptions& options) {
   absl::flat_hash_map<std::string, InstId> declarations;
+  // In SPIR-V several constants may have one id, as glslang's for a workgroup's size do.
+  absl::flat_hash_map<std::string, std::vector<InstId>> twins;
   for (const InstId inst : InstsOf(module, Module::root())) {
     if (module.op(inst) != Op::kOverride) continue;
     declarations.emplace(module.name(inst), inst);
     declarations.emplace(IdOf(module, inst), inst);
+    if (module.attributes(inst).id) twins[IdOf(module, inst)].push_back(inst);
   }
   declarations.erase("");
 
@@ -106,6 +109,9 @@ absl::Status SubstituteOverrides(Module& module, const PassOptions& options) {
           EscapeForTerminal(fmt::format("override '{}' is given a value twice", name)));
     }
     values.push_back({declaration, value});
+    for (const InstId twin : twins[IdOf(module, declaration)]) {
+      if (module.type_of(twin) == type && given[twin]++ == 0) values.push_back({twin, value});
+    }
   }
   return FixOverrides(module, values, UnsetOverrides::kStay);
 }
