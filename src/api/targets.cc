@@ -34,7 +34,8 @@ constexpr std::string_view kLowerMemory =
 constexpr std::string_view kLowerOperations =
     "lower-textures,lower-collectives,lower-math,lower-operators,define-integers,declare-module";
 // The plain subset for SPIRV-Cross. SPIR-V input first gets what the two lists above give WGSL.
-constexpr std::string_view kDefineSpirv = "inline-constants,define-integers,define-operations";
+constexpr std::string_view kDefineSpirv =
+    "inline-constants,define-integers,define-operations,split-two-results";
 constexpr std::string_view kPlainStart = "rewrite-functions,return-after-kills";
 constexpr std::string_view kPlainMsl = "widen-bools,split-msl-copies";
 constexpr std::string_view kPlainHlsl = "exchange-atomic-stores,number-subgroups,respell-for-hlsl";

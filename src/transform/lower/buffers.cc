@@ -25,7 +25,7 @@ class CopySplitter {
     if (!IsAggregate(b_.info(type)) || b_.exhausted()) return b_.Load(pointer);
     if (NeedsLoop(type)) {
       const ValueId copy = b_.Temporary(type);
-      b_.Count(b_.U32(0), b_.info(type).count, 1, [&](ValueId index) {
+      b_.Count(b_.U32(0), Length(type), 1, [&](ValueId index) {
         const ValueId element = Read(b_.Part(pointer, {index}));
         b_.Store(b_.Part(copy, {index}), element);
       });
@@ -41,7 +41,7 @@ class CopySplitter {
     const TypeId type = Pointee(pointer);
     if (!IsAggregate(b_.info(type)) || b_.exhausted()) return b_.Store(pointer, value);
     if (NeedsLoop(type)) {
-      return b_.Count(b_.U32(0), b_.info(type).count, 1, [&](ValueId index) {
+      return b_.Count(b_.U32(0), Length(type), 1, [&](ValueId index) {
         const ValueId element = ElementOf(value, index);
         Write(b_.Part(pointer, {index}), element);
       });
@@ -62,7 +62,16 @@ class CopySplitter {
   bool NeedsLoop(TypeId type) const {
     const Type array = b_.info(type);
     return array.kind == TypeKind::kArray &&
-           (array.count > kMaxUnrolledElements || IsAggregate(b_.info(array.element)));
+           (array.sized_by || array.count > kMaxUnrolledElements ||
+            IsAggregate(b_.info(array.element)));
+  }
+
+  // An expression of specialisation constants is named by its id: it is not to be an operand.
+  ValueId Length(TypeId type) {
+    const Type array = b_.info(type);
+    if (!array.sized_by) return b_.U32(array.count);
+    const uint32_t id = b_.module().origin(array.sized_by);
+    return b_.AsUnsigned(b_.Pure(SpvOpCopyObject, b_.type_of(array.sized_by), {id}));
   }
 
   ValueId ElementOf(ValueId array, ValueId index) {
@@ -174,7 +183,7 @@ absl::Status SplitMslCopies(Module& module, Lowering& lowering) {
     if (StoresPadding(module, inst)) return StoreByLanes(b, memory->pointer(), memory->stored());
     if (!MovesNativeArray(module, inst)) return ValueId();
     const TypeId array = module.type_info(memory->pointer()).element;
-    if (!b.types().layout(array).constructible) return ValueId();  // Left for check-subset.
+    if (b.types().layout(array).runtime_sized) return ValueId();  // Left for check-subset.
     return memory->op() == Op::kLoad ? splitter.Read(memory->pointer())
                                      : splitter.Write(memory->pointer(), memory->stored());
   });

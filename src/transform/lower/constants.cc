@@ -47,6 +47,7 @@ class ConstantInliner {
       InlineInto(module_[function].body);
     }
     DropUnusedExpressions();
+    NameLanesDirectly();
     redeclarer_.Commit();
     return absl::OkStatus();
   }
@@ -147,6 +148,26 @@ class ConstantInliner {
       } else if (inst->opcode() != SpvOpConstant && inst->opcode() != SpvOpSpecConstant) {
         used_ids_.insert(inst->From(3).begin(), inst->From(3).end());
       }
+    }
+  }
+
+  // For `shared float tile[gl_WorkGroupSize.x]`. Behind a vector, SPIRV-Cross does not see that a
+  // constant is a length, and makes it a function constant of MSL, which cannot be one. So the lane
+  // `v.x` of `v = (a, b, c)` becomes `a | a`, in the same number of words.
+  void NameLanesDirectly() {
+    absl::flat_hash_map<uint32_t, Instruction> vectors;
+    Words& words = redeclarer_.context().sections[kGlobals];
+    for (const Instruction inst : Instructions(words)) {
+      if (inst.opcode() == SpvOpSpecConstantComposite) vectors.emplace(inst[2], inst);
+      if (inst.opcode() != SpvOpSpecConstantOp || inst.size() != 6 ||
+          inst[3] != SpvOpCompositeExtract || !b_.IsInt(b_.type_of(ValueOf(inst[2])))) {
+        continue;
+      }
+      const auto vector = vectors.find(inst[4]);
+      if (vector == vectors.end()) continue;
+      const uint32_t lane = vector->second[size_t{3} + inst[5]];
+      std::ranges::copy(Words{SpvOpBitwiseOr, lane, lane},
+                        words.begin() + (inst.From(3).data() - words.data()));
     }
   }
 

@@ -1,43 +1,9 @@
-// The builtins that HLSL lacks, or that SPIRV-Cross would print with another meaning or none.
+// The overloads of WGSL's builtins that SPIRV-Cross cannot print as HLSL.
 #include "src/transform/lower/passes.h"
 #include "src/transform/lower/rewriter.h"
 
 namespace loopguard::spirv {
 namespace {
-
-ValueId InverseHyperbolic(Rewriter& b, Op op, ValueId x) {
-  const TypeId type = b.type_of(x);
-  const ValueId one = b.Number(type, 1);
-  if (op == Op::kAtanh) {
-    const ValueId sum = b.Add(one, x);
-    const ValueId log = b.Glsl(GLSLstd450Log, type, {b.Div(sum, b.Sub(one, x))});
-    return b.Mul(log, b.Number(type, 0.5));
-  }
-  const ValueId square = b.Apply(op == Op::kAsinh ? Op::kAdd : Op::kSub, {b.Mul(x, x), one});
-  return b.Glsl(GLSLstd450Log, type, {b.Add(x, b.Glsl(GLSLstd450Sqrt, type, {square}))});
-}
-
-// HLSL's frexp drops the sign of the fraction.
-ValueId SignedFrexp(Rewriter& b, TypeId type, ValueId x) {
-  const ValueId parts = b.Glsl(GLSLstd450FrexpStruct, type, {b.Apply(Op::kAbs, {x})});
-  const ValueId sign = b.Glsl(GLSLstd450FSign, b.type_of(x), {x});
-  return b.Construct(type, {b.Mul(b.Extract(parts, 0), sign), b.Extract(parts, 1)});
-}
-
-template <typename Lane>
-ValueId ByLanes(Rewriter& b, ValueId value, const Lane& lane) {
-  const TypeId type = b.type_of(value);
-  if (IsScalar(type)) return lane(value);
-  ValueVector lanes;
-  for (uint32_t at = 0; at < LanesOf(type); ++at) lanes.push_back(lane(b.Extract(value, at)));
-  return b.Construct(type, lanes);
-}
-
-ValueId Quantize(Rewriter& b, ValueId x) {
-  constexpr TypeId kPair = VectorOf(kF32, 2);
-  const ValueId packed = b.Glsl(GLSLstd450PackHalf2x16, kU32, {b.Spread(x, kPair)});
-  return b.Extract(b.Glsl(GLSLstd450UnpackHalf2x16, kPair, {packed}), 0);
-}
 
 // The one cast of f16 that SPIRV-Cross prints is between a pair and a u32.
 ValueId CastHalves(Rewriter& b, TypeId type, ValueId x) {
@@ -63,11 +29,6 @@ ValueId LowerForHlsl(Rewriter& b, InstId inst) {
   if (b.module().operands(inst).size() != 1) return {};
   const ValueId x = UnaryView(b.module(), inst).operand();
   switch (op) {
-    case Op::kAcosh:
-    case Op::kAsinh:
-    case Op::kAtanh: return InverseHyperbolic(b, op, x);
-    case Op::kFrexp: return SignedFrexp(b, type, x);
-    case Op::kQuantizeToF16: return ByLanes(b, x, [&](ValueId lane) { return Quantize(b, lane); });
     case Op::kBitcast: return CastHalves(b, type, x);
     case Op::kSubgroupAnd:
     case Op::kSubgroupOr:

@@ -1,6 +1,7 @@
-// SPIR-V that SPIRV-Cross prints as HLSL of another meaning, or that FXC refuses.
+// SPIR-V that HLSL lacks, that SPIRV-Cross prints with another meaning, or that FXC refuses.
 #include "src/spirv/carried.h"
 #include "src/transform/lower/passes.h"
+#include "src/transform/lower/redeclarer.h"
 #include "src/transform/lower/rewriter.h"
 #include "src/transform/lower/subset.h"
 
@@ -18,6 +19,46 @@ ValueId FloatSign(Rewriter& b, ValueId x) {
 ValueId FineWidth(Rewriter& b, ValueId x) {
   const ValueId across = b.Apply(Op::kAbs, {b.Effect(SpvOpDPdxFine, b.type_of(x), {x})});
   return b.Add(across, b.Apply(Op::kAbs, {b.Effect(SpvOpDPdyFine, b.type_of(x), {x})}));
+}
+
+ValueId InverseHyperbolic(Rewriter& b, uint32_t glsl, ValueId x) {
+  const TypeId type = b.type_of(x);
+  const ValueId one = b.Number(type, 1);
+  if (glsl == GLSLstd450Atanh) {
+    const ValueId sum = b.Add(one, x);
+    const ValueId log = b.Glsl(GLSLstd450Log, type, {b.Div(sum, b.Sub(one, x))});
+    return b.Mul(log, b.Number(type, 0.5));
+  }
+  const ValueId square = b.Apply(glsl == GLSLstd450Asinh ? Op::kAdd : Op::kSub, {b.Mul(x, x), one});
+  return b.Glsl(GLSLstd450Log, type, {b.Add(x, b.Glsl(GLSLstd450Sqrt, type, {square}))});
+}
+
+// HLSL's frexp drops the sign of the fraction, which is the result or the first member of that.
+ValueId SignedFrexp(Rewriter& b, InstId inst, ValueId x) {
+  const TypeId type = b.type_of(inst);
+  const bool is_alone = type == b.type_of(x);
+  if (!is_alone && (b.info(type).kind != TypeKind::kStruct || b.info(type).count != 2 ||
+                    b.types().Part(type, 0) != b.type_of(x))) {
+    return {};
+  }
+  ValueVector operands = b.operands(inst);
+  operands[0] = b.Apply(Op::kAbs, {x});
+  const ValueId parts = b.Emit(b.op(inst), type, operands, b.module()[inst].aux);
+  const ValueId sign = FloatSign(b, x);
+  if (is_alone) return b.Mul(parts, sign);
+  return b.Construct(type, {b.Mul(b.Extract(parts, 0), sign), b.Extract(parts, 1)});
+}
+
+ValueId Quantize(Rewriter& b, ValueId x) {
+  constexpr TypeId kPair = VectorOf(kF32, 2);
+  const TypeId type = b.type_of(x);
+  ValueVector lanes;
+  for (uint32_t at = 0; at < LanesOf(type); ++at) {
+    const ValueId lane = IsScalar(type) ? x : b.Extract(x, at);
+    const ValueId packed = b.Glsl(GLSLstd450PackHalf2x16, kU32, {b.Spread(lane, kPair)});
+    lanes.push_back(b.Extract(b.Glsl(GLSLstd450UnpackHalf2x16, kPair, {packed}), 0));
+  }
+  return IsScalar(type) ? lanes[0] : b.Construct(type, lanes);
 }
 
 ValueId IsIndex(Rewriter& b, ValueId index, uint32_t number) {
@@ -75,7 +116,11 @@ ValueId Respell(Rewriter& b, InstId inst) {
   const CarriedView carried(module, inst);
   const ValueVector args = b.operands(inst);
   const TypeId type = b.type_of(inst);
-  if (args.empty() || b.type_of(args[0]) != type) return {};
+  if (args.empty()) return {};
+  const uint32_t glsl = GlslNumberOf(module, inst);
+  if ((glsl == GLSLstd450Frexp || glsl == GLSLstd450FrexpStruct) && b.IsFloat(b.type_of(args[0])))
+    return SignedFrexp(b, inst, args[0]);
+  if (b.type_of(args[0]) != type) return {};
   if (carried.opcode() == SpvOpVectorInsertDynamic && args.size() == 3 && IsVector(type) &&
       b.type_of(args[1]) == ScalarOf(type) && IsScalar(b.type_of(args[2])) &&
       b.IsInt(b.type_of(args[2]))) {
@@ -83,15 +128,19 @@ ValueId Respell(Rewriter& b, InstId inst) {
   }
   if (!b.IsFloat(type)) return {};
   if (carried.opcode() == SpvOpFwidthFine) return FineWidth(b, args[0]);
-  // Only the instructions of GLSL.std.450 are pure.
-  const bool is_glsl = carried.opcode() == SpvOpExtInst && b.op(inst) == Op::kSpirvPure;
-  return is_glsl && carried.arguments()[1] == GLSLstd450FSign ? FloatSign(b, args[0]) : ValueId();
+  if (carried.opcode() == SpvOpQuantizeToF16 && ScalarOf(type) == kF32) return Quantize(b, args[0]);
+  if (glsl >= GLSLstd450Asinh && glsl <= GLSLstd450Atanh)
+    return InverseHyperbolic(b, glsl, args[0]);
+  return glsl == GLSLstd450FSign ? FloatSign(b, args[0]) : ValueId();
 }
 
 }  // namespace
 
 absl::Status RespellForHlsl(Module& module, Lowering& lowering) {
   Rewriter b(module, &lowering.growth);
+  Redeclarer redeclarer(module);
+  b.set_glsl_import(redeclarer.declarations().Import("GLSL.std.450"));
+  redeclarer.Commit();
   b.Rewrite([&](InstId inst) { return Respell(b, inst); });
   return absl::OkStatus();
 }

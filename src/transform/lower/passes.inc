@@ -36,7 +36,7 @@ LOOPGUARD_LOWERING_PASS(WrapBuffers, "wrap-buffers",
 LOOPGUARD_LOWERING_PASS(SpillIndexedValues, "spill-indexed-values",
   "leave only constant indices on arrays and matrices")
 LOOPGUARD_LOWERING_PASS(LowerHlslBuiltins, "lower-hlsl-builtins",
-  "spell out the builtins that HLSL lacks")
+  "leave only the casts and subgroup operations that HLSL has")
 LOOPGUARD_LOWERING_PASS(LowerTextures, "lower-textures",
   "lower texture builtins, with their bounds checks")
 LOOPGUARD_LOWERING_PASS(LowerCollectives, "lower-collectives",
@@ -59,6 +59,8 @@ LOOPGUARD_LOWERING_PASS(InlineConstants, "inline-constants",
   "compute constant expressions and initializers in functions")
 LOOPGUARD_LOWERING_PASS(DefineOperations, "define-operations",
   "define conversions, clamps and bit fields on every operand")
+LOOPGUARD_LOWERING_PASS(SplitTwoResults, "split-two-results",
+  "spell out carries and wide products; store for modf and frexp")
 LOOPGUARD_LOWERING_PASS(RewriteFunctions, "rewrite-functions",
   "drop undef and debug information; write all from the IR")
 LOOPGUARD_LOWERING_PASS(ReturnAfterKills, "return-after-kills",
@@ -70,7 +72,7 @@ LOOPGUARD_LOWERING_PASS(SplitMslCopies, "split-msl-copies",
 LOOPGUARD_LOWERING_PASS(NumberSubgroups, "number-subgroups",
   "count the subgroups, for subgroup_id and num_subgroups")
 LOOPGUARD_LOWERING_PASS(RespellForHlsl, "respell-for-hlsl",
-  "spell out sign, fwidthFine and stores at a run-time lane")
+  "spell out what HLSL lacks, and stores at a run-time lane")
 LOOPGUARD_LOWERING_PASS(WrapArithmetic, "wrap-arithmetic",
   "compute what may overflow as unsigned")
 LOOPGUARD_LOWERING_PASS(HoistContinues, "hoist-continues",

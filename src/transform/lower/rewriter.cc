@@ -135,7 +135,7 @@ ValueId Rewriter::Effect(SpvOp opcode, TypeId type, const WordVector& words) {
 }
 
 ValueId Rewriter::Glsl(GLSLstd450 number, TypeId type, ValueList arguments) {
-  WordVector words = {kGlslImportId, static_cast<uint32_t>(number)};
+  WordVector words = {glsl_import_, static_cast<uint32_t>(number)};
   words.insert(words.end(), arguments.span().begin(), arguments.span().end());
   return Pure(SpvOpExtInst, type, words);
 }

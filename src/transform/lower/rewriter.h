@@ -99,10 +99,9 @@ class Rewriter : public Builder {
 
   // for (var i = first; i < end; i += step) body(i)
   template <typename Body>
-  InstId Count(ValueId first, uint32_t end, uint32_t step, const Body& body) {
-    const ValueId bound = U32(end);
+  InstId Count(ValueId first, ValueId end, uint32_t step, const Body& body) {
     ValueId counter;
-    return For([&] { counter = Var("i", first); }, [&] { return Less(Load(counter), bound); },
+    return For([&] { counter = Var("i", first); }, [&] { return Less(Load(counter), end); },
                [&] { Increase(counter, step); }, [&](LoopView) { body(Load(counter)); })
         .id();
   }
@@ -112,6 +111,8 @@ class Rewriter : public Builder {
   ValueId Pure(SpvOp opcode, TypeId type, const WordVector& words);
   ValueId Effect(SpvOp opcode, TypeId type, const WordVector& words);
   ValueId Glsl(GLSLstd450 number, TypeId type, ValueList arguments);
+  // For a module that is declared, in which GLSL.std.450 may have any id.
+  void set_glsl_import(uint32_t id) { glsl_import_ = id; }
 
   // A barrier of the workgroup, which orders accesses to `memory`.
   ValueId Barrier(SpvMemorySemanticsMask memory);
@@ -130,6 +131,7 @@ class Rewriter : public Builder {
 
   IdMap<ValueId, ValueId> substitutes_;
   Growth* growth_;
+  uint32_t glsl_import_ = kGlslImportId;
 };
 
 // The entry points and all that they call, in the module's order.

@@ -52,6 +52,18 @@ bool IsCarriedAs(const Module& module, InstId inst, uint32_t opcode) {
   return Has(module.op(inst), kForeign) && CarriedView(module, inst).opcode() == opcode;
 }
 
+uint32_t GlslNumberOf(const Module& module, InstId inst) {
+  if (!IsCarriedAs(module, inst, SpvOpExtInst)) return GLSLstd450Bad;
+  const WordSpan arguments = CarriedView(module, inst).arguments();
+  const uint32_t number = arguments.size() > 1 ? arguments[1] : uint32_t{GLSLstd450Bad};
+  // The reader takes only this set for pure. The two that write are in no other set that it knows.
+  const bool writes = module.op(inst) == Op::kSpirvEffect &&
+                      (number == GLSLstd450Modf || number == GLSLstd450Frexp);
+  const bool is_glsl =
+      (module.op(inst) == Op::kSpirvPure || writes) && module.type_of(inst) != kVoid;
+  return is_glsl ? number : uint32_t{GLSLstd450Bad};
+}
+
 bool HasPlainStep(const Module& module, const LoopView& loop, size_t most) {
   const auto is_plain = [&](ValueId value) {
     return IsScalarOrVector(module.type_of(value)) ||

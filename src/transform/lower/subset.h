@@ -9,6 +9,9 @@ namespace loopguard::spirv {
 // Whether `inst` is carried, and has this opcode.
 bool IsCarriedAs(const Module& module, InstId inst, uint32_t opcode);
 
+// Which instruction of GLSL.std.450 `inst` is carried as, or else GLSLstd450Bad.
+uint32_t GlslNumberOf(const Module& module, InstId inst);
+
 // The operations and operands of a plain step. That of a `for` with our counter has under half.
 inline constexpr size_t kMaxStep = 128;
 

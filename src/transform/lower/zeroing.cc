@@ -57,7 +57,7 @@ class WorkgroupCleaner {
       counts.push_back(type.count);
       total *= type.count;
     }
-    b_.Count(index_, total, static_cast<uint32_t>(invocations_), [&](ValueId element) {
+    b_.Count(index_, b_.U32(total), static_cast<uint32_t>(invocations_), [&](ValueId element) {
       ValueVector indices(counts.size());
       for (size_t at = counts.size() - 1; at > 0; --at) {
         indices[at] = b_.Mod(element, b_.U32(counts[at]));
@@ -72,7 +72,8 @@ class WorkgroupCleaner {
     const Type type = Pointee(pointer);
     if (b_.exhausted()) return;
     if (type.kind == TypeKind::kArray) {
-      b_.Count(b_.U32(0), type.count, 1, [&](ValueId index) { Clear(b_.Part(pointer, {index})); });
+      b_.Count(b_.U32(0), b_.U32(type.count), 1,
+               [&](ValueId index) { Clear(b_.Part(pointer, {index})); });
     } else if (type.kind == TypeKind::kStruct) {
       for (uint32_t at = 0; at < type.count; ++at) Clear(b_.Part(pointer, {b_.U32(at)}));
     } else if (type.kind == TypeKind::kAtomic) {
