@@ -3,6 +3,9 @@
 Their comments say what must hold. `// given: P -> O` is the uniform `p` and the start of the buffer
 `o`. `// msl: PATTERN` and `// hlsl: PATTERN` are regular expressions that the text must match. All
 of the MSL has to compile, and all loops of the HLSL have to be finite when it is read back.
+
+In test/cases/cross_refused, those two comments instead give a part of that language's error. A
+language without one has to be written.
 """
 
 import re
@@ -30,6 +33,12 @@ def padded(text: str, size: int) -> list[int]:
     return words + [0] * (size - len(words))
 
 
+def compile_glsl(env: Env, source: Path) -> Path:
+    binary = env.work / f"{source.stem}.spv"
+    env.tool("glslangValidator", "-V", "--target-env", "vulkan1.1", source, "-o", binary)
+    return binary
+
+
 def inputs(env: Env) -> dict[Path, str]:
     """Each file to harden, with its source. GLSL gives two: before and after `spirv-opt -O`."""
     files = {}
@@ -39,8 +48,7 @@ def inputs(env: Env) -> dict[Path, str]:
             (env.work / source.name).write_text(text)
             files[env.work / source.name] = text
             continue
-        binary = env.work / f"{source.stem}.spv"
-        env.tool("glslangValidator", "-V", "--target-env", "vulkan1.1", source, "-o", binary)
+        binary = compile_glsl(env, source)
         files[binary] = text
         files[optimize(env, binary).rename(binary.with_stem(f"{binary.stem}_optimized"))] = text
     return files
@@ -66,7 +74,24 @@ def require_patterns(file: Path, source: str, language: str, printed: str) -> No
             raise Failure(f"the {language} of {file.name} lacks {pattern}:\n{printed}")
 
 
+def require_refusals(env: Env, source: Path) -> None:
+    binary = compile_glsl(env, source)
+    errors = dict(re.findall(r"^// (msl|hlsl): (.*)", source.read_text(), re.M))
+    for language in ("msl", "hlsl"):
+        try:
+            env.loopguard("harden", binary, "--to", language)
+        except Failure as failure:
+            if language not in errors or errors[language] not in str(failure):
+                raise
+        else:
+            if language in errors:
+                raise Failure(f"{source.name} is written as {language}")
+
+
 def check(env: Env) -> str:
+    refused = sorted((ROOT / "test/cases/cross_refused").iterdir())
+    for source in refused:
+        require_refusals(env, source)
     files = inputs(env)
     cases = cases_of(files)
     runnable = {case.job.shader: case.job.shader for case in cases}
@@ -79,8 +104,9 @@ def check(env: Env) -> str:
     ):
         require_patterns(file, files[file], "msl", text)
         require_patterns(file, files[file], "hlsl", hlsl.read_text())
-        if set(found := verdicts(env, read_back(env, hlsl))) - {"finite"}:
+        if set((found := verdicts(env, read_back(env, hlsl))).values()) - {"finite"}:
             raise Failure(f"read back from HLSL, the loops of {file.name} are {found}")
     return (
-        f"{len(files)} shaders are printed rightly, and {len(cases)} runs agree in both languages"
+        f"{len(files)} shaders are printed rightly, {len(cases)} runs agree in both languages, "
+        f"and {len(refused)} shaders are refused by name"
     )

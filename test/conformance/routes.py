@@ -67,14 +67,15 @@ def read_back(env: Env, hlsl: Path) -> Path:
     # glslang gives the size of a buffer in words, where HLSL has bytes.
     hlsl.write_text(re.sub(r"\.GetDimensions\((\w+)\);", r"\g<0> \1 *= 4;", text))
     binary = hlsl.with_suffix(".spv")
-    env.tool("glslangValidator", "-D", "-V", "-Od", "-S", stage, "-e", "main", hlsl, "-o", binary)
+    flags = ["-D", "-V", "-g", "-Od", "-S", stage, "-e", "main"]
+    env.tool("glslangValidator", *flags, hlsl, "-o", binary)
     return binary
 
 
-def verdicts(env: Env, binary: Path) -> list[str]:
-    return [
-        loop["verdict"] for loop in json.loads(env.loopguard("analyze", "--json", binary))["loops"]
-    ]
+def verdicts(env: Env, binary: Path) -> dict[int, str]:
+    """The verdict of each loop that `read_back` gave, by its line in the HLSL."""
+    loops = json.loads(env.loopguard("analyze", "--json", binary))["loops"]
+    return {loop["line"]: loop["verdict"] for loop in loops}
 
 
 def run_msl(env: Env, cases: Sequence[Case], forms: dict[Path, Path]) -> list[Result]:

@@ -1,4 +1,4 @@
-// The adapter to SPIRV-Cross, and the only file that sees an exception.
+// The adapter to SPIRV-Cross, and the only file that catches an exception.
 #include "src/writer/cross/writer.h"
 
 #include <fmt/format.h>
@@ -13,13 +13,15 @@
 #include "spirv_hlsl.hpp"
 #include "spirv_msl.hpp"
 #include "src/spirv/context.h"
-#include "src/support/labels.h"
 #include "src/support/status_macros.h"
 #include "src/transform/lower/passes.h"
 #include "src/writer/cross/binding_map.h"
+#include "src/writer/cross/distances.h"
 #include "src/writer/cross/hlsl_signature.h"
+#include "src/writer/cross/names.h"
 #include "src/writer/cross/size_limits.h"
 #include "src/writer/cross/validation.h"
+#include "src/writer/cross/vocabulary.h"
 #include "src/writer/spirv/writer.h"
 
 namespace loopguard {
@@ -73,15 +75,24 @@ class Adapter : public Compiler {
     this->set_entry_point(chosen->name, chosen->execution_model);
     const auto active = this->get_active_interface_variables();
     this->set_enabled_interface_variables(active);
+    cross::FixDistanceCounts(this->ir,
+                             [&](uint32_t id) { return this->evaluate_constant_u32(id); });
     this->update_active_builtins();
     LOOPGUARD_RETURN_IF_ERROR(List(this->get_shader_resources(active), resources));
     if (AssignsHandleTwice()) {
       return absl::UnimplementedError(
           "a texture or sampler that is chosen at run time cannot be written as MSL or HLSL");
     }
-    MakeNamesSafe();
+    cross::MakeNamesSafe(this->ir);
     this->get_entry_point().name = "main";
     return absl::OkStatus();
+  }
+
+  absl::Status CheckVocabulary(spirv::SpirvConsumer consumer) const {
+    absl::flat_hash_set<uint32_t> used;
+    for (const sc::VariableID id : this->active_interface_variables) used.insert(id);
+    return cross::CheckVocabulary(this->ir.spirv, consumer, this->ir.default_entry_point,
+                                  std::move(used));
   }
 
   // In C++ reading one is undefined behaviour, where SPIR-V gives any value.
@@ -192,37 +203,6 @@ class Adapter : public Compiler {
             .count = static_cast<uint32_t>(count)};
   }
 
-  // A shader may call its own function `min`, and so take over our bounds checks. With a number at
-  // its end, no name is a keyword, a library's function or another name.
-  void MakeNamesSafe() {
-    for (auto& [id, meta] : this->ir.meta) {
-      if (!meta.decoration.alias.empty())
-        meta.decoration.alias = SafeName(meta.decoration.alias, id);
-      for (uint32_t at = 0; at < meta.members.size(); ++at) {
-        std::string& name = meta.members[at].alias;
-        if (!name.empty()) name = SafeName(name, at);
-      }
-    }
-  }
-
-  // Letters and digits of ASCII, joined by single underscores. Only the number at its end is
-  // spelled
-  // `_n12`, so no name is one that SPIRV-Cross makes of several, as `u_n15_size_n0` for `u.size`.
-  static std::string SafeName(std::string_view name, uint32_t number) {
-    std::string safe;
-    for (const char c : ShortName(name.substr(0, name.find('(')))) {
-      const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-      if (is_letter || (c >= '0' && c <= '9' && !safe.empty())) {
-        if (!is_letter && safe.ends_with("_n")) safe.erase(safe.size() - 2, 1);
-        safe += c;
-      } else if (!safe.empty() && safe.back() != '_') {
-        safe += '_';
-      }
-    }
-    if (safe.empty() || safe.starts_with("gl_") || safe.starts_with("spv")) safe.insert(0, "v");
-    return fmt::format("{}{}n{}", safe, safe.back() == '_' ? "" : "_", number);
-  }
-
   static constexpr size_t kBytesAroundAName = 8;
 
   size_t most_text_;
@@ -237,6 +217,7 @@ class MslCompiler : public Adapter<sc::CompilerMSL> {
  public:
   using Adapter::Adapter;
   static constexpr Language kLanguage = Language::kMsl;
+  static constexpr auto kConsumer = spirv::SpirvConsumer::kMsl;
   static constexpr std::string_view kTitle = "MSL";
 
   absl::Status Configure(std::vector<Resource>& resources) {
@@ -327,6 +308,7 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
  public:
   using Adapter::Adapter;
   static constexpr Language kLanguage = Language::kHlsl;
+  static constexpr auto kConsumer = spirv::SpirvConsumer::kHlsl;
   static constexpr std::string_view kTitle = "HLSL";
 
   absl::Status Configure(std::vector<Resource>& resources) {
@@ -411,17 +393,6 @@ class HlslCompiler : public Adapter<sc::CompilerHLSL> {
   }
 };
 
-// SPIRV-Cross prints a comment for an instruction that it does not know, and goes on.
-absl::Status CheckComplete(std::string_view text, std::string_view title) {
-  constexpr std::string_view kMark = "// unimplemented ";
-  const size_t mark = text.find(kMark);
-  if (mark == std::string_view::npos) return absl::OkStatus();
-  text.remove_prefix(mark + kMark.size());
-  return absl::UnimplementedError(
-      fmt::format("the shader cannot be written as {}: SPIRV-Cross lacks {}", title,
-                  text.substr(0, text.find('\n'))));
-}
-
 // `input` is the binary that was read, if any.
 template <typename Compiler>
 absl::StatusOr<std::string> Print(std::vector<uint32_t> words, spirv::WordSpan input,
@@ -434,6 +405,7 @@ absl::StatusOr<std::string> Print(std::vector<uint32_t> words, spirv::WordSpan i
     if (!input.empty()) LOOPGUARD_RETURN_IF_ERROR(cross::CheckValid(input));
     Compiler compiler(std::move(words), most_text);
     LOOPGUARD_RETURN_IF_ERROR(compiler.Select(options.entry_point, resources));
+    LOOPGUARD_RETURN_IF_ERROR(compiler.CheckVocabulary(Compiler::kConsumer));
     LOOPGUARD_RETURN_IF_ERROR(compiler.Configure(resources));
     if (!input.empty()) compiler.ZeroUndefinedValues();
     LOOPGUARD_RETURN_IF_ERROR(
@@ -441,7 +413,7 @@ absl::StatusOr<std::string> Print(std::vector<uint32_t> words, spirv::WordSpan i
     compiler.Bind(resources);
     std::string text = compiler.compile();
     if (text.size() > most_text) return too_long();
-    LOOPGUARD_RETURN_IF_ERROR(CheckComplete(text, Compiler::kTitle));
+    LOOPGUARD_RETURN_IF_ERROR(cross::CheckComplete(text, Compiler::kConsumer));
     return compiler.Finish(std::move(text));
   } catch (const TooMuchText&) {
     return too_long();
