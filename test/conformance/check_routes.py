@@ -18,7 +18,7 @@ COUNTER = re.compile(r"loop_budget\w* = uint2\(4294967295u(?s:.*?)^ *(?=for \(|w
 
 
 def split_verdicts(env: Env, binary: Path) -> tuple[int, list[str]]:
-    """The number of loops with our counter, each of which has to be finite; and the others' verdicts."""
+    """The number of loops with our counter, which have to be finite; and the others' verdicts."""
     hlsl = binary.with_suffix(".hlsl")
     text, found = hlsl.read_text(), verdicts(env, binary)
     lines = [text.count("\n", 0, counter.end()) + 1 for counter in COUNTER.finditer(text)]

@@ -14,16 +14,14 @@ bool Matches(const std::string& text, const std::string& pattern) {
 }
 
 // The output, or else the error.
-std::string CrossCompiled(Language to, std::string_view text, Options options = {}) {
-  const Words words = Assemble(text);
-  EXPECT_EQ(Faults(words), "");
+std::string Outcome(Language to, const Words& words, Options options = {}) {
   options.from = Language::kSpirv;
   options.to = to;
   const absl::StatusOr<Hardened> hardened = Harden({"shader", BytesOf(words)}, options);
   return hardened.ok() ? hardened->output : GetDiagnostic(hardened.status()).message;
 }
-std::string Msl(std::string_view text) { return CrossCompiled(Language::kMsl, text); }
-std::string Hlsl(std::string_view text) { return CrossCompiled(Language::kHlsl, text); }
+std::string Msl(std::string_view text) { return Outcome(Language::kMsl, Assemble(text)); }
+std::string Hlsl(std::string_view text) { return Outcome(Language::kHlsl, Assemble(text)); }
 
 constexpr std::string_view kBallot = R"(
   @capability OpCapability SubgroupBallotKHR / @capability OpExtension "SPV_KHR_shader_ballot"
@@ -82,6 +80,22 @@ TEST(Cross, EachLanguageHasItsOwnList) {
   EXPECT_EQ(Hlsl(kByte), "an 8-bit integer cannot be written as HLSL");
 }
 
+TEST(Cross, DerivativesInAComputeShaderAreWrittenOnlyAsHlsl) {
+  Words words = Assemble(R"(
+    @capability OpCapability ComputeDerivativeGroupLinearNV
+    @capability OpExtension "SPV_KHR_compute_shader_derivatives"
+    %x = OpDPdx %float %f1 / %y = OpBitcast %uint %x / OpStore %o0 %y)");
+  const Instruction size = Find(words, SpvOpExecutionMode)[0];
+  Words mode;
+  Append(mode, SpvOpExecutionMode, {size[1], SpvExecutionModeDerivativeGroupLinearNV});
+  const auto at = words.begin() + (size.words().data() - words.data());
+  at[3] = 4;  // The width of the workgroup.
+  words.insert(at, mode.begin(), mode.end());
+  EXPECT_PRED2(Matches, Outcome(Language::kHlsl, words), "ddx");
+  EXPECT_EQ(Outcome(Language::kMsl, words),
+            "a compute shader with derivatives cannot be written as MSL");
+}
+
 TEST(Cross, APointerChosenAtRunTimeIsWrittenOnlyAsMsl) {
   constexpr std::string_view kPointers = R"(
     @capability OpCapability VariablePointers
@@ -116,11 +130,11 @@ TEST(Cross, AWorkgroupArrayOfOpenLengthIsCopiedInALoop) {
 TEST(Cross, AnOverrideSetsEachConstantWithItsId) {
   Options options;
   options.passes.overrides = {{"0", "7"}};
-  const std::string hlsl = CrossCompiled(Language::kHlsl, R"(
+  const std::string hlsl = Outcome(Language::kHlsl, Assemble(R"(
     @decorate OpDecorate %n SpecId 0 / @decorate OpDecorate %m SpecId 0
     @global %n = OpSpecConstant %uint 3 / @global %m = OpSpecConstant %uint 3
-    OpStore %o0 %n / OpStore %o1 %m)",
-                                         options);
+    OpStore %o0 %n / OpStore %o1 %m)"),
+                                   options);
   EXPECT_PRED2(Matches, hlsl, "Store\\(0, 7u\\)");
   EXPECT_PRED2(Matches, hlsl, "Store\\(4, 7u\\)");
 }

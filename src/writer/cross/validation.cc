@@ -50,6 +50,12 @@ absl::Status CheckValid(spirv::WordSpan binary) {
   for (const spirv::Instruction inst : spirv::Instructions(binary.subspan(spirv::kHeaderWords))) {
     if (IsTooNew(header, inst)) continue;
     words.insert(words.end(), inst.words().begin(), inst.words().end());
+    // An older validator knows this one's capabilities, but only under its first name.
+    if (inst.opcode() == SpvOpExtension &&
+        spirv::DecodeString(inst.From(1)) == "SPV_KHR_compute_shader_derivatives") {
+      spirv::Append(words, SpvOpExtension, {},
+                    spirv::EncodeString("SPV_NV_compute_shader_derivatives"));
+    }
   }
   const std::optional<std::string> fault = FaultOf(words);
   if (!fault) return absl::OkStatus();

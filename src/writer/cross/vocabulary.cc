@@ -112,6 +112,8 @@ class Vocabulary {
   }
 
   std::string OfCode(uint32_t entry_point) {
+    if (is_msl_ && derive_in_compute_.contains(entry_point))
+      return "a compute shader with derivatives";
     std::vector<uint32_t> pending = {entry_point};
     while (!pending.empty()) {
       Instruction inst = declarations_.at(pending.back());
@@ -151,6 +153,10 @@ class Vocabulary {
     } else if (opcode == SpvOpDecorate || opcode == SpvOpDecorateId ||
                opcode == SpvOpMemberDecorate) {
       decorations_.push_back(inst);
+    } else if (opcode == SpvOpExecutionMode &&
+               (inst[2] == SpvExecutionModeDerivativeGroupQuadsNV ||
+                inst[2] == SpvExecutionModeDerivativeGroupLinearNV)) {
+      derive_in_compute_.insert(inst[1]);
     }
   }
 
@@ -224,6 +230,7 @@ class Vocabulary {
   absl::flat_hash_set<uint32_t> used_;
   absl::flat_hash_map<uint32_t, Instruction> declarations_;
   std::vector<Instruction> decorations_;
+  absl::flat_hash_set<uint32_t> derive_in_compute_;  // Entry points.
 };
 
 }  // namespace
