@@ -127,6 +127,19 @@ TEST(Cross, AWorkgroupArrayOfOpenLengthIsCopiedInALoop) {
   EXPECT_FALSE(Matches(msl, "spvArrayCopyFromThreadGroup")) << msl;
 }
 
+TEST(Cross, ALengthIsTakenStraightFromALaneThatExists) {
+  const auto with_lane = [](const std::string& lane) {
+    return Msl(R"(
+      @name OpName %n "n" / @decorate OpDecorate %n SpecId 0 / @global %n = OpSpecConstant %uint 3
+      @global %size = OpSpecConstantComposite %uint3 %n %u1 %u1
+      @global %length = OpSpecConstantOp %uint CompositeExtract %size )" +
+               lane + R"(
+      @global %tile = OpTypeArray %uint %length)");
+  };
+  EXPECT_PRED2(Matches, with_lane("0"), R"(= \(n_n[0-9]+ \| n_n[0-9]+\);)");
+  EXPECT_PRED2(Matches, with_lane("3"), "kernel void|valid SPIR-V");
+}
+
 TEST(Cross, AnOverrideSetsEachConstantWithItsId) {
   Options options;
   options.passes.overrides = {{"0", "7"}};

@@ -166,6 +166,7 @@ class ConstantInliner {
       const auto vector = vectors.find(inst[4]);
       if (vector == vectors.end()) continue;
       const uint32_t lane = vector->second[size_t{3} + inst[5]];
+      if (lane == 0) continue;  // Past the end, which the validator lets pass.
       std::ranges::copy(Words{SpvOpBitwiseOr, lane, lane},
                         words.begin() + (inst.From(3).data() - words.data()));
     }
