@@ -58,7 +58,7 @@ fn chase(start: u32) -> u32 {
         var loop_budget_1 = vec2u(4294967295u);
         /* The end. */
         loop {
-            if all(loop_budget_1 == vec2u()) {
+            if all(loop_budget_1 == vec2u(0u)) {
                 break;
             }
             if !(node != 0) {
@@ -91,7 +91,7 @@ fn by_cases(kind: u32, limit: f32) {
                 var loop_budget_1 = vec2u(4294967295u);
                 var t = 0.0;
                 loop {
-                    if all(loop_budget_1 == vec2u()) {
+                    if all(loop_budget_1 == vec2u(0u)) {
                         break;
                     }
                     if !(t < limit) {
@@ -118,7 +118,7 @@ fn only_returns() -> u32 {
     {
         var loop_budget_1 = vec2u(4294967295u);
         loop {
-            if all(loop_budget_1 == vec2u()) {
+            if all(loop_budget_1 == vec2u(0u)) {
                 break;
             }
             let next = data[i];
@@ -168,7 +168,7 @@ fn generated(size: u32) {
     {
         var loop_budget_1 = vec2u(4294967295u);
         loop {
-            if all(loop_budget_1 == vec2u()) {
+            if all(loop_budget_1 == vec2u(0u)) {
                 break;
             }
             if !(i <= data[size]) {
@@ -188,7 +188,7 @@ fn generated(size: u32) {
     {
         var loop_budget_2 = vec2u(4294967295u);
         loop {
-            if all(loop_budget_2 == vec2u()) {
+            if all(loop_budget_2 == vec2u(0u)) {
                 break;
             }
             let word = data[i];

@@ -60,8 +60,8 @@ TEST(Unknown, IsWrittenAsItIsSpelled) {
         "fn f(@color(0) i: u32, @builtin(barycentric_coord) at: vec3f)",
         "var ray_query: ray_query;", "var t = tile<f32, 8>();",
         "t = fill<tile<f32, 8>, row_major>(1.0f);", "let index = buffers[i].n;",
-        "textureAtomicAdd(images[index], vec2u(), 1u);",
-        "textureAtomicMax(images[index], vec2u(), 2u);", "_ = dropped();",
+        "textureAtomicAdd(images[index], vec2u(0u), 1u);",
+        "textureAtomicMax(images[index], vec2u(0u), 2u);", "_ = dropped();",
         "return rayQueryProceed(&ray_query);"}) {
     EXPECT_NE(wgsl.find(line), std::string::npos) << line << "\n" << wgsl;
   }
