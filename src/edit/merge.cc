@@ -250,7 +250,7 @@ class Merger {
 
   // The author's words for a phrase of the new draft, if the old one has the same.
   std::string AuthorsPhrase(uint32_t piece, Range phrase, bool needs_no_parentheses) {
-    const std::string text = names_.Spell(after_, phrase);
+    std::string text = names_.Spell(after_, phrase);
     const wgsl_writer::Mark* const own = after_.MarkAtToken(phrase.begin);
     const uint32_t origin = OriginOf(own != nullptr ? own : after_.MarkOf(piece));
     if (origin == kNoPiece || authors_[origin].printed != 1 ||
