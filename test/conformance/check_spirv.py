@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from harness import ROOT, Env, Failure, Job, Resource
+from harness import ROOT, Env, Failure, Job, Resource, Result
 
 FOLDER = ROOT / "test/spirv"
 INPUTS = [(0, 0, 0, 1), (27, 11, 37, 3), (6, 5, 1000, 2)]
@@ -46,21 +46,25 @@ def assemble(env: Env, fixture: Path, output: Path) -> None:
     env.tool("spirv-as", "--target-env", "vulkan1.1", source, "-o", output)
 
 
-def _binaries(env: Env) -> dict[Path, list[Uniform]]:
-    """Each binary, with the uniforms to run it on."""
-    runs: dict[Path, list[Uniform]] = {}
+def _padded(words: str, size: int) -> list[int]:
+    return [*map(int, words.split()), *[0] * size][:size]
+
+
+def _binaries(env: Env) -> dict[Path, dict[Uniform, Result | None]]:
+    """Each binary, with the uniforms to run it on, and the results that a fixture states."""
+    runs: dict[Path, dict[Uniform, Result | None]] = {}
     for source in sorted(FOLDER.glob("glsl/*.comp")):
         for form, (flags, optimize) in FORMS.items():
             binary = env.work / f"{source.stem}.{form}.spv"
             env.tool("glslangValidator", *flags, source, "-o", binary)
             if optimize:
                 env.tool("spirv-opt", "-O", binary, "-o", binary)
-            runs[binary] = list(INPUTS)
+            runs[binary] = dict.fromkeys(INPUTS)
     for fixture in sorted(FOLDER.glob("flow/*.spvasm")):
         binary = env.work / f"{fixture.stem}.spv"
         assemble(env, fixture, binary)
-        given = re.findall(r"^; run: (.*) ->", fixture.read_text(), re.M)
-        runs[binary] = [(*map(int, words.split()), 0, 0, 0)[:4] for words in given]
+        stated = re.findall(r"^; run: (.*) ->(.*)", fixture.read_text(), re.M)
+        runs[binary] = {tuple(_padded(given, 4)): [_padded(out, 16)] for given, out in stated}
     return runs
 
 
@@ -98,10 +102,12 @@ def check(env: Env) -> str:
     sources = {binary: binary for binary in runs} | outputs
     keys = [(shader, given) for shader, source in sources.items() for given in runs[source]]
     results = dict(zip(keys, env.vulkan([_job(*key) for key in keys]), strict=True))
+    # A stated result comes first: lavapipe misreads an input whose arms meet before their merge.
     faults = [
-        f"{shader} on {given}: got {result}, and {results[sources[shader], given]} before"
-        for (shader, given), result in results.items()
-        if result != results[sources[shader], given]
+        f"{output} on {given}: got {results[output, given]}, expected {expected}"
+        for output, source in outputs.items()
+        for given, stated in runs[source].items()
+        if results[output, given] != (expected := stated or results[source, given])
     ]
     faults += [
         f"{binary} writes nothing"
