@@ -265,6 +265,16 @@ bool IsFragileEndOfCase(const Module& module, InstId exit) {
   return false;
 }
 
+bool FollowsLoop(const Module& module, InstId end) {
+  const InstId statement = module[end].prev;
+  if (!Has(module.op(statement), kControl)) return false;
+  bool found = module.op(statement) == Op::kLoop;
+  for (const BlockId block : module.blocks(statement)) {
+    ForEachInst(module, block, [&](InstId inst) { found |= module.op(inst) == Op::kLoop; });
+  }
+  return found;
+}
+
 std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   std::vector<FragileOperation> found;
   bool has_loop = false;

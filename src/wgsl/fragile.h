@@ -50,6 +50,10 @@ std::vector<LateUse> FindLateUses(const Module& module, std::span<const InstId> 
 // so its MSL and HLSL would go on into the next case.
 bool IsFragileEndOfCase(const Module& module, InstId exit);
 
+// Whether the statement before `end` is a loop, or holds one. naga wants a `return` after a loop
+// that only `return` leaves, though WGSL takes it for dead code.
+bool FollowsLoop(const Module& module, InstId end);
+
 // --- Single operations, for a consumer with `Lapses::edge_cases`.
 
 enum class Remedy : uint8_t {

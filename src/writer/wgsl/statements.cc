@@ -54,8 +54,10 @@ void StatementWriter::Body(const Function& function) {
     inst = inst ? Statements(inst) : Advance();
   }
   const InstId last = module_[function.body].last;
+  // Text that is compared with the author's goes without what naga has made them write already.
+  const bool is_for_naga = out_.is_wgpu_wgsl() && marks_ == nullptr;
   if (module_.op(last) == Op::kUnreachable && function.return_type != kVoid &&
-      plan_.IsReached(last)) {
+      (plan_.IsReached(last) || (is_for_naga && FollowsLoop(module_, last)))) {
     Line();
     MarkHere(last);
     out_ << "return ";

@@ -107,6 +107,7 @@ fn f(a: u32, s: i32, v: vec2u) -> i64 {
 //>     let kept = i64(s) + i64(u64(u32(u64(a)))) * 0li;
 //>     return i64(u64(a)) + i64(u64(i64(s))) + vec2<i64>(vec2<u64>(v)).y + kept;
 //>   }
+//>   return 0li;
 //> }
 
 // --- choices among constants, in a module with overrides
@@ -144,6 +145,7 @@ fn f(a: u32) -> u32 {
 //>     let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
 //>     return held_3 + kept;
 //>   }
+//>   return 0u;
 //> }
 
 // --- a case with a discard keeps its break, for any consumer
@@ -172,5 +174,44 @@ fn f(a: u32) {
 //>         discard;
 //>       }
 //>     }
+//>   }
+//> }
+
+// --- a return after a loop that only a return leaves
+// run: opt --for wgpu
+fn direct(a: u32) -> u32 {
+  loop { return a; }
+  return 1u;
+}
+fn inside(a: u32) -> u32 {
+  if a == 0u { return 2u; } else { loop { return a; } return 1u; }
+}
+fn without(a: u32) -> u32 {
+  if a == 0u { return 2u; } else { return 1u; }
+}
+
+//> fn direct(a: u32) -> u32 {
+//>   loop {
+//>     return a;
+//>   }
+//>   return 0u;
+//> }
+//>
+//> fn inside(a: u32) -> u32 {
+//>   if a == 0u {
+//>     return 2u;
+//>   } else {
+//>     loop {
+//>       return a;
+//>     }
+//>   }
+//>   return 0u;
+//> }
+//>
+//> fn without(a: u32) -> u32 {
+//>   if a == 0u {
+//>     return 2u;
+//>   } else {
+//>     return 1u;
 //>   }
 //> }
