@@ -1,0 +1,3 @@
+export { analyze, harden } from './harden.js';
+export { init, type WasmSource } from './instance.js';
+export * from './types.js';
