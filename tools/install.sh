@@ -107,3 +107,11 @@ need_rust() {
   prefix=$(need_conda rust rust=1.95) || exit
   PATH=$prefix/bin:$PATH
 }
+
+# Puts conda-forge's Node on the PATH, unless there is npm and a Node that Vite runs on.
+need_node() {
+  { command -v npm && node -e 'process.exit(+!process.features.require_module)'; } &>/dev/null && return
+  local prefix
+  prefix=$(need_conda node nodejs=22) || exit
+  PATH=$prefix/bin:$PATH
+}

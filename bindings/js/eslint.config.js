@@ -1,4 +1,4 @@
-// For all the JavaScript and TypeScript in the repository. `./dev lint scripts` runs it from the root.
+// For all the JavaScript and TypeScript in the repository. `./dev js lint` runs it from the root.
 
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';

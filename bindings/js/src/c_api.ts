@@ -72,7 +72,14 @@ export class Instance {
     const fail = (message: Pointer): never => {
       throw new Error(this.string(message));
     };
-    this.c = new WebAssembly.Instance(module, { loopguard: { fail } }).exports as unknown as Exports;
+    // The C library's other imports, for clocks and files, serve only Abseil's fatal errors.
+    const imports: Record<string, WebAssembly.ModuleImports> = {};
+    for (const { module: group, name } of WebAssembly.Module.imports(module)) {
+      (imports[group] ??= {})[name] = () => {
+        if (name !== 'emscripten_notify_memory_growth') throw new Error(`a call to ${name}`);
+      };
+    }
+    this.c = new WebAssembly.Instance(module, { ...imports, loopguard: { fail } }).exports as unknown as Exports;
     this.c._initialize();
   }
 

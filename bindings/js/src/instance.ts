@@ -23,10 +23,14 @@ async function read(address: string | URL): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
+async function compile(wasm: WasmSource): Promise<WebAssembly.Module> {
+  if (typeof wasm === 'string' || wasm instanceof URL) return WebAssembly.compile(await read(wasm));
+  return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm as BufferSource);
+}
+
 async function load(wasm: WasmSource = new URL('./loopguard.wasm', import.meta.url)): Promise<void> {
   try {
-    const found = typeof wasm === 'string' || wasm instanceof URL ? await read(wasm) : wasm;
-    const compiled = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
+    const compiled = await compile(wasm);
     idle = new Instance(compiled);
     module = compiled;
   } catch (cause) {
