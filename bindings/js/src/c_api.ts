@@ -72,14 +72,16 @@ export class Instance {
     const fail = (message: Pointer): never => {
       throw new Error(this.string(message));
     };
-    // The C library's other imports, for clocks and files, serve only Abseil's fatal errors.
-    const imports: Record<string, WebAssembly.ModuleImports> = {};
-    for (const { module: group, name } of WebAssembly.Module.imports(module)) {
-      (imports[group] ??= {})[name] = () => {
-        if (name !== 'emscripten_notify_memory_growth') throw new Error(`a call to ${name}`);
-      };
-    }
-    this.c = new WebAssembly.Instance(module, { ...imports, loopguard: { fail } }).exports as unknown as Exports;
+    // The library writes only on its way to an abort, and times passes only for a C++ observer.
+    const abort = (): never => {
+      throw new Error('aborted');
+    };
+    const imports = {
+      loopguard: { fail },
+      env: { emscripten_notify_memory_growth: () => undefined },
+      wasi_snapshot_preview1: { clock_time_get: abort, fd_close: abort, fd_seek: abort, fd_write: abort },
+    };
+    this.c = new WebAssembly.Instance(module, imports).exports as unknown as Exports;
     this.c._initialize();
   }
 

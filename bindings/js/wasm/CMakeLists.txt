@@ -6,7 +6,7 @@ project(loopguard_wasm LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
-add_compile_options(-Oz -DNDEBUG -fno-exceptions -fno-rtti -ffile-prefix-map=${root}=)
+add_compile_options(-Oz -flto -DNDEBUG -fno-exceptions -fno-rtti -ffile-prefix-map=${root}=)
 include(dependencies.cmake)
 
 set(LOOPGUARD_TEXT_READER OFF)
@@ -26,18 +26,18 @@ list(JOIN exports , exports)
 set(system_libraries standalonewasm-nocatch-memgrow c++-noexcept c++abi-debug-noexcept dlmalloc
   c-debug stubs-debug compiler_rt)
 
-add_executable(linked runtime.cc)
+add_executable(linked runtime.cc stand_ins.cc)
 set_target_properties(linked PROPERTIES SUFFIX .wasm)
 target_link_libraries(linked PRIVATE loopguard::loopguard ${system_libraries})
 # -O0 puts the stack first in memory, where an overflow traps and overwrites nothing.
 target_link_options(linked PRIVATE -O0 -nodefaultlibs --no-entry -sSTANDALONE_WASM -sASSERTIONS=0
   -sEXPORTED_FUNCTIONS=_malloc,_free,${exports} -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
   -Wl,-Map=map.txt
-  LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj)
+  )
 list(TRANSFORM system_libraries PREPEND lib)
 add_custom_command(TARGET linked PRE_LINK COMMAND embuilder build ${system_libraries})
 
 add_custom_command(OUTPUT loopguard.wasm DEPENDS linked
-  COMMAND wasm-opt linked.wasm -o loopguard.wasm -Os --enable-bulk-memory
+  COMMAND wasm-opt linked.wasm -o loopguard.wasm -Os --one-caller-inline-max-function-size=20 --enable-bulk-memory
     --enable-nontrapping-float-to-int --strip-debug --strip-producers --strip-target-features)
 add_custom_target(optimized ALL DEPENDS loopguard.wasm)

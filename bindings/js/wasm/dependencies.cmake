@@ -5,19 +5,12 @@ set(ABSEIL_SOURCES "" CACHE PATH "Abseil's sources")
 set(FMT_SOURCES "" CACHE PATH "fmt's sources")
 
 set(files
-  base/internal/cycleclock base/internal/low_level_alloc base/internal/raw_logging
-  base/internal/spinlock base/internal/spinlock_wait base/internal/sysinfo
-  base/internal/thread_identity base/internal/throw_delegate container/internal/raw_hash_set
-  hash/internal/city hash/internal/hash
-  profiling/internal/exponential_biased status/status status/status_payload_printer status/statusor
+  base/internal/raw_logging base/internal/throw_delegate container/internal/raw_hash_set
+  hash/internal/city hash/internal/hash status/status status/status_payload_printer status/statusor
   strings/ascii strings/charconv strings/cord strings/escaping strings/internal/charconv_bigint
   strings/internal/charconv_parse strings/internal/cord_internal strings/internal/cord_rep_btree
-  strings/internal/cord_rep_consume strings/internal/cord_rep_crc
-  strings/internal/cord_rep_ring strings/internal/cordz_functions
-  strings/internal/cordz_handle strings/internal/cordz_info strings/internal/memutil strings/numbers
-  strings/str_cat strings/str_replace strings/str_split
-  synchronization/internal/create_thread_identity synchronization/internal/per_thread_sem
-  synchronization/internal/waiter synchronization/mutex time/clock time/duration)
+  strings/internal/cord_rep_consume strings/internal/cord_rep_crc strings/internal/cord_rep_ring
+  strings/internal/memutil strings/numbers strings/str_cat strings/str_replace strings/str_split)
 list(TRANSFORM files REPLACE .+ "${ABSEIL_SOURCES}/absl/\\0.cc")
 
 add_library(dependencies STATIC ${files} ${FMT_SOURCES}/src/format.cc)
