@@ -15,8 +15,10 @@ PAGE = ROOT / "docs/performance-js.md"
 def warm_us(rounds: list[list[float]]) -> float:
     """As for the native library: the median shader's median time, in the fastest group of rounds."""
     groups = [rounds[start : start + 10] for start in range(0, len(rounds), 10)]
-    fastest = min(([median(times) for times in zip(*each, strict=True)] for each in groups), key=sum)
-    return median(fastest) * 1e6
+    fastest = min(
+        ([median(times) for times in zip(*each, strict=True)] for each in groups), key=sum
+    )
+    return float(median(fastest)) * 1e6
 
 
 def costs(found: dict[str, Any], native_us: float) -> str:

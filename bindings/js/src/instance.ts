@@ -25,7 +25,9 @@ async function read(address: string | URL): Promise<BufferSource> {
 
 async function compile(wasm: WasmSource): Promise<WebAssembly.Module> {
   if (typeof wasm === 'string' || wasm instanceof URL) return WebAssembly.compile(await read(wasm));
-  return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm as BufferSource);
+  // TypeScript takes every object for a Module.
+  const isCompiled = (source: object): boolean => source instanceof WebAssembly.Module;
+  return isCompiled(wasm) ? wasm : WebAssembly.compile(wasm as BufferSource);
 }
 
 async function load(wasm: WasmSource = new URL('./loopguard.wasm', import.meta.url)): Promise<void> {
@@ -44,16 +46,17 @@ async function load(wasm: WasmSource = new URL('./loopguard.wasm', import.meta.u
  * beside this file. After a failure it may be called again.
  */
 export function init(wasm?: WasmSource): Promise<void> {
-  if (!loading || (wasm && !module)) loading = load(wasm);
+  if (module) return Promise.resolve();
+  if (wasm || !loading) loading = load(wasm);
   return loading;
 }
 
 /** Runs `use`. If it is cut short, as when stack or memory runs out, the next gets a new instance. */
 export function withInstance<T>(use: (instance: Instance) => T): T {
   if (!module) throw new Error('loopguard is not loaded: await init() first');
-  const instance = idle ?? new Instance(module);
-  idle = undefined;
   try {
+    const instance = idle ?? new Instance(module);
+    idle = undefined;
     const result = use(instance);
     if (instance.size <= MAX_IDLE_BYTES) idle = instance;
     return result;

@@ -19,9 +19,11 @@ const RAW_PREFIX = 'export default ';
 
 function asViteError(error: LoopguardError, path: string): Rollup.RollupError {
   const [{ message, file, line, column }] = error.diagnostics;
-  // The lines after the message's first are the source line and a caret. Vite's columns count from 0.
-  const frame = error.message.split('\n').slice(1).join('\n');
-  return { message, id: path, ...(line > 0 && { loc: { file: file || path, line, column: column - 1 }, frame }) };
+  const [, source = '', caret] = error.message.split('\n');
+  if (line === 0 || !caret) return { message, id: path };
+  // Vite's columns count from 0, and its overlay shows only a frame with a gutter.
+  const frame = `${line} | ${source}\n${' '.repeat(String(line).length)} | ${caret}\n`;
+  return { message, id: path, loc: { file: file || path, line, column: column - 1 }, frame };
 }
 
 export default function loopguard({ include, exclude, ...options }: PluginOptions = {}): Plugin {
@@ -36,6 +38,7 @@ export default function loopguard({ include, exclude, ...options }: PluginOption
       const flags = new URLSearchParams(query);
       if (!/\.wgsl$/i.test(path) || flags.has('url') || flags.has('inline')) return null;
       let code = flags.has('raw') ? (JSON.parse(loaded.slice(RAW_PREFIX.length)) as string) : loaded;
+      code = code.replace(/^\uFEFF/, ''); // Browsers refuse a byte-order mark.
       if (isPicked(path)) {
         await init();
         try {

@@ -3,31 +3,37 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve as resolvePath } from 'node:path';
 import { test } from 'node:test';
 
-import { folderWith, load, ROOT } from './support/project.js';
+import { folderWith, load, resolve, ROOT } from './support/project.js';
 
 const { analyze, harden, init } = await load('loopguard');
 await init();
 
 const COMMAND = join(ROOT, 'build/loopguard');
-const FOLDERS = process.env.LOOPGUARD_SHADERS?.split(':') ?? ['bench', 'examples', 'test'].map((at) => join(ROOT, at));
+const FOLDERS = process.env.LOOPGUARD_SHADERS?.split(':') ?? ['bench', 'examples', 'test'];
 
-const found = FOLDERS.flatMap((folder) =>
+const found = FOLDERS.map((folder) => resolvePath(ROOT, folder)).flatMap((folder) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.wgsl'))
     .map((name) => readFileSync(join(folder, name), 'utf8')),
 );
 const matmul = readFileSync(join(ROOT, 'examples/matmul.wgsl'), 'utf8');
-const numbers = Array.from({ length: 76 }, (_, power) => `f = 1.2345678912345678e${power - 38}; f = 0x1p${power};`);
+// For the writer of floats in wasm/stand_ins.cc. The last reads back only with a double's digits.
+const numbers = [
+  ...Array.from({ length: 76 }, (_, at) => ['1', '1.5', '1.234', '1.2345678'].map((n) => `${n}e${at - 38}`)).flat(),
+  ...Array.from({ length: 276 }, (_, at) => [`0x1p${at - 149}`, `0x1.fffffep${at - 149}`]).flat(),
+  '0x1.fffffep127',
+  '0x1.5c87fap-84',
+];
 const made = [
   '',
   '\uFEFF' + matmul.replaceAll('\n', '\r\n'),
   `#line 70 "größe.in"\n${matmul}`,
   '#line 70 "größe.in"\nfn f() { /* 😀 */ 変数 = 1; }',
   'fn f() {}\0',
-  `var<private> f: f32; fn g() { ${numbers.join('\n')} f = 0x1.5c87fap-84f; }`,
+  `var<private> f: f32; fn g() { ${numbers.map((number) => `f = ${number};`).join('\n')} }`,
 ];
 const shaders = Object.fromEntries([...found, ...made].map((code, index) => [`${index}.wgsl`, code]));
 const folder = folderWith(shaders);
@@ -55,7 +61,7 @@ for (const [flags, options] of Object.entries(HARDENINGS)) {
     const { stderr } = command('harden', '--out-dir', out, ...(flags.match(/\S+/g) ?? []));
     const written = new Set(readdirSync(out));
     t.diagnostic(`${written.size} written, ${Object.keys(shaders).length - written.size} refused`);
-    assert.ok(written.size > found.length / 2);
+    assert.ok(written.size > found.length / 2 && written.has(Object.keys(shaders).at(-1)));
     for (const [name, code] of Object.entries(shaders)) {
       const call = () => harden(code, { ...options, name });
       if (written.has(name)) assert.equal(call().output, readFileSync(join(out, name), 'utf8'), name);
@@ -86,7 +92,7 @@ for (const [flags, options] of Object.entries(ANALYSES)) {
   });
 }
 
-test("the version is the command's", async () => {
-  const { version } = JSON.parse(readFileSync(join(folder, '../node_modules/loopguard/package.json'), 'utf8'));
+test("the version is the command's", () => {
+  const { version } = JSON.parse(readFileSync(resolve('loopguard/package.json'), 'utf8'));
   assert.equal(execFileSync(COMMAND, ['--version'], { encoding: 'utf8' }), `loopguard ${version}\n`);
 });

@@ -98,7 +98,7 @@ for (const suffix of ['', '?raw']) {
     await assert.rejects(imported('\nconst x = nothing;', suffix), ({ errors: [{ plugin, message, loc, frame }] }) => {
       assert.deepEqual([plugin, message, loc.line, loc.column], ['loopguard', "unknown name 'nothing'", 2, 10]);
       assert.match(loc.file, /shader\.wgsl$/);
-      assert.equal(frame, 'const x = nothing;\n          ^');
+      assert.equal(frame, '2 | const x = nothing;\n  |           ^\n');
       return true;
     });
   });

@@ -69,7 +69,6 @@ test('so do both stages of a render pipeline', async () => {
     const descriptor = { layout: 'auto', vertex: { module }, fragment: { module, targets: [{ format: 'rgba8unorm' }] } };
     device.pushErrorScope('validation');
     device.createRenderPipeline(descriptor);
-    module.label = 'changed';
     descriptor.vertex.module = descriptor.fragment.module = device.createShaderModule({ code: code.replace('2u', '4u') });
     await device.createRenderPipelineAsync(descriptor);
     return (await device.popErrorScope())?.message;
@@ -80,8 +79,7 @@ test('so do both stages of a render pipeline', async () => {
 });
 
 const DIVERGENT = 'fn divergent() { if data[0] > 1u { workgroupBarrier(); } }';
-const SAMPLING = `@group(0) @binding(1) var image: texture_2d<f32>;
-  @fragment fn shade(@location(0) x: f32) -> @location(0) vec4f { if x > 0 { return vec4(dpdx(x)); } return vec4f(); }`;
+const SAMPLING = `@fragment fn shade(@location(0) x: f32) -> @location(0) vec4f { if x > 0 { return vec4(dpdx(x)); } return vec4f(); }`;
 // Each shader, some words that the browser has for it, and what becomes of it.
 const FAULTS = {
   'an unknown name': [`${SUM}\nconst x = nothing;`, /unresolved value 'nothing'/, ['skipped']],

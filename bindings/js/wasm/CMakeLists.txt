@@ -31,12 +31,12 @@ set_target_properties(linked PROPERTIES SUFFIX .wasm)
 target_link_libraries(linked PRIVATE loopguard::loopguard ${system_libraries})
 # -O0 puts the stack first in memory, where an overflow traps and overwrites nothing.
 target_link_options(linked PRIVATE -O0 -nodefaultlibs --no-entry -sSTANDALONE_WASM -sASSERTIONS=0
-  -sEXPORTED_FUNCTIONS=_malloc,_free,${exports} -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
-  -Wl,-Map=map.txt
-  )
+  -sEXPORTED_FUNCTIONS=_malloc,_free,${exports} -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB
+  -sSTACK_SIZE=1MB)
 list(TRANSFORM system_libraries PREPEND lib)
 add_custom_command(TARGET linked PRE_LINK COMMAND embuilder build ${system_libraries})
 
+# Emscripten would name features that conda-forge's Binaryen does not know.
 add_custom_command(OUTPUT loopguard.wasm DEPENDS linked
   COMMAND wasm-opt linked.wasm -o loopguard.wasm -Os --one-caller-inline-max-function-size=20 --enable-bulk-memory
     --enable-nontrapping-float-to-int --strip-debug --strip-producers --strip-target-features)

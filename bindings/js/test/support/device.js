@@ -40,19 +40,28 @@ export async function sums(device, module = device.createShaderModule({ code: SU
 /** All that a page can hear of a shader's faults. */
 export async function messages(device, code) {
   const uncaptured = [];
-  device.addEventListener('uncapturederror', (event) => uncaptured.push(event.error.message));
+  const last = new Promise((resolve) => {
+    device.addEventListener('uncapturederror', (event) => {
+      if (!event.error.message.includes('the last error')) return uncaptured.push(event.error.message);
+      event.preventDefault();
+      resolve();
+    });
+  });
   const module = device.createShaderModule({ code, label: 'mine' });
   const descriptor = { layout: 'auto', compute: { module } };
   const pipeline = await device.createComputePipelineAsync(descriptor).then(() => 'made', String);
   const info = (await module.getCompilationInfo()).messages;
   device.pushErrorScope('validation');
-  device.createShaderModule({ code, label: 'scoped' });
-  const scoped = (await device.popErrorScope())?.message;
-  await device.queue.onSubmittedWorkDone();
+  const second = device.createShaderModule({ code, label: 'scoped' });
+  const scoped = device.popErrorScope();
+  // Its override is sound, since an error from that would quote our text.
+  device.createComputePipeline({ layout: 'auto', compute: { module: second, constants: { step: 4 } } });
+  device.createBuffer({ label: 'the last error', size: 4, usage: 0 });
+  await last;
   return {
-    info: info.map(({ type, lineNum, linePos, offset, length, message }) => [type, lineNum, linePos, offset, length, message]),
+    info: info.map((each) => [each.type, each.lineNum, each.linePos, each.offset, each.length, each.message]),
     pipeline,
-    scoped,
+    scoped: (await scoped)?.message,
     uncaptured,
   };
 }
