@@ -1,6 +1,7 @@
 """The JavaScript package in Chromium: what it costs a page, and what TensorFlow.js gains."""
 
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
@@ -41,7 +42,8 @@ def costs(found: dict[str, Any], native_us: float) -> str:
     ]
     return (
         f"{table(['Cost', 'Measured'], rows)}\n"
-        f"On {len(first_rounds[0])} shaders, in Chromium {found['browser']}, on: {processor()}.\n"
+        f"On {len(first_rounds[0])} shaders, in Chromium {found['browser']}, on: {processor()}, "
+        f"at a load average of {os.getloadavg()[1]:.1f}.\n"
     )
 
 

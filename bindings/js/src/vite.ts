@@ -31,8 +31,12 @@ export default function loopguard({ include, exclude, ...options }: PluginOption
   return {
     name: 'loopguard',
     enforce: 'pre',
-    // A worker is bundled on its own, with none of the page's plugins.
-    config: () => ({ worker: { plugins: () => [loopguard({ include, exclude, ...options })] } }),
+    config: () => ({
+      // A worker is bundled on its own, with none of the page's plugins.
+      worker: { plugins: () => [loopguard({ include, exclude, ...options })] },
+      // Before Vite 8, the development server would move our code away from its WebAssembly.
+      optimizeDeps: { exclude: ['loopguard'] },
+    }),
     async transform(loaded, id) {
       const [path = id, query] = id.split('?');
       const flags = new URLSearchParams(query);
