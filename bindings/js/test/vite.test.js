@@ -78,7 +78,8 @@ test('so does the development server, which follows edits and shows errors', asy
 
   const edited = SHADER.replace('2u', '8u');
   writeFileSync(join(root, 'shader.wgsl'), edited);
-  await page.waitForFunction((code) => globalThis.seen?.raw === code && globalThis.seen.plain === code, forDawn(edited));
+  const hasBoth = (code) => globalThis.seen?.raw === code && globalThis.seen.plain === code;
+  await page.waitForFunction(hasBoth, forDawn(edited));
 
   writeFileSync(join(root, 'shader.wgsl'), '\nconst x = nothing;');
   const overlay = await page.locator('vite-error-overlay .window').innerText();

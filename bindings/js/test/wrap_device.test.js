@@ -65,12 +65,12 @@ test('so do both stages of a render pipeline', async () => {
     const code = `fn sum(n: u32) -> vec4f { var s = 0f; for (var i = 0u; i < n; i += 2u) { s += 1; } return vec4(s); }
       @vertex fn v(@builtin(vertex_index) n: u32) -> @builtin(position) vec4f { return sum(n); }
       @fragment fn f(@builtin(position) at: vec4f) -> @location(0) vec4f { return sum(u32(at.x)); }`;
-    const module = device.createShaderModule({ code });
-    const descriptor = { layout: 'auto', vertex: { module }, fragment: { module, targets: [{ format: 'rgba8unorm' }] } };
+    const targets = [{ format: 'rgba8unorm' }];
+    const pipeline = (module) => ({ layout: 'auto', vertex: { module }, fragment: { module, targets } });
     device.pushErrorScope('validation');
-    device.createRenderPipeline(descriptor);
-    descriptor.vertex.module = descriptor.fragment.module = device.createShaderModule({ code: code.replace('2u', '4u') });
-    await device.createRenderPipelineAsync(descriptor);
+    device.createRenderPipeline(pipeline(device.createShaderModule({ code })));
+    // Another text, since Dawn would reuse the pipeline.
+    await device.createRenderPipelineAsync(pipeline(device.createShaderModule({ code: code.replace('2u', '4u') })));
     return (await device.popErrorScope())?.message;
   };
   const [plain, wrapped] = [await inPage(dumping, run, false), await inPage(dumping, run, true)];
@@ -79,14 +79,15 @@ test('so do both stages of a render pipeline', async () => {
 });
 
 const DIVERGENT = 'fn divergent() { if data[0] > 1u { workgroupBarrier(); } }';
-const SAMPLING = `@fragment fn shade(@location(0) x: f32) -> @location(0) vec4f { if x > 0 { return vec4(dpdx(x)); } return vec4f(); }`;
+const DERIVATIVE = `diagnostic(warning, derivative_uniformity);
+@fragment fn shade(@location(0) x: f32) -> @location(0) f32 { if x > 0 { return dpdx(x); } return 0; }`;
 // Each shader, some words that the browser has for it, and what becomes of it.
 const FAULTS = {
   'an unknown name': [`${SUM}\nconst x = nothing;`, /unresolved value 'nothing'/, ['skipped']],
   'a barrier in divergent code': [`${SUM}\n${DIVERGENT}`, /uniform control flow/, ['respelled', 'rejected']],
   'a feature that the device lacks': [`// Halves.\nenable f16;\n${SUM}`, /'f16'/, ['respelled', 'rejected']],
   'unreachable code': [`${SUM}\nfn early() { return; data[0] = 1; }`, /unreachable/, ['respelled']],
-  'a warning on uniformity': [`diagnostic(warning, derivative_uniformity);\n${SUM}\n${SAMPLING}`, /dpdx/, ['respelled']],
+  'a warning on uniformity': [`${DERIVATIVE}\n${SUM}`, /dpdx/, ['respelled']],
   'an override that divides by zero': [SUM.replace('* step', '* (1u / (step - 3u))'), /1 \/ 0/, ['respelled']],
 };
 

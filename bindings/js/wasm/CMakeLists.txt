@@ -6,6 +6,7 @@ project(loopguard_wasm LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
+# The download has a limit, which the library fits only when built for size and as a whole.
 add_compile_options(-Oz -flto -DNDEBUG -fno-exceptions -fno-rtti -ffile-prefix-map=${root}=)
 include(dependencies.cmake)
 
@@ -36,8 +37,9 @@ target_link_options(linked PRIVATE -O0 -nodefaultlibs --no-entry -sSTANDALONE_WA
 list(TRANSFORM system_libraries PREPEND lib)
 add_custom_command(TARGET linked PRE_LINK COMMAND embuilder build ${system_libraries})
 
-# Emscripten would name features that conda-forge's Binaryen does not know.
+# Not left to Emscripten, which would name features that conda-forge's Binaryen does not know.
 add_custom_command(OUTPUT loopguard.wasm DEPENDS linked
-  COMMAND wasm-opt linked.wasm -o loopguard.wasm -Os --one-caller-inline-max-function-size=20 --enable-bulk-memory
-    --enable-nontrapping-float-to-int --strip-debug --strip-producers --strip-target-features)
+  COMMAND wasm-opt linked.wasm -o loopguard.wasm -Os --one-caller-inline-max-function-size=20
+    --enable-bulk-memory --enable-nontrapping-float-to-int
+    --strip-debug --strip-producers --strip-target-features)
 add_custom_target(optimized ALL DEPENDS loopguard.wasm)

@@ -1,5 +1,5 @@
-# What the library links of Abseil 20220623 and of fmt, in two units. Their own builds take three
-# times as long as the library's, mostly for code that it never calls.
+# What the library links of Abseil 20220623 and of fmt, in two units. Their own builds take
+# longer than the library's, mostly for code that it never calls.
 
 set(ABSEIL_SOURCES "" CACHE PATH "Abseil's sources")
 set(FMT_SOURCES "" CACHE PATH "fmt's sources")
