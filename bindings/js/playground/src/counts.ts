@@ -7,7 +7,7 @@ import type { Inspection } from './inspect.js';
 export function summaryOf(loops: readonly Loop[]): string {
   if (loops.length === 0) return 'No loops, so nothing to guard.';
   const parts = ['finite', 'conditional', 'unknown'].map(
-    (verdict) => `${loops.filter((loop) => loop.verdict === verdict).length} ${verdict}`,
+    (verdict) => `${loops.filter((loop) => loop.verdict === verdict).length.toLocaleString('en')} ${verdict}`,
   );
   return `${counted(loops.length, 'loop')}: ${parts.join(', ')}.`;
 }

@@ -71,10 +71,13 @@ function problemOf({ diagnostics: [diagnostic] }: LoopguardError, request: Reque
   return line ? { ...diagnostic, offset: offsetsIn(request.code)(line, diagnostic.column) } : diagnostic;
 }
 
-/** A line that is only indented anew, as the body of a guarded loop is, counts as unchanged. */
+/**
+ * A line that is only indented anew, as the body of a guarded loop is, counts as unchanged. A bare brace is
+ * known by its indentation alone, and so keeps it.
+ */
 function changesBetween(input: string, output: string): Change[] | undefined {
   const before = input.split('\n');
-  const trimmed = (lines: string[]): string[] => lines.map((line) => line.trim());
+  const trimmed = (lines: string[]): string[] => lines.map((line) => (/\w/.test(line) ? line.trim() : line));
   const runs = diffArrays(trimmed(before), trimmed(output.split('\n')), { maxEditLength: 5000 });
   if (!runs) return undefined;
   const changes: Change[] = [];

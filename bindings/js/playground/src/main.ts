@@ -16,8 +16,8 @@ import { samples } from './samples.js';
 const typingPauseMs = 120;
 
 const advice = {
-  any: 'Every loop now ends, under any compiler that keeps the meaning of WGSL.',
-  dawn: "Spelled so that Chrome adds no counter to a proven loop. The rest rely on Dawn's own.",
+  any: 'Every loop ends, under any compiler that keeps the meaning of WGSL.',
+  dawn: "Chrome adds no counter to a respelled loop. Loops without a proof rely on Dawn's.",
   wgpu: 'For wgpu with force_loop_bounding off. Keep its other checks on, and on GL all of them.',
 };
 
@@ -81,10 +81,9 @@ function show(inspection: Inspection): void {
   byId('counts', HTMLElement).replaceChildren(...countRows(inspection));
   setText('summary', isEmpty ? 'The shader is empty.' : `${loops ? summaryOf(loops) : ''} ${error}`);
   setText('notice', isEmpty ? 'The hardened shader will appear here.' : error);
-  const marking = changes === undefined ? 'Too many changes to mark. ' : changes.length === 0 ? 'No change is needed. ' : '';
+  const marking = changes === undefined ? 'Too many changes to mark. ' : changes.length === 0 ? 'Nothing is changed. ' : '';
   setText('advice', problem || isEmpty ? '' : marking + advice[consumer() ?? 'any']);
 
-  copy.textContent = 'Copy';
   copy.disabled = isEmpty || text === undefined;
   nextLoop.disabled = stops.loops.length === 0;
   nextChange.disabled = stops.changes.length === 0;
@@ -101,11 +100,13 @@ function pick(): void {
     userEvent: 'pick',
     annotations: isolateHistory.of('full'),
   });
+  output.scrollDOM.scrollTop = 0;
 }
 
 async function copyOutput(): Promise<void> {
   await navigator.clipboard.writeText(output.state.doc.toString());
   copy.textContent = 'Copied';
+  setTimeout(() => (copy.textContent = 'Copy'), 2000);
 }
 
 // Browsers may refuse the clipboard, as on a host without HTTPS.

@@ -27,9 +27,11 @@ export function showOutput(view: EditorView, output: string, changes: readonly C
     for (let at = line; at < line + added; at++) marks.push(addedLine.range(text.line(at).from));
     return { offset, words: `Line ${line}: ${counted(added, 'line')} added, ${removed.length} removed` };
   });
+  const scroll = view.scrollSnapshot();
   view.dispatch({
     changes: { from: 0, to: view.state.doc.length, insert: text },
-    effects: [setMarks.of(Decoration.set(marks, true)), view.scrollSnapshot()],
+    effects: setMarks.of(Decoration.set(marks, true)),
   });
+  view.dispatch({ effects: scroll }); // On its own, so that it is clipped to the new text.
   return stops;
 }
