@@ -61,6 +61,7 @@ function consumer(): Request['consumer'] {
 
 function refresh(delay: number): void {
   document.body.ariaBusy = 'true';
+  copy.textContent = 'Copy';
   copy.disabled = nextChange.disabled = nextLoop.disabled = showError.disabled = true;
   inspect({ code: shader.state.doc.toString(), consumer: consumer() }, delay);
 }
@@ -106,7 +107,6 @@ function pick(): void {
 async function copyOutput(): Promise<void> {
   await navigator.clipboard.writeText(output.state.doc.toString());
   copy.textContent = 'Copied';
-  setTimeout(() => (copy.textContent = 'Copy'), 2000);
 }
 
 // Browsers may refuse the clipboard, as on a host without HTTPS.
