@@ -263,6 +263,7 @@ std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
       count = std::min(count, absl::uint128(*steps));
     }
   }
+  if (proof.later) ++count;  // The first trip may lie outside the ranking.
   return count < kTooMany ? std::optional(absl::Uint128Low64(count)) : std::nullopt;
 }
 
@@ -271,9 +272,9 @@ std::optional<uint64_t> CountValues(LoopQuery& query, const Proof& proof) {
 std::optional<Proof> ProveMonotone(LoopQuery& query, Attempt attempt) {
   std::optional<Proof> proof =
       attempt == Attempt::kQuick ? ProveUnitStep(query) : ProveByRanking(query);
-  // Counters that wrap have no order between them, and the first trip may lie outside the ranking.
+  // Counters that wrap have no order between them.
   const auto wraps = [](const Proof::Entry& entry) { return static_cast<bool>(entry.distance); };
-  if (proof && !proof->counters.empty() && !proof->later &&
+  if (proof && !proof->counters.empty() &&
       (proof->counters.size() == 1 || std::ranges::none_of(proof->counters, wraps))) {
     proof->find_max_repeats = [&query](const Proof& found) { return CountValues(query, found); };
   }

@@ -31,7 +31,7 @@ fn one_follows_another(n: u32, m: u32) {
   for (var left = n; left > 0u; left = n - i) { i += 2u; }  // expect: can-hang (odd n)
   // The relation holds only from the second trip on.
   var w = n;
-  for (var pairs = m; pairs > 0u; pairs = w >> 1u) { w = pairs + (w & 1u); }  // expect: finite
+  for (var pairs = m; pairs > 0u; pairs = w >> 1u) { w = pairs + (w & 1u); }  // expect: finite max=4294967297 (each w, and the first trip)
   w = n;
   for (var pairs = m; pairs > 0u; pairs = w >> 1u) { w = pairs + (w & 2u); }  // expect: can-hang (3)
 }
