@@ -1,5 +1,6 @@
 #include "src/reader/wgsl/statements.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -325,6 +326,11 @@ class BodyReader {
     return Finish(loop, behavior);
   }
 
+  bool HasCall(Expr expr) const {
+    return std::ranges::any_of(c_.syntax.Nodes(expr),
+                               [](const Node& node) { return node.kind == NodeKind::kCall; });
+  }
+
   Behavior ForParts(uint32_t index, InstId loop) {
     const uint32_t initializer = index + 1, update = index + 2, body = index + 3;
     if (!ReadSimpleStatement(c_, evaluator_, At(initializer))) return kBreaks;
@@ -338,7 +344,17 @@ class BodyReader {
       code_.Enter(test, kElseBlock);
       code_.Terminate(Op::kExitLoop, loop);
     }
-    const Behavior behavior = Fill(loop, kBodyBlock, body, Op::kContinue);
+    // A filter on the loop's body block would cover the test and the step too, which only a call
+    // there can tell.
+    Behavior behavior = 0;
+    if (!At(body).attributes.empty() &&
+        (HasCall(condition) || HasCall(At(update).first) || HasCall(At(update).second))) {
+      code_.Enter(loop, kBodyBlock);
+      behavior = ControlFlow(body);
+      code_.Terminate(Op::kContinue, loop);
+    } else {
+      behavior = Fill(loop, kBodyBlock, body, Op::kContinue);
+    }
     if (!c_.errors.ok()) return kBreaks;
     EnterContinuing(loop, behavior);
     if (At(update).kind != StmtKind::kEmpty) Statement(update);

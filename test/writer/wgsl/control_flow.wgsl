@@ -189,3 +189,35 @@ fn collatz(start: u32) -> u32 {
 //>     return 2u;
 //>   }
 //> }
+
+// --- a filter on the body of a `for` does not come to cover its test or its step
+// run: opt
+// run: harden --for dawn
+@diagnostic(off, derivative_uniformity)
+fn f(x: f32, n: u32) {
+  for (var i = 0u; i < n; i += 1u + u32(dpdx(x) > 0) * 0) @diagnostic(error, derivative_uniformity) { _ = x; }
+}
+
+//> [opt]
+//> @diagnostic(off, derivative_uniformity)
+//> fn f(x: f32, n: u32) {
+//>   for (var i = 0u; i < n; i += 1u + u32(dpdx(x) > 0.0) * 0u) {
+//>     @diagnostic(error, derivative_uniformity) {
+//>       _ = x;
+//>     }
+//>   }
+//> }
+
+//> [harden --for dawn]
+//> @diagnostic(off, derivative_uniformity)
+//> fn f(x: f32, n: u32) {
+//>   {
+//>     var i = 0u;
+//>     for (var left = select(0u, n - i, i < n); left > 0u; left--) {
+//>       @diagnostic(error, derivative_uniformity) {
+//>         _ = x;
+//>       }
+//>       i += 1u + u32(dpdx(x) > 0.0) * 0u;
+//>     }
+//>   }
+//> }
