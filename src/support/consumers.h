@@ -26,6 +26,7 @@ struct Lapses {
   bool other_widths = false;  // Of integers, than 32 bits.
   bool index_checks = false;
   bool builtin_ranges = false;
+  bool override_initializers = false;
 };
 
 struct ConsumerInfo {
@@ -61,7 +62,8 @@ inline constexpr ConsumerInfo kConsumers[] = {
                    .float_conversions = true,
                    .other_widths = true,
                    .index_checks = true,
-                   .builtin_ranges = true},
+                   .builtin_ranges = true,
+                   .override_initializers = true},
     },
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/functional/function_ref.h"
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
 
@@ -121,21 +122,15 @@ void Flag(Module& module, InstId inst) {
   }
 }
 
-void Unflag(Module& module, InstId inst) {
-  if ((module[inst].flags & kOverrideExpression) != 0 && !IsAllEarly(module, inst)) {
-    module.SetFlags(inst, 0);
-  }
-}
-
 // Visits the functions' instructions, each after its blocks, if any can be an override expression.
-void AfterOperands(Module& module, void (*visit)(Module&, InstId)) {
+void AfterOperands(Module& module, absl::FunctionRef<void(InstId)> visit) {
   struct Order : Visitor {
     void Visit(InstId inst) {
-      if (!Has(module.op(inst), kControl)) visit(module, inst);
+      if (!Has(module.op(inst), kControl)) visit(inst);
     }
-    void LeaveControl(InstId control) { visit(module, control); }
+    void LeaveControl(InstId control) { visit(control); }
     Module& module;
-    void (*visit)(Module&, InstId);
+    absl::FunctionRef<void(InstId)> visit;
   } order{{}, module, visit};
   if (!HasOverrides(module)) return;
   for (const FunctionId function : module.functions()) Walk(module, module[function].body, order);
@@ -170,8 +165,18 @@ bool HasOverrides(const Module& module) {
   return false;
 }
 
-void FlagOverrideExpressions(Module& module) { AfterOperands(module, Flag); }
+void FlagOverrideExpressions(Module& module) {
+  AfterOperands(module, [&](InstId inst) { Flag(module, inst); });
+}
 
-void UnflagLateExpressions(Module& module) { AfterOperands(module, Unflag); }
+bool UnflagLateExpressions(Module& module) {
+  bool found = false;
+  AfterOperands(module, [&](InstId inst) {
+    if ((module[inst].flags & kOverrideExpression) == 0 || IsAllEarly(module, inst)) return;
+    module.SetFlags(inst, 0);
+    found = true;
+  });
+  return found;
+}
 
 }  // namespace loopguard

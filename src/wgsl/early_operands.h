@@ -52,7 +52,8 @@ bool HasOverrides(const Module& module);
 
 // Sets the flags that keep the functions of a module that was just read from WGSL as they were.
 void FlagOverrideExpressions(Module& module);
-// Clears the flag of each override expression that has been given a run-time operand.
-void UnflagLateExpressions(Module& module);
+// Clears the flag of each override expression that has been given a run-time operand. Returns
+// whether there was one.
+bool UnflagLateExpressions(Module& module);
 
 }  // namespace loopguard

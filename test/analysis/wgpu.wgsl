@@ -116,3 +116,12 @@ fn searches(a: u32) {
   for (var v = a; firstTrailingBit(v) != 0xffffffffu; v >>= 1u) {}  // expect: finite
   for (var v = u64(a); firstTrailingBit(v) != 0xfffffffffffffffflu; v >>= 1u) {}  // expect: unknown
 }
+
+// --- initializers
+override k = 0u;
+var<private> plain = 1u;
+var<private> folded = vec4u(array<vec2u, 40>()[k], 1u, 0u).z;
+@compute @workgroup_size(1) fn main() {
+  for (var i = 0u; i < 8u; i += plain) {}  // expect: finite
+  for (var i = 0u; i < 8u; i += folded) {}  // expect: conditional (naga makes it 0)
+}

@@ -36,6 +36,13 @@ class KeepSource(CommandTest):
                 self.assertEqual(self.keep(kept, *flags), kept)
                 self.assertNotIn(REPRINTED, kept)
 
+    def test_a_case_with_a_discard_gets_one_break_for_wgpu(self) -> None:
+        for end in ["", "const c = 1;", "break;"]:
+            with self.subTest(end):
+                case = f"switch s {{ case 0u: {{ discard; {end} }} default: {{}} }}"
+                kept = self.keep(f"fn f(s: u32) {{ {case} }}\n" + FINITE.replace("f(", "g("), "--for=wgpu")
+                self.assertEqual(kept.count("break;"), 1)
+
     def test_additions_follow_the_files_own_habits(self) -> None:
         source, kept = ((SAMPLES / n).read_text() for n in ("guards.wgsl", "guards.kept.wgsl"))
         for old, new in [

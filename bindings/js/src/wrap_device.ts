@@ -95,7 +95,8 @@ function wrap(device: GPUDevice, report: (report: WrapReport) => void): void {
       if (error && twins.delete(module)) report({ outcome: 'rejected', descriptor, loops, error });
     };
     // No scope keeps a warning from the console, where the author's module has put it already.
-    const code = output.replace(/\bdiagnostic\(warning,/g, 'diagnostic(off,');
+    let code = output.replace(/\bdiagnostic\(warning,/g, 'diagnostic(off,');
+    if (!code.includes('unreachable_code')) code = `diagnostic(off, chromium.unreachable_code);${code}`;
     device.pushErrorScope('validation');
     try {
       twins.set(module, createShaderModule(amended(descriptor, { code })));

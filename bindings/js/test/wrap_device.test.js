@@ -87,6 +87,7 @@ const FAULTS = {
   'a barrier in divergent code': [`${SUM}\n${DIVERGENT}`, /uniform control flow/, ['respelled', 'rejected']],
   'a feature that the device lacks': [`// Halves.\nenable f16;\n${SUM}`, /'f16'/, ['respelled', 'rejected']],
   'unreachable code': [`${SUM}\nfn early() { return; data[0] = 1; }`, /unreachable/, ['respelled']],
+  'a return after an endless loop': [`${SUM}\nfn one() -> u32 { loop { return 1; } return 0; }`, /unreachable/, ['respelled']],
   'a warning on uniformity': [`${DERIVATIVE}\n${SUM}`, /dpdx/, ['respelled']],
   'an override that divides by zero': [SUM.replace('* step', '* (1u / (step - 3u))'), /1 \/ 0/, ['respelled']],
 };

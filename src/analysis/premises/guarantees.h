@@ -32,6 +32,7 @@ struct Guarantees {
     Guarantees all = {Permission(options.signed_wrap), Permission(!options.open_module)};
     const Lapses& lapses = InfoOf(options.consumer).lapses;
     all.all_widths_wrap = !lapses.other_widths;
+    all.override_initializers_hold = !lapses.override_initializers;
     all.group_counts_are_positive = !lapses.builtin_ranges;
     if (dialect == Dialect::kWgsl) {
       all.total_arithmetic = true;
@@ -73,6 +74,8 @@ struct Guarantees {
   // A pointer is only loaded, stored through, indexed or given to a call.
   bool pointers_are_plain = false;
   bool continuing_never_returns = false;
+  // A module variable starts with the value of its initializer, even if that uses an override.
+  bool override_initializers_hold = false;
   // `num_workgroups` is not 0.
   bool group_counts_are_positive = false;
   uint32_t smallest_subgroup = 1;

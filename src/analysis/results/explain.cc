@@ -125,7 +125,8 @@ class Quoter {
 
   // Spells one step into `type`, and takes it.
   std::string Step(TypeId& type, uint32_t index) const {
-    const TypeId whole = std::exchange(type, types_.Part(type, index));
+    const TypeId whole = type;
+    type = IsUnknown(types_[whole].kind) ? types_[whole].element : types_.Part(whole, index);
     if (types_[whole].kind == TypeKind::kStruct)
       return "." + Abridged(types_.structure(whole).members[index].name);
     return IsVector(whole) && index < 4 ? std::string{'.', "xyzw"[index]}

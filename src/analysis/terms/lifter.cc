@@ -177,7 +177,10 @@ Lifter::Lifted Lifter::Initial(BlockId body, ValueId root, uint32_t offset) {
     const auto never_changes = [&] {
       return !effects_.IsEverWritten(root) && guarantees_.known_call_sites.Ask();
     };
-    if (!function.exported && (function.stage != Stage::kNone || never_changes())) {
+    const ValueId initializer = VarView(module_, root).initializer();
+    const bool is_trusted =
+        guarantees_.override_initializers_hold || !initializer || module_.IsConstant(initializer);
+    if (is_trusted && !function.exported && (function.stage != Stage::kNone || never_changes())) {
       return Written(root, root, offset);
     }
   }

@@ -118,6 +118,7 @@ class BodyReader {
     code_.Enter(control, index);
     Filter(At(block).attributes, {.block = code_.block()});
     const Behavior behavior = Scoped(block);
+    if (exit == Op::kExitSwitch) c_.module.SetPosition({});  // Unlike a `break` that is written.
     code_.Terminate(exit, control);
     return behavior;
   }

@@ -13,6 +13,17 @@ namespace {
 constexpr uint32_t kMaxRepeatedSize = 8;
 constexpr uint32_t kMaxInlineSize = 64;
 constexpr uint32_t kMaxInlineDepth = 8;
+// A larger zero is always `T()`.
+constexpr uint32_t kMaxSpelledZeroBytes = 256;
+
+bool HoldsVector(const Types& types, TypeId type, uint32_t depth = kMaxInlineDepth) {
+  if (IsScalarOrVector(type) || depth == 0) return IsVector(type);
+  const uint32_t kinds = types[type].kind == TypeKind::kStruct ? types[type].count : 1;
+  for (uint32_t at = 0; at < kinds; ++at) {
+    if (HoldsVector(types, types.Part(type, at), depth - 1)) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -105,7 +116,7 @@ void ExpressionWriter::Constant(ValueId constant, Suffix suffix) {
 }
 
 [[gnu::noinline]] void ExpressionWriter::NonScalar(ValueId constant) {
-  if (IsZero(constant)) return Zero(module_.type_of(constant));
+  if (IsZero(constant)) return Zero(module_.type_of(constant), Suffix::kOmitted, has_overrides_);
   if (MayDeclare(module_.type_of(constant)) && constants_.at(constant).is_declared) {
     out_ << names_.Use(constant);
   } else {
@@ -141,14 +152,17 @@ void ExpressionWriter::Composite(ValueId constant) {
 }
 
 // A vector always has an argument: inside another constructor, naga takes `vec3f()` for one lane.
-void ExpressionWriter::Zero(TypeId type, Suffix suffix) {
+void ExpressionWriter::Zero(TypeId type, Suffix suffix, bool may_be_folded) {
   if (IsScalar(type)) return Scalar(type, 0, suffix);
   const Suffix inner = Constructor(type);
-  const uint32_t count = IsVector(type) ? 1 : inner == Suffix::kWritten ? types_[type].count : 0;
+  const bool has_parts = inner == Suffix::kWritten ||
+                         (may_be_folded && types_.layout(type).size <= kMaxSpelledZeroBytes &&
+                          HoldsVector(types_, type));
+  const uint32_t count = IsVector(type) ? 1 : has_parts ? types_[type].count : 0;
   out_ << '(';
   for (uint32_t index = 0; index < count && out_.ok(); ++index) {
     if (index != 0) out_ << ", ";
-    Zero(types_[type].element, inner);
+    Zero(types_.Part(type, index), inner, may_be_folded);
   }
   out_ << ')';
 }

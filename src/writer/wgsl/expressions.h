@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "loopguard/ir/module.h"
 #include "loopguard/ir/views.h"
+#include "src/wgsl/early_operands.h"
 #include "src/writer/wgsl/names.h"
 #include "src/writer/wgsl/output.h"
 #include "src/writer/wgsl/plan.h"
@@ -36,7 +37,11 @@ class ExpressionWriter {
 
   // Declares a `const` for each constant that is large and shared, or deeply nested.
   void DeclareConstants();
-  void Zero(TypeId type, Suffix suffix = Suffix::kOmitted);
+  bool IsZeroComposite(ValueId value) const {
+    return module_.IsConstant(value) && !IsScalar(module_.type_of(value)) && IsZero(value);
+  }
+  // If naga may fold a part out of it, which would be a `vec3f()`, a small one has all its parts.
+  void Zero(TypeId type, Suffix suffix = Suffix::kOmitted, bool may_be_folded = false);
 
   // --- types.cc
 
@@ -126,6 +131,7 @@ class ExpressionWriter {
   const Plan& plan_;
   Names& names_;
   Output& out_;
+  const bool has_overrides_ = HasOverrides(module_);
   uint32_t depth_ = 0;          // Within an override expression.
   std::vector<ValueId> links_;  // The operators of open chains whose right operands are to come.
   absl::flat_hash_map<ValueId, ConstantNotes> constants_;  // Of the arrays and structs in use.

@@ -130,7 +130,12 @@ absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
   auto copy = std::make_unique<Module>(module);
   const auto spell_out = [&](Module& changed) {
     for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
-    UnflagLateExpressions(changed);
+    // What was an override expression of a held value now runs, and may meet an edge case.
+    if (UnflagLateExpressions(changed)) {
+      for (const auto& [inst, remedy] : FindFragileOperations(changed)) {
+        ApplyRemedy(changed, inst, remedy);
+      }
+    }
     return absl::OkStatus();
   };
   const PassSpec pass = {.name = "spell-out-operations", .run = spell_out};

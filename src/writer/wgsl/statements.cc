@@ -55,9 +55,8 @@ void StatementWriter::Body(const Function& function) {
   }
   const InstId last = module_[function.body].last;
   // Text that is compared with the author's goes without what naga has made them write already.
-  const bool is_for_naga = out_.is_wgpu_wgsl() && marks_ == nullptr;
   if (module_.op(last) == Op::kUnreachable && function.return_type != kVoid &&
-      (plan_.IsReached(last) || (is_for_naga && FollowsLoop(module_, last)))) {
+      (plan_.IsReached(last) || (marks_ == nullptr && FollowsLoop(module_, last)))) {
     Line();
     MarkHere(last);
     out_ << "return ";
@@ -153,7 +152,7 @@ bool StatementWriter::IsDeclaration(InstId inst) const {
 // A variable's zero is spelled out, because some implementations clear it on the first trip only.
 void StatementWriter::Declaration(ValueId value, bool is_variable, ValueId initializer) {
   (is_variable ? out_ << "var " : out_ << "let ") << names_.Choose(value);
-  if (initializer) {
+  if (initializer && !(is_variable && expressions_.IsZeroComposite(initializer))) {
     out_ << " = ";
     initializer == value ? expressions_.Definition(value) : expressions_.Value(initializer);
   } else if (const TypeId type = VarView(module_, value).stored_type();
@@ -196,8 +195,7 @@ bool StatementWriter::IsSilent(InstId terminator) const {
     case Op::kExitSwitch:
       // Text that is compared with the author's has the `break` if they wrote it.
       if (IsFragileEndOfCase(module_, terminator) &&
-          (plan_.spells_out() ||
-           module_.position(terminator) != module_.position(module_[terminator].prev))) {
+          (plan_.spells_out() || module_.position(terminator).line != 0)) {
         return false;
       }
       [[fallthrough]];

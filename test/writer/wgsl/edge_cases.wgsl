@@ -178,7 +178,7 @@ fn f(a: u32) {
 //> }
 
 // --- a return after a loop that only a return leaves
-// run: opt --for wgpu
+// run: opt
 fn direct(a: u32) -> u32 {
   loop { return a; }
   return 1u;
@@ -214,4 +214,57 @@ fn without(a: u32) -> u32 {
 //>   } else {
 //>     return 1u;
 //>   }
+//> }
+
+// --- what a held value makes late gets its own remedy
+// run: opt --for wgpu
+override k = 0u;
+const table = array(0x80000000u, 1u);
+fn f() {
+  for (var x = i64(table[k]); x != 0li; x >>= 1u) { _ = 8u / table[k]; }
+}
+
+//> const table = array<u32, 2>(2147483648u, 1u);
+//>
+//> override k: u32 = 0u;
+//>
+//> fn f() {
+//>   {
+//>     var held = table;
+//>     let v_1 = k;
+//>     for (var x = i64(u64(held[v_1])); x != 0li; x >>= 1u) {
+//>       var held = table;
+//>       let v_2 = k;
+//>       _ = 8u / max(held[v_2], 1u);
+//>     }
+//>   }
+//> }
+
+// --- zeros that naga may fold a vector out of, for any consumer
+// run: opt
+override k = 0u;
+struct Pair { a: u32, b: vec2u }
+var<private> lane = vec4u(array(vec2u(0u), vec2u(0u))[k], 1u, 0u).z;
+fn f() -> u32 {
+  let pair = Pair();
+  let numbers = array<u32, 2>();
+  let large = array<vec4u, 17>();
+  var variable = array<vec2u, 2>();
+  return pair.a + numbers[k] + large[k].x + variable[k].x;
+}
+
+//> struct Pair {
+//>   a: u32,
+//>   b: vec2u,
+//> }
+//>
+//> override k: u32 = 0u;
+//> var<private> lane: u32 = vec4u(array<vec2u, 2>(vec2u(0u), vec2u(0u))[k], 1u, 0u).z;
+//>
+//> fn f() -> u32 {
+//>   let pair = Pair(0u, vec2u(0u));
+//>   let numbers = array<u32, 2>();
+//>   let large = array<vec4u, 17>();
+//>   var variable = array<vec2u, 2>();
+//>   return pair.a + numbers[k] + large[k].x + variable[k].x;
 //> }
