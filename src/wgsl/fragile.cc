@@ -289,7 +289,9 @@ std::vector<FragileOperation> FindFragileOperations(const Module& module) {
       found.push_back({inst, Remedy::kHoldOperand});
     }
   });
-  if (!has_loop) found.clear();
+  if (!has_loop) {
+    std::erase_if(found, [](const auto& one) { return one.remedy != Remedy::kHoldOperand; });
+  }
   return found;
 }
 

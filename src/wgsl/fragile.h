@@ -73,8 +73,8 @@ struct FragileOperation {
   Remedy remedy;
 };
 
-// Those that may meet their edge case, in program order. A module without a loop has none, since no
-// proof rests on them.
+// Those that may meet their edge case, in program order. In a module without a loop no proof rests
+// on them. It has only the folded choices, which our printing of a constant in place may have made.
 std::vector<FragileOperation> FindFragileOperations(const Module& module);
 
 }  // namespace loopguard

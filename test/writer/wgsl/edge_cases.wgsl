@@ -268,3 +268,17 @@ fn f() -> u32 {
 //>   var variable = array<vec2u, 2>();
 //>   return pair.a + numbers[k] + large[k].x + variable[k].x;
 //> }
+
+// --- a constant that is printed in place, in a module without a loop
+// run: opt --for wgpu
+override k = 0u;
+const lanes = vec2u(1, 2);
+fn f(a: u32) -> u32 { return lanes[k] << a; }
+
+//> override k: u32 = 0u;
+//>
+//> fn f(a: u32) -> u32 {
+//>   var held = vec2u(1u, 2u);
+//>   let v_1 = k;
+//>   return held[v_1] << a;
+//> }
