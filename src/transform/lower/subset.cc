@@ -75,7 +75,11 @@ bool HasPlainStep(const Module& module, const LoopView& loop, size_t most) {
     const Values operands = module.operands(inst);
     const bool is_simple = op == Op::kNextIteration || op == Op::kVar ||
                            MemoryView::Fits(module, inst) || (Has(op, kPure) && !Has(op, kForeign));
-    if (!is_simple || (module.type_of(inst) != kVoid && !is_plain(inst)) ||
+    // SPIRV-Cross may skip this block in one of its rounds, and then fails to find a store's
+    // pointer.
+    const bool stores_to_part =
+        op == Op::kStoreLane || (op == Op::kStore && module.op(operands[0]) == Op::kAccess);
+    if (!is_simple || stores_to_part || (module.type_of(inst) != kVoid && !is_plain(inst)) ||
         !std::all_of(operands.begin(), operands.end(), is_plain)) {
       return false;
     }
