@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
 
 namespace loopguard {
