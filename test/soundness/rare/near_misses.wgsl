@@ -6,6 +6,8 @@ fn witness_out_of_reach() { for (var i = 0u; i * i != 1u; i += 0x40000000u) { o[
 
 fn divided_by_one(x: u32, d: u32) { for (var v = x; v != o[0] && v != 0; v /= max(d, 1)) { } }
 
+fn divided_by_one_or_two(x: u32, d: u32) { for (var v = x; v * 3 != 0; v /= (d & 1) + 1) { o[0]++; } }
+
 fn sign_stays(x: i32, k: u32) { for (var v = x; v * 3 != 0; v >>= (k & 3) + 1) { o[0]++; } }
 
 // The high lane takes the borrow back.
