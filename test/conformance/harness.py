@@ -94,8 +94,18 @@ class Env:
 
     def vulkan(self, jobs: Sequence[Job]) -> list[Result]:
         """Runs SPIR-V on a software driver that does not check bounds."""
-        lines = [_vulkan_line(job) for job in jobs]
-        return _require(jobs, self._stream([str(self.build / "vulkan_run")], lines, JOB_SECONDS))
+        return _require(jobs, self.try_vulkan(jobs))
+
+    def try_vulkan(self, jobs: Sequence[Job], *settings: str) -> list[Result | str]:
+        """Like `vulkan`, but a job that fails or hangs gives the reason."""
+        command = ["env", *settings, str(self.build / "vulkan_run")]
+        return self._stream(command, [_vulkan_line(job) for job in jobs], JOB_SECONDS)
+
+    def swiftshader(self, jobs: Sequence[Job]) -> list[Result]:
+        """Like `vulkan`, on a second driver."""
+        self.install("debian", "chromium-common")
+        driver = "VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json"
+        return _require(jobs, self.try_vulkan(jobs, driver))
 
     def dawn(self, jobs: Sequence[Job], robust: bool = False) -> list[Result]:
         """Runs WGSL on Dawn. Its bounds checks and its own loop guard are off unless `robust`."""

@@ -98,7 +98,15 @@ def run_hlsl(
     )
     binaries = {shader: read_back(env, hlsl) for shader, hlsl in zip(forms, printed, strict=True)}
     jobs = [Job(binaries[c.job.shader], "main", [*c.job.resources, COUNT]) for c in cases]
-    return env.vulkan(jobs), [*binaries.values()]
+    results = []
+    for case, job, answer in zip(cases, jobs, env.try_vulkan(jobs), strict=True):
+        # lavapipe miscounts some loops that wrap, and crashes on others.
+        if isinstance(answer, str) or case.expected not in (None, answer):
+            print(f"{job.shader}: lavapipe gives {answer}, so SwiftShader decides", flush=True)
+            results += env.swiftshader([job])
+        else:
+            results.append(answer)
+    return results, [*binaries.values()]
 
 
 def require_expected(cases: Sequence[Case], results: Sequence[Result], how: str) -> None:
