@@ -92,17 +92,9 @@ class PhiDemoter : public Visitor {
           module_[loop->continuing()].first == jump && !HasPlainStep(module_, *loop);
       return is_emptied ? module_[loop->body()].last : jump;
     }
-    // An `if` can leave an outer one only while its arms hold nothing but jumps. Their stores can
-    // come before it, since nothing reads a variable until one of the jumps to it has been taken.
-    const std::optional<IfView> branch = As<IfView>(module_, module_.Parent(jump));
-    if (!branch) return jump;
-    const auto first = As<JumpView>(module_, module_[branch->true_block()].first);
-    const auto second = As<JumpView>(module_, module_[branch->false_block()].first);
-    if (!first || !second || first->target() == second->target()) return jump;
-    const auto crosses = [&](const JumpView& arm) {
-      return arm.op() == Op::kExitIf && arm.target() != branch->id();
-    };
-    return crosses(*first) || crosses(*second) ? branch->id() : jump;
+    // Nothing reads a variable until one of the jumps to it has been taken.
+    const std::optional<IfView> branch = BareIfOf(module_, jump);
+    return branch ? branch->id() : jump;
   }
 
   // All values are read before any is stored, since two parameters may swap.

@@ -5,6 +5,7 @@
 
 #include "src/transform/lower/passes.h"
 #include "src/transform/lower/rewriter.h"
+#include "src/transform/lower/subset.h"
 
 namespace loopguard::spirv {
 namespace {
@@ -54,9 +55,12 @@ class ContinueHoister : public Visitor {
       for (const ValueId value : arguments)
         inner.arguments.push_back(b_.Temporary(b_.type_of(value)));
     }
-    b_.Before(jump);
+    const std::optional<IfView> branch = BareIfOf(module_, jump);
+    b_.Before(branch ? branch->id() : jump);
     for (size_t at = 0; at < arguments.size(); ++at) b_.Store(inner.arguments[at], arguments[at]);
-    b_.Store(inner.flag, b_.Bool(true));
+    const ValueId taken = branch ? branch->condition() : b_.Bool(true);
+    const bool is_else = branch && module_[jump].block == branch->false_block();
+    b_.Store(inner.flag, is_else ? b_.Not(taken) : taken);
     ValueVector unused;
     for (size_t at = 0; at < module_.results(inner.control).size(); ++at) {
       unused.push_back(b_.Zero(b_.type_of(module_.results(inner.control)[at])));

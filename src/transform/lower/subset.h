@@ -2,6 +2,8 @@
 // shared by the passes that produce it and by check-subset, which confirms it.
 #pragma once
 
+#include <optional>
+
 #include "loopguard/ir/views.h"
 
 namespace loopguard::spirv {
@@ -18,6 +20,10 @@ inline constexpr size_t kMaxStep = 128;
 // Whether the continuing block is a few operations on scalars and vectors, and then the back edge.
 // Such a block fits in the head of a `for`, and costs little if it is printed at each `continue`.
 bool HasPlainStep(const Module& module, const LoopView& loop, size_t most = kMaxStep);
+
+// The `if` of which `jump` is an arm, if it leaves an outer `if`. SPIR-V can say that only while
+// both arms are bare jumps, so what `jump` needs has to stand before the `if`.
+std::optional<IfView> BareIfOf(const Module& module, InstId jump);
 
 // Whether `value` is computed in the root block, from specialisation constants.
 bool IsConstantExpression(const Module& module, ValueId value);
