@@ -40,7 +40,9 @@ class KeepSource(CommandTest):
         for end in ["", "const c = 1;", "break;"]:
             with self.subTest(end):
                 case = f"switch s {{ case 0u: {{ discard; {end} }} default: {{}} }}"
-                kept = self.keep(f"fn f(s: u32) {{ {case} }}\n" + FINITE.replace("f(", "g("), "--for=wgpu")
+                kept = self.keep(
+                    f"fn f(s: u32) {{ {case} }}\n" + FINITE.replace("f(", "g("), "--for=wgpu"
+                )
                 self.assertEqual(kept.count("break;"), 1)
 
     def test_additions_follow_the_files_own_habits(self) -> None:
