@@ -169,12 +169,12 @@ void FlagOverrideExpressions(Module& module) {
   AfterOperands(module, [&](InstId inst) { Flag(module, inst); });
 }
 
-bool UnflagLateExpressions(Module& module) {
-  bool found = false;
+std::vector<InstId> UnflagLateExpressions(Module& module) {
+  std::vector<InstId> found;
   AfterOperands(module, [&](InstId inst) {
     if ((module[inst].flags & kOverrideExpression) == 0 || IsAllEarly(module, inst)) return;
     module.SetFlags(inst, 0);
-    found = true;
+    found.push_back(inst);
   });
   return found;
 }

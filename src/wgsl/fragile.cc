@@ -56,37 +56,6 @@ bool AreInOrder(const Module& module, ValueId low, ValueId high) {
          EachLane(module, high, [&](uint64_t b) { return (b ^ sign) == highest; });
 }
 
-std::optional<Remedy> RemedyFor(const Module& module, InstId inst) {
-  const TypeId id = module.type_of(inst);
-  if (!IsScalarOrVector(id) || module.types()[ScalarOf(id)].kind != TypeKind::kInt) return {};
-  const Type& type = module.types()[id];
-  const Values operands = module.operands(inst);
-  const auto unless = [&](bool is_safe, Remedy remedy) {
-    return is_safe || IsEarly(module, inst) ? std::nullopt : std::optional(remedy);
-  };
-  const auto is_narrow = [&](uint64_t count) { return count < type.bits; };
-  const auto is_positive = [](uint64_t divisor) { return divisor != 0; };
-  switch (module.op(inst)) {
-    case Op::kShiftLeft:
-    case Op::kShiftRight:
-      return unless(IsBounded(module, operands[1], Op::kAnd, is_narrow), Remedy::kMaskCount);
-    case Op::kDiv:
-    case Op::kMod:
-      return unless(type.is_signed || IsBounded(module, operands[1], Op::kMax, is_positive),
-                    Remedy::kRaiseDivisor);
-    case Op::kClamp: return unless(AreInOrder(module, operands[1], operands[2]), Remedy::kMinOfMax);
-    case Op::kAbs: return unless(type.is_signed, Remedy::kOperand);
-    case Op::kFirstLeadingBit: return unless(type.is_signed, Remedy::kCountZeros);
-    case Op::kConvert: {
-      const Type& from = module.types()[ScalarOf(module.type_of(operands[0]))];
-      return unless(
-          from.kind != TypeKind::kInt || from.bits >= type.bits || from.is_signed == type.is_signed,
-          Remedy::kWidenFirst);
-    }
-    default: return {};
-  }
-}
-
 // Follows what naga folds once it has the overrides' values, which is all that is made of constants
 // and overrides, through `let`s too.
 class Folding {
@@ -275,6 +244,37 @@ bool FollowsLoop(const Module& module, InstId end) {
   return found;
 }
 
+std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
+  const TypeId id = module.type_of(inst);
+  if (!IsScalarOrVector(id) || module.types()[ScalarOf(id)].kind != TypeKind::kInt) return {};
+  const Type& type = module.types()[id];
+  const Values operands = module.operands(inst);
+  const auto unless = [&](bool is_safe, Remedy remedy) {
+    return is_safe || IsEarly(module, inst) ? std::nullopt : std::optional(remedy);
+  };
+  const auto is_narrow = [&](uint64_t count) { return count < type.bits; };
+  const auto is_positive = [](uint64_t divisor) { return divisor != 0; };
+  switch (module.op(inst)) {
+    case Op::kShiftLeft:
+    case Op::kShiftRight:
+      return unless(IsBounded(module, operands[1], Op::kAnd, is_narrow), Remedy::kMaskCount);
+    case Op::kDiv:
+    case Op::kMod:
+      return unless(type.is_signed || IsBounded(module, operands[1], Op::kMax, is_positive),
+                    Remedy::kRaiseDivisor);
+    case Op::kClamp: return unless(AreInOrder(module, operands[1], operands[2]), Remedy::kMinOfMax);
+    case Op::kAbs: return unless(type.is_signed, Remedy::kOperand);
+    case Op::kFirstLeadingBit: return unless(type.is_signed, Remedy::kCountZeros);
+    case Op::kConvert: {
+      const Type& from = module.types()[ScalarOf(module.type_of(operands[0]))];
+      return unless(
+          from.kind != TypeKind::kInt || from.bits >= type.bits || from.is_signed == type.is_signed,
+          Remedy::kWidenFirst);
+    }
+    default: return {};
+  }
+}
+
 std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   std::vector<FragileOperation> found;
   bool has_loop = false;
@@ -282,7 +282,7 @@ std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   if (HasOverrides(module)) folding.emplace(module);
   ForEachInst(module, [&](InstId inst) {
     has_loop |= module.op(inst) == Op::kLoop;
-    if (const std::optional<Remedy> remedy = RemedyFor(module, inst)) {
+    if (const std::optional<Remedy> remedy = RemedyForEdgeCase(module, inst)) {
       found.push_back({inst, *remedy});
     }
     if (folding && module[module[inst].block].function && folding->IsFoldedChoice(inst)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -67,6 +68,9 @@ enum class Remedy : uint8_t {
   // naga folds a choice among constants there, and then loses or repeats the reads around it.
   kHoldOperand,
 };
+
+// Any but kHoldOperand, if `inst` runs and may meet its edge case.
+std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst);
 
 struct FragileOperation {
   InstId inst;

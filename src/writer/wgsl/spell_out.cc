@@ -131,10 +131,8 @@ absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
   const auto spell_out = [&](Module& changed) {
     for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
     // What was an override expression of a held value now runs, and may meet an edge case.
-    if (UnflagLateExpressions(changed)) {
-      for (const auto& [inst, remedy] : FindFragileOperations(changed)) {
-        ApplyRemedy(changed, inst, remedy);
-      }
+    for (const InstId inst : UnflagLateExpressions(changed)) {
+      if (const auto remedy = RemedyForEdgeCase(changed, inst)) ApplyRemedy(changed, inst, *remedy);
     }
     return absl::OkStatus();
   };

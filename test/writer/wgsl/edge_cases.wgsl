@@ -273,12 +273,14 @@ fn f() -> u32 {
 // run: opt --for wgpu
 override k = 0u;
 const lanes = vec2u(1, 2);
-fn f(a: u32) -> u32 { return lanes[k] << a; }
+fn f(a: u32) -> u32 { return (lanes[k] << a) + u32(i64(lanes[k])); }
 
 //> override k: u32 = 0u;
 //>
 //> fn f(a: u32) -> u32 {
 //>   var held = vec2u(1u, 2u);
 //>   let v_1 = k;
-//>   return held[v_1] << a;
+//>   var held_1 = vec2u(1u, 2u);
+//>   let v_2 = k;
+//>   return (held[v_1] << a) + u32(i64(u64(held_1[v_2])));
 //> }
