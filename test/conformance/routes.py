@@ -10,6 +10,7 @@ from cases import Case
 from harness import Env, Failure, Job, Resource, Result
 
 ROUTES = ("wgsl", "promoted", "spirv", "optimized")
+CASES_PER_DRIVER_FAULT = 100  # More disagreements than that are ours.
 COUNT = Resource("uniform", 0, 9, [1, 1, 1, 0])  # Of the workgroups. No case uses its binding.
 
 
@@ -99,9 +100,12 @@ def run_hlsl(
     binaries = {shader: read_back(env, hlsl) for shader, hlsl in zip(forms, printed, strict=True)}
     jobs = [Job(binaries[c.job.shader], "main", [*c.job.resources, COUNT]) for c in cases]
     results = []
+    left = len(cases) // CASES_PER_DRIVER_FAULT
     for case, job, answer in zip(cases, jobs, env.try_vulkan(jobs), strict=True):
         # lavapipe miscounts some loops that wrap, and crashes on others.
         if isinstance(answer, str) or case.expected not in (None, answer):
+            if (left := left - 1) < 0:
+                raise Failure(f"{job.shader} gives {answer}, and {case.expected} is expected")
             print(f"{job.shader}: lavapipe gives {answer}, so SwiftShader decides", flush=True)
             results += env.swiftshader([job])
         else:
