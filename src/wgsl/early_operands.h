@@ -14,9 +14,14 @@ inline bool IsLiteral(const Module& module, ValueId value) {
   return module.op(value) == Op::kConstant || module.op(value) == Op::kUndef;
 }
 
+// The instruction that gives `value`, which for a result is its control instruction.
+inline InstId ProducerOf(const Module& module, ValueId value) {
+  return module.op(value) == Op::kResult ? InstId(module[value].aux) : value;
+}
+
 // Whether `value` is a constant or an override expression.
 inline bool IsEarly(const Module& module, ValueId value) {
-  const InstId inst = module.op(value) == Op::kResult ? InstId(module[value].aux) : value;
+  const InstId inst = ProducerOf(module, value);
   return module[module[inst].block].function ? (module[inst].flags & kOverrideExpression) != 0
                                              : module.op(inst) != Op::kVar;
 }

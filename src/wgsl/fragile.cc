@@ -81,8 +81,7 @@ class Folding {
 
  private:
   bool Folds(ValueId value) const {
-    const InstId inst = module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value;
-    return folds_[inst] != 0 || IsEarly(module_, value);
+    return folds_[ProducerOf(module_, value)] != 0 || IsEarly(module_, value);
   }
 
   const Module& module_;

@@ -93,7 +93,7 @@ class Courier {
     b_.Before(module_[loop.initializer()].last);
     const std::string name(module_.name(value));
     const ValueId variable = b_.Var(name.empty() ? name : name + "_kept", module_.type_of(value));
-    b_.After(module_.op(value) == Op::kResult ? InstId(module_[value].aux) : value);
+    b_.After(ProducerOf(module_, value));
     b_.Store(variable, value);
     return AtTop(loop, module_.NewInst(Op::kLoad, module_.type_of(value), {&variable, 1}));
   }
