@@ -14,7 +14,7 @@ namespace loopguard {
 // evidence.
 struct Lapses {
   // Wide shifts, unsigned division by zero and the like. The writer spells them out, as
-  // src/wgsl/fragile.h says, so proofs may still rest on them.
+  // src/wgsl/remedies.h says, so proofs may still rest on them.
   bool edge_cases = false;
   // They are copied in and out, so the reader counts even an unused one as a way to its variable.
   bool pointer_parameters = false;
@@ -27,6 +27,7 @@ struct Lapses {
   bool index_checks = false;
   bool builtin_ranges = false;
   bool override_initializers = false;
+  bool matrix_stores = false;
 };
 
 struct ConsumerInfo {
@@ -63,7 +64,8 @@ inline constexpr ConsumerInfo kConsumers[] = {
                    .other_widths = true,
                    .index_checks = true,
                    .builtin_ranges = true,
-                   .override_initializers = true},
+                   .override_initializers = true,
+                   .matrix_stores = true},
     },
 };
 

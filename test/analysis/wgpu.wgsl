@@ -125,3 +125,17 @@ var<private> folded = vec4u(array<vec2u, 40>()[k], 1u, 0u).z;
   for (var i = 0u; i < 8u; i += plain) {}  // expect: finite
   for (var i = 0u; i < 8u; i += folded) {}  // expect: conditional (naga makes it 0)
 }
+
+// --- naga's HLSL loses some stores to a matrix
+struct Pose { scale: f32, m: mat2x2f }
+fn reset(pose: ptr<function, Pose>) { (*pose).m = mat2x2f(1, 0, 0, 1); }
+fn f() {
+  var pose = Pose(1.0, mat2x2f(1, 0, 0, 1));
+  for (var x = 0.0; x < 24.0; x += pose.m[0][0]) {}  // expect: finite
+  pose.scale = 2.0;
+  pose.m = mat2x2f(2, 0, 0, 2);
+  for (var x = 0.0; x < 24.0; x += pose.scale) {}  // expect: finite
+  for (var x = 0.0; x < 24.0; x += pose.m[0][0]) {}  // expect: unknown
+  reset(&pose);
+  for (var x = 0.0; x < 24.0; x += pose.m[0][0]) {}  // expect: unknown
+}

@@ -33,6 +33,7 @@ struct Guarantees {
     const Lapses& lapses = InfoOf(options.consumer).lapses;
     all.all_widths_wrap = !lapses.other_widths;
     all.override_initializers_hold = !lapses.override_initializers;
+    all.matrix_stores_hold = !lapses.matrix_stores;
     all.group_counts_are_positive = !lapses.builtin_ranges;
     if (dialect == Dialect::kWgsl) {
       all.total_arithmetic = true;
@@ -76,6 +77,8 @@ struct Guarantees {
   bool continuing_never_returns = false;
   // A module variable starts with the value of its initializer, even if that uses an override.
   bool override_initializers_hold = false;
+  // A matrix holds what was stored in it.
+  bool matrix_stores_hold = false;
   // `num_workgroups` is not 0.
   bool group_counts_are_positive = false;
   uint32_t smallest_subgroup = 1;

@@ -19,6 +19,15 @@ TypeId WholeOf(const Module& module, ValueId value) {
   return IsVariable(module, value) ? module.type_info(value).element : module.type_of(value);
 }
 
+bool IsInMatrix(const Types& types, TypeId type, uint32_t offset) {
+  while (!IsScalarOrVector(type) && types[type].kind != TypeKind::kMatrix) {
+    const PartAt part(types, type, offset);
+    type = part.type;
+    offset = part.offset;
+  }
+  return !IsScalarOrVector(type);
+}
+
 }  // namespace
 
 Lifter::Lifter(const Outline& outline, const Effects& effects, Undefined& undefined,
@@ -157,6 +166,9 @@ Lifter::Lifted Lifter::Written(InstId write, ValueId root, uint32_t offset) {
     const ValueId initializer = VarView(module_, root).initializer();
     return initializer ? Get(initializer, offset) : Uninitialized(root, offset);
   }
+  const bool may_be_lost = !guarantees_.matrix_stores_hold &&
+                           IsInMatrix(module_.types(), WholeOf(module_, root), offset);
+  if (may_be_lost) return Clobbered(write, root, offset);
   if (module_.op(write) == Op::kCall) {
     if (const Lifted left = LeftBy(write, root, offset); left != TermId()) return left;
   } else {
@@ -166,6 +178,10 @@ Lifter::Lifted Lifter::Written(InstId write, ValueId root, uint32_t offset) {
       return Accessed(Get(store.stored(), offset - place.offset), write, root, offset);
     }
   }
+  return Clobbered(write, root, offset);
+}
+
+TermId Lifter::Clobbered(InstId write, ValueId root, uint32_t offset) {
   Term clobbered = Leaf(Kind::kClobbered, root, offset, outline_.position(write));
   clobbered.write = write;
   return terms_.Intern(clobbered);

@@ -95,6 +95,7 @@ class Lifter {
   Request Before(InstId inst, ValueId root, uint32_t offset) const;
   Lifted Read(const Request& request);
   Lifted Written(InstId write, ValueId root, uint32_t offset);
+  TermId Clobbered(InstId write, ValueId root, uint32_t offset);
   Lifted Initial(BlockId body, ValueId root, uint32_t offset);
   Lifted Load(InstId load, uint32_t offset);
   Lifted Joined(BlockId block, ValueId value, uint32_t offset);
