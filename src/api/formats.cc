@@ -45,7 +45,8 @@ Reader ReaderOf(Language language) {
     case Language::kIr: return [](const Source& source, Consumer) { return ReadText(source); };
 #endif
 #ifdef LOOPGUARD_WGSL_READER
-    case Language::kWgsl: return ReadWgsl;
+    case Language::kWgsl:
+      return [](const Source& source, Consumer consumer) { return ReadWgsl(source, consumer); };
 #endif
 #ifdef LOOPGUARD_SPIRV_READER
     case Language::kSpirv: return [](const Source& source, Consumer) { return ReadSpirv(source); };

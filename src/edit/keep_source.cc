@@ -24,6 +24,27 @@ std::string WithoutLineDirectives(std::string_view text) {
   return out.append(text.substr(copied));
 }
 
+// naga takes `vec3f()` for one lane when it ends up in another constructor, also by way of a
+// `const`, which no draft shows. So each becomes `vec3f(0)`.
+std::string WithZeros(std::string_view text, std::vector<EmptyVector> vectors) {
+  std::ranges::sort(vectors, {}, &EmptyVector::offset);
+  const Pieces source(text);
+  const auto closes_empty_pair = [&](uint32_t token) {
+    return source.kind(token) == TokenKind::kRightParen &&
+           source.kind(token - 1) == TokenKind::kLeftParen;
+  };
+  std::string out;
+  size_t copied = 0;
+  uint32_t token = 0;
+  for (const auto [offset, has_bools] : vectors) {
+    while (source.offset(token) <= offset || !closes_empty_pair(token)) ++token;
+    out.append(text.substr(copied, source.offset(token) - copied))
+        .append(has_bools ? "false" : "0");
+    copied = source.offset(token);
+  }
+  return out.append(text.substr(copied));
+}
+
 // An edit holds several printings and readings at once, so it has less room than Allowance gives a
 // writer. docs/limits.md states these.
 size_t MostPrinted(size_t input) { return (size_t{2} << 20) + (3 * input); }
@@ -78,6 +99,15 @@ class Editor {
                     changed.loop_revision() != 0) {}
 
   absl::StatusOr<std::string> Run(const Comments& comments) {
+    LOOPGUARD_ASSIGN_OR_RETURN(std::string edited, CarryChangesOver(comments));
+    if (!spells_out_) return edited;
+    std::vector<EmptyVector> vectors;
+    LOOPGUARD_RETURN_IF_ERROR(Read(edited, &vectors).status());
+    return WithZeros(edited, std::move(vectors));
+  }
+
+ private:
+  absl::StatusOr<std::string> CarryChangesOver(const Comments& comments) {
     uint32_t first_added = 0;
     {
       LOOPGUARD_ASSIGN_OR_RETURN(const Module original, Read(text_));
@@ -115,9 +145,9 @@ class Editor {
         "hides 'all' or 'vec2u'; rename it, or harden without --keep-source");
   }
 
- private:
-  absl::StatusOr<Module> Read(std::string_view text) const {
-    return ReadWgsl({"the edited text", text}, options_.analysis.consumer);
+  absl::StatusOr<Module> Read(std::string_view text,
+                              std::vector<EmptyVector>* empty_vectors = nullptr) const {
+    return ReadWgsl({"the edited text", text}, options_.analysis.consumer, empty_vectors);
   }
 
   bool SplitsAStatement() const {

@@ -1,6 +1,5 @@
 #include "src/wgsl/fragile.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
@@ -23,70 +22,6 @@ bool TakesLocal(const Module& module, InstId inst) {
   }
   return false;
 }
-
-// Whether `value` is a constant, and `holds` for the bits of each lane.
-template <typename Predicate>
-bool EachLane(const Module& module, ValueId value, const Predicate& holds) {
-  if (!module.IsConstant(value)) return false;
-  if (IsScalar(module.type_of(value))) return holds(module.bits(value));
-  for (const ValueId lane : module.operands(value)) {
-    if (!holds(module.bits(lane))) return false;
-  }
-  return true;
-}
-
-// The same, or `value` is `op` of such a constant and anything.
-template <typename Predicate>
-bool IsBounded(const Module& module, ValueId value, Op op, const Predicate& holds) {
-  if (module.op(value) != op) return EachLane(module, value, holds);
-  const BinaryView bounding(module, value);
-  return EachLane(module, bounding.lhs(), holds) || EachLane(module, bounding.rhs(), holds);
-}
-
-bool AreInOrder(const Module& module, ValueId low, ValueId high) {
-  const Type& type = module.type_info(low);
-  // With this bit flipped, signed numbers are ordered as unsigned ones are.
-  const uint64_t sign = type.is_signed ? uint64_t{1} << (type.bits - 1) : 0;
-  const uint64_t highest = UINT64_MAX >> (64 - type.bits);
-  const auto is_below_high = [&](uint64_t a) {
-    return a == sign ||
-           EachLane(module, high, [&](uint64_t b) { return (a ^ sign) <= (b ^ sign); });
-  };
-  return EachLane(module, low, is_below_high) ||
-         EachLane(module, high, [&](uint64_t b) { return (b ^ sign) == highest; });
-}
-
-// Follows what naga folds once it has the overrides' values, which is all that is made of constants
-// and overrides, through `let`s too.
-class Folding {
- public:
-  explicit Folding(const Module& module) : module_(module), folds_(module.inst_bound()) {}
-
-  // Whether it folds `inst` to one of the values that it chooses from. Ask in program order.
-  bool IsFoldedChoice(InstId inst) {
-    const Op op = module_.op(inst);
-    if (op != Op::kLet && op != Op::kIf && op != Op::kAccess && !Has(op, kConst)) return false;
-    const Values all = module_.operands(inst);
-    const Values operands = op == Op::kAccess ? all.first(std::min<size_t>(all.size(), 2)) : all;
-    if (!std::all_of(operands.begin(), operands.end(), [&](ValueId v) { return Folds(v); })) {
-      return false;
-    }
-    // No read can stand among the operands of an override expression. But a part of a zero array
-    // becomes the `vec3f()` that naga takes for one lane.
-    const bool picks = op == Op::kSelect || op == Op::kAll || op == Op::kAny;
-    if (op == Op::kAccess || (picks && !IsEarly(module_, inst))) return true;
-    folds_[inst] = 1;
-    return false;
-  }
-
- private:
-  bool Folds(ValueId value) const {
-    return folds_[ProducerOf(module_, value)] != 0 || IsEarly(module_, value);
-  }
-
-  const Module& module_;
-  IdMap<InstId, uint8_t> folds_;
-};
 
 // Whether the `break if` that ends a continuing block depends on a read there that a write follows.
 bool ReadsBeforeWrite(const Module& module, InstId break_if) {
@@ -239,57 +174,6 @@ bool FollowsLoop(const Module& module, InstId end) {
   bool found = module.op(statement) == Op::kLoop;
   for (const BlockId block : module.blocks(statement)) {
     ForEachInst(module, block, [&](InstId inst) { found |= module.op(inst) == Op::kLoop; });
-  }
-  return found;
-}
-
-std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
-  const TypeId id = module.type_of(inst);
-  if (!IsScalarOrVector(id) || module.types()[ScalarOf(id)].kind != TypeKind::kInt) return {};
-  const Type& type = module.types()[id];
-  const Values operands = module.operands(inst);
-  const auto unless = [&](bool is_safe, Remedy remedy) {
-    return is_safe || IsEarly(module, inst) ? std::nullopt : std::optional(remedy);
-  };
-  const auto is_narrow = [&](uint64_t count) { return count < type.bits; };
-  const auto is_positive = [](uint64_t divisor) { return divisor != 0; };
-  switch (module.op(inst)) {
-    case Op::kShiftLeft:
-    case Op::kShiftRight:
-      return unless(IsBounded(module, operands[1], Op::kAnd, is_narrow), Remedy::kMaskCount);
-    case Op::kDiv:
-    case Op::kMod:
-      return unless(type.is_signed || IsBounded(module, operands[1], Op::kMax, is_positive),
-                    Remedy::kRaiseDivisor);
-    case Op::kClamp: return unless(AreInOrder(module, operands[1], operands[2]), Remedy::kMinOfMax);
-    case Op::kAbs: return unless(type.is_signed, Remedy::kOperand);
-    case Op::kFirstLeadingBit: return unless(type.is_signed, Remedy::kCountZeros);
-    case Op::kConvert: {
-      const Type& from = module.types()[ScalarOf(module.type_of(operands[0]))];
-      return unless(
-          from.kind != TypeKind::kInt || from.bits >= type.bits || from.is_signed == type.is_signed,
-          Remedy::kWidenFirst);
-    }
-    default: return {};
-  }
-}
-
-std::vector<FragileOperation> FindFragileOperations(const Module& module) {
-  std::vector<FragileOperation> found;
-  bool has_loop = false;
-  std::optional<Folding> folding;
-  if (HasOverrides(module)) folding.emplace(module);
-  ForEachInst(module, [&](InstId inst) {
-    has_loop |= module.op(inst) == Op::kLoop;
-    if (const std::optional<Remedy> remedy = RemedyForEdgeCase(module, inst)) {
-      found.push_back({inst, *remedy});
-    }
-    if (folding && module[module[inst].block].function && folding->IsFoldedChoice(inst)) {
-      found.push_back({inst, Remedy::kHoldOperand});
-    }
-  });
-  if (!has_loop) {
-    std::erase_if(found, [](const auto& one) { return one.remedy != Remedy::kHoldOperand; });
   }
   return found;
 }

@@ -1,9 +1,8 @@
-// The spellings that are right by WGSL's rules, and that naga gets wrong. This finds them, and a
-// writer spells each out. docs/wgpu.md lists the faults.
+// The statements that are right by WGSL's rules, and that naga evaluates in another order or ends
+// in another place. No printed output has them, whoever it is for. docs/wgpu.md lists the faults.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,8 +10,6 @@
 #include "loopguard/ir/views.h"
 
 namespace loopguard {
-
-// --- The order of evaluation. No printed output has these, whoever it is for.
 
 class EvaluationOrder {
  public:
@@ -54,31 +51,5 @@ bool IsFragileEndOfCase(const Module& module, InstId exit);
 // Whether the statement before `end` is a loop, or holds one. naga wants a `return` after a loop
 // that only `return` leaves, though WGSL takes it for dead code.
 bool FollowsLoop(const Module& module, InstId end);
-
-// --- Single operations, for a consumer with `Lapses::edge_cases`.
-
-enum class Remedy : uint8_t {
-  kMaskCount,     // `a << (b & 31u)`, and `>>`; `& 63u` for 64 bits.
-  kRaiseDivisor,  // `a / max(b, 1u)`, and `%`, if unsigned.
-  kMinOfMax,      // `min(max(a, low), high)` for `clamp`.
-  kOperand,       // `a` for an unsigned `abs`.
-  kCountZeros,    // `31u - countLeadingZeros(a)` for an unsigned `firstLeadingBit`.
-  kWidenFirst,    // `i64(u64(a))` for `i64(a)` of a `u32`, whose top bit SPIR-V would copy.
-  // `var held = v;` and `held.x` for `v.x`, and likewise for `select`, in a module with overrides.
-  // naga folds a choice among constants there, and then loses or repeats the reads around it.
-  kHoldOperand,
-};
-
-// Any but kHoldOperand, if `inst` runs and may meet its edge case.
-std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst);
-
-struct FragileOperation {
-  InstId inst;
-  Remedy remedy;
-};
-
-// Those that may meet their edge case, in program order. In a module without a loop no proof rests
-// on them. It has only the folded choices, which our printing of a constant in place may have made.
-std::vector<FragileOperation> FindFragileOperations(const Module& module);
 
 }  // namespace loopguard

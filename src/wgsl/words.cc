@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace loopguard {
 namespace {
@@ -34,6 +35,24 @@ constexpr auto kWordSlots = [] {
   return slots;
 }();
 
+constexpr std::pair<std::string_view, uint32_t> kRayConstants[] = {
+    {"RAY_FLAG_NONE", 0},
+    {"RAY_FLAG_FORCE_OPAQUE", 0x1},
+    {"RAY_FLAG_FORCE_NO_OPAQUE", 0x2},
+    {"RAY_FLAG_TERMINATE_ON_FIRST_HIT", 0x4},
+    {"RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 0x8},
+    {"RAY_FLAG_CULL_BACK_FACING", 0x10},
+    {"RAY_FLAG_CULL_FRONT_FACING", 0x20},
+    {"RAY_FLAG_CULL_OPAQUE", 0x40},
+    {"RAY_FLAG_CULL_NO_OPAQUE", 0x80},
+    {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
+    {"RAY_FLAG_SKIP_AABBS", 0x200},
+    {"RAY_QUERY_INTERSECTION_NONE", 0},
+    {"RAY_QUERY_INTERSECTION_TRIANGLE", 1},
+    {"RAY_QUERY_INTERSECTION_GENERATED", 2},
+    {"RAY_QUERY_INTERSECTION_AABB", 3},
+};
+
 struct CodePointRange {
   char32_t first;
   char32_t last;
@@ -53,6 +72,14 @@ size_t FindWgslWord(std::string_view word) {
   size_t at = HomeSlot(word);
   while (kWordSlots[at] != 0 && kWords[kWordSlots[at]] != word) at = (at + 1) % kSlots;
   return kWordSlots[at];
+}
+
+std::optional<uint32_t> FindRayConstant(std::string_view word) {
+  if (!word.starts_with("RAY_")) return std::nullopt;
+  for (const auto& [name, value] : kRayConstants) {
+    if (name == word) return value;
+  }
+  return std::nullopt;
 }
 
 bool IsXidStart(char32_t c) { return Contains(kXidStart, c); }

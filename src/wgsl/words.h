@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace loopguard {
@@ -37,6 +39,10 @@ inline constexpr std::string_view kReservedWords[] = {
 // not empty.
 size_t FindWgslWord(std::string_view word);
 inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(word) != 0; }
+
+// The value of a word such as `RAY_FLAG_NONE`. naga reads it as that number even where a
+// declaration has the name, so in wgpu's WGSL none may.
+std::optional<uint32_t> FindRayConstant(std::string_view word);
 
 // A struct that the consumer declares, such as wgpu's `RayDesc`, has this before its name.
 inline constexpr std::string_view kPredeclaredPrefix = "__predeclared_";

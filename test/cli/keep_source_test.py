@@ -110,6 +110,19 @@ class KeepSource(CommandTest):
                 self.assertNotRegex(kept, r"&&|\|\|")
                 self.assertNotIn(REPRINTED, kept)
 
+    def test_vectors_have_their_lanes_for_wgpu(self) -> None:
+        shader = (
+            "alias Flags = vec2<(bool)>; const RED = vec3f(1, 0, 0);\n"
+            "fn g(p: vec4f) { let f = Flags( /* No. */ ); let a = 1.0; _ = vec4f(RED, a); }\n"
+            "const BLACK = vec4f(vec3f(), 1.0) + vec4f(vec2(), f32(), 0);\n" + FINITE
+        )
+        self.assertEqual(self.keep(shader), shader)
+        kept = self.keep(shader, "--for", "wgpu")
+        self.assertIn("Flags( /* No. */ false)", kept)
+        self.assertIn("vec4f(vec3f(0), 1.0) + vec4f(vec2(0), f32(), 0);", kept)
+        self.assertIn("vec4f(held, a)", kept)
+        self.assertEqual(self.keep(kept, "--for", "wgpu"), kept)
+
     def test_overrides_get_their_values(self) -> None:
         self.assertIn("i <= 9u; i++", self.keep(CONDITIONAL, "--override", "n=9"))
 

@@ -113,6 +113,7 @@ bool Construct(Context& c, Operand& callee, std::span<Operand> arguments) {
     return c.Fail(offset, "{} has no constructor", TypeText(c, type));
   }
   if (arguments.empty()) {
+    if (IsVector(type)) c.empty_vectors.push_back({offset, ScalarOf(type) == kBool});
     callee = Operand::Value(type, c.module.Zero(type), Phase::kConstant, offset);
     return true;
   }

@@ -15,12 +15,14 @@
 #include "src/reader/wgsl/emitter.h"
 #include "src/reader/wgsl/errors.h"
 #include "src/reader/wgsl/limits.h"
+#include "src/reader/wgsl/reader.h"
 #include "src/reader/wgsl/scope.h"
 #include "src/reader/wgsl/syntax.h"
 #include "src/reader/wgsl/use_graph.h"
 #include "src/support/consumers.h"
 #include "src/support/inlining.h"
 #include "src/support/line_map.h"
+#include "src/wgsl/words.h"
 
 namespace loopguard::wgsl {
 
@@ -106,6 +108,13 @@ struct Context {
     return operands.data();
   }
 
+  // Asked at each declaration.
+  bool CheckName(Name name) {
+    return !consumer.has_wgpu_wgsl || !FindRayConstant(Text(name)) ||
+           Fail(name.offset, "wgpu takes '{}' for its own constant wherever it stands; rename it",
+                Text(name));
+  }
+
   bool Require(Extension extension, uint32_t offset) {
     return extensions.Has(extension) ||
            Fail(offset, "this needs 'enable {};'", ExtensionName(extension));
@@ -123,6 +132,7 @@ struct Context {
   UseGraph uses;
   absl::InlinedVector<CallSite, 32> calls;  // The reachable calls of declared functions.
   Extensions extensions;
+  std::vector<EmptyVector> empty_vectors;
 
   uint32_t loops = 0;
   bool in_function = false;

@@ -54,6 +54,7 @@ class DeclarationReader {
     for (uint32_t index = 0; index < decls_.size(); ++index) {
       const Decl& decl = decls_[index];
       if (decl.keyword == TokenKind::kConstAssert) continue;
+      if (!c_.CheckName(decl.head.name)) return false;
       Binding& binding = c_.scope[decl.head.name.symbol];
       if (binding.decl != Binding::kNoDecl) {
         return c_.Fail(decl.head.name.offset, "'{}' is already declared", c_.Text(decl.head.name));

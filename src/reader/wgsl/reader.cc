@@ -23,7 +23,8 @@ namespace {
 
 // Leaves its first error in `errors`.
 std::optional<Module> Translate(const Source& source, const ConsumerInfo& consumer,
-                                wgsl::Errors& errors) {
+                                wgsl::Errors& errors,
+                                std::vector<EmptyVector>* empty_vectors = nullptr) {
   wgsl::Tokens tokens = wgsl::Lex(source.text, errors);
   if (tokens.tokens.size() > wgsl::kMaxTokens) {
     errors.Fail(tokens.tokens[wgsl::kMaxTokens].offset,
@@ -42,6 +43,7 @@ std::optional<Module> Translate(const Source& source, const ConsumerInfo& consum
   } else {
     module->SetPosition({});  // What a pass adds has no place in the source.
     FlagOverrideExpressions(*module);
+    if (empty_vectors != nullptr) *empty_vectors = std::move(context.empty_vectors);
   }
   return module;
 }
@@ -60,10 +62,11 @@ std::string Suggestion(const Source& source, const ConsumerInfo& given, uint32_t
 
 }  // namespace
 
-absl::StatusOr<Module> ReadWgsl(const Source& source, Consumer consumer) {
+absl::StatusOr<Module> ReadWgsl(const Source& source, Consumer consumer,
+                                std::vector<EmptyVector>* empty_vectors) {
   LOOPGUARD_RETURN_IF_ERROR(CheckText(source));
   wgsl::Errors errors;
-  std::optional<Module> module = Translate(source, InfoOf(consumer), errors);
+  std::optional<Module> module = Translate(source, InfoOf(consumer), errors, empty_vectors);
   if (module) return *std::move(module);
   const std::string suggestion = Suggestion(source, InfoOf(consumer), errors.offset());
   return SourceError(source, errors.offset(), std::string(errors.message()) + suggestion);

@@ -144,6 +144,7 @@ bool ReadLocal(Context& c, Evaluator& evaluator, TokenKind keyword, const Variab
 }
 
 bool DeclareLocal(Context& c, Name name, const Operand& meaning) {
+  if (!c.CheckName(name)) return false;
   return c.scope.Declare(name.symbol, meaning) ||
          c.Fail(name.offset, "'{}' is already declared", c.Text(name));
 }

@@ -20,24 +20,6 @@ struct Named {
 constexpr Named<TypeId> kWgpuScalars[] = {
     {"i64", kI64}, {"u64", kU64}, {"f64", kF64}, {"i16", kI16}, {"u16", kU16}};
 
-constexpr Named<uint32_t> kRayConstants[] = {
-    {"RAY_FLAG_NONE", 0},
-    {"RAY_FLAG_FORCE_OPAQUE", 0x1},
-    {"RAY_FLAG_FORCE_NO_OPAQUE", 0x2},
-    {"RAY_FLAG_TERMINATE_ON_FIRST_HIT", 0x4},
-    {"RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 0x8},
-    {"RAY_FLAG_CULL_BACK_FACING", 0x10},
-    {"RAY_FLAG_CULL_FRONT_FACING", 0x20},
-    {"RAY_FLAG_CULL_OPAQUE", 0x40},
-    {"RAY_FLAG_CULL_NO_OPAQUE", 0x80},
-    {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
-    {"RAY_FLAG_SKIP_AABBS", 0x200},
-    {"RAY_QUERY_INTERSECTION_NONE", 0},
-    {"RAY_QUERY_INTERSECTION_TRIANGLE", 1},
-    {"RAY_QUERY_INTERSECTION_GENERATED", 2},
-    {"RAY_QUERY_INTERSECTION_AABB", 3},
-};
-
 // clang-format off
 constexpr std::string_view kWgpuEnumerants[] = {
     "push_constant", "task_payload", "ray_payload", "incoming_ray_payload", "r64uint",
@@ -195,8 +177,8 @@ bool LookUpWgpuName(Context& c, Name name, Operand& meaning) {
   const std::string_view text = c.Text(name);
   if (const auto scalar = FindRow(kWgpuScalars, text)) {
     meaning = Operand::OfType(kWgpuScalars[*scalar].value);
-  } else if (const auto constant = FindRow(kRayConstants, text)) {
-    meaning = Operand::Value(kU32, c.module.U32(kRayConstants[*constant].value), Phase::kConstant);
+  } else if (const auto constant = FindRayConstant(text)) {
+    meaning = Operand::Value(kU32, c.module.U32(*constant), Phase::kConstant);
   } else if (const auto generator = FindRow(kUnknownGenerators, text)) {
     meaning = {.kind = Operand::Kind::kUnknownGenerator, .id = *generator};
   } else if (const auto function = FindRow(kUnknownFunctions, text)) {

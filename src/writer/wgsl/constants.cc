@@ -46,7 +46,7 @@ std::vector<ValueId> ExpressionWriter::FindAggregates() {
   std::vector<ValueId> found(plan_.aggregates().begin(), plan_.aggregates().end());
   for (const ValueId value : IdRange<ValueId>(0, out_.terse() ? module_.inst_bound() : 0)) {
     if (!module_.IsConstant(value) || plan_.uses(value) == 0) continue;
-    if (!IsScalar(module_.type_of(value)) && !IsAggregate(module_.type_info(value)))
+    if (MayDeclare(module_.type_of(value)) && !IsAggregate(module_.type_info(value)))
       found.push_back(value);
   }
   constants_.reserve(found.size());

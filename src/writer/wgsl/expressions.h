@@ -99,9 +99,10 @@ class ExpressionWriter {
   void Path(TypeId type, Values indices);
   void Swizzle(ValueId value);
 
-  // Whether a constant of this type may be declared. Below, such a one is an aggregate.
+  // Whether a constant of this type may be declared. Below, such a one is an aggregate. No vector
+  // is that could be part of a longer one, in which naga would take its name for one lane.
   bool MayDeclare(TypeId type) const {
-    return out_.terse() ? !IsScalar(type) : IsAggregate(types_[type]);
+    return out_.terse() ? !IsScalarOrVector(type) || LanesOf(type) == 4 : IsAggregate(types_[type]);
   }
   std::vector<ValueId> FindAggregates();
   Values AggregateParts(ValueId constant) const;

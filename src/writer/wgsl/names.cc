@@ -71,8 +71,9 @@ std::string MakeWellFormed(std::string_view name) {
 
 }  // namespace
 
-Names::Names(const Module& module, const std::vector<Clash>& clashes)
+Names::Names(const Module& module, const std::vector<Clash>& clashes, bool is_wgpu_wgsl)
     : module_(module),
+      is_wgpu_wgsl_(is_wgpu_wgsl),
       values_(module.inst_bound()),
       functions_(module.function_bound()),
       structs_(module.types().bound()) {
@@ -124,7 +125,9 @@ SymbolId Names::SymbolOfCopy(std::string_view text) {
   const SymbolId id = SymbolOf(name);
   if (id != fresh) return id;
   may_be_declared_[Fingerprint(name.view())] = true;
-  if (IsKeywordOrReserved(name.view())) symbols_[id].reserved = symbols_[id].restricted = true;
+  if (IsKeywordOrReserved(name.view()) || (is_wgpu_wgsl_ && FindRayConstant(name.view()))) {
+    symbols_[id].reserved = symbols_[id].restricted = true;
+  }
   return id;
 }
 

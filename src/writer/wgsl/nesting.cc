@@ -181,12 +181,14 @@ class Plan::Nester {
     obstacles_.Add(Effect::kOrdered);
   }
 
-  // False, and does nothing, unless `control` can be written as `&&` or `||`.
+  // False unless `control` can be written as `&&` or `||`.
   bool NestLogical(InstId control) {
     const ShortCircuit logical = AsShortCircuit(module_, control);
-    if (!logical ||
-        plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last ||
+    if (!logical) return false;
+    if (plan_.NextStatement(module_[logical.block].first) != module_[logical.block].last ||
         (MayBeFragile(logical.right) && order_.IsFragileRightSide(logical.block))) {
+      // It becomes a variable. naga panics if one starts from what it then fails to fold.
+      if (plan_.IsEarly(logical.left)) Refuse(logical.left);
       return false;
     }
     notes_[control].flags |= Notes::kExpression;

@@ -1,5 +1,6 @@
 #include "src/writer/wgsl/spell_out.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -8,9 +9,15 @@
 #include "src/support/status_macros.h"
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
+#include "src/wgsl/remedies.h"
 
 namespace loopguard::wgsl_writer {
 namespace {
+
+// A copy, which outlasts changes to the module.
+std::vector<ValueId> OperandsOf(const Module& module, InstId inst) {
+  return {module.operands(inst).begin(), module.operands(inst).end()};
+}
 
 ValueId IntegerLike(Module& module, ValueId shape, uint64_t bits) {
   const TypeId type = module.type_of(shape);
@@ -18,10 +25,10 @@ ValueId IntegerLike(Module& module, ValueId shape, uint64_t bits) {
   return IsScalar(type) ? lane : module.Splat(type, lane);
 }
 
-// Replaces the right operand of `inst` by `op` of it and `bound`.
+// Replaces the second operand of `inst` by `op` of it and `bound`.
 void BoundOperand(Builder& b, InstId inst, Op op, uint64_t bound) {
   Module& module = b.module();
-  const ValueId operand = BinaryView(module, inst).rhs();
+  const ValueId operand = module.operands(inst)[1];
   const ValueId bounded = b.Apply(op, {operand, IntegerLike(module, operand, bound)});
   if (IsEarly(module, operand) && !IsLiteral(module, operand)) {
     module.SetFlags(bounded, kOverrideExpression);
@@ -29,16 +36,52 @@ void BoundOperand(Builder& b, InstId inst, Op op, uint64_t bound) {
   module.SetOperand(inst, 1, bounded);
 }
 
+void ComputeUnsigned(Builder& b, InstId inst) {
+  Module& module = b.module();
+  const TypeId lane = IntType(std::max<uint32_t>(module.type_info(inst).bits, 32), false);
+  std::vector<ValueId> operands = OperandsOf(module, inst);
+  // WGSL has no `-` of an unsigned number alone.
+  const bool negates = module.op(inst) == Op::kNegate;
+  if (negates) operands.insert(operands.begin(), module.Zero(module.type_of(inst)));
+  for (ValueId& operand : operands) {
+    const TypeId type = ShapedLike(lane, module.type_of(operand));
+    const bool is_number = type == lane && module.IsConstant(operand);
+    operand = is_number ? module.Int(lane, module.bits(operand)) : b.Convert(type, operand);
+  }
+  const ValueId result = b.Apply(negates ? Op::kSub : module.op(inst), operands);
+  module.Replace(inst, Op::kConvert, {&result, 1});
+}
+
+void CopyInput(Builder& b, InstId inst) {
+  Module& module = b.module();
+  for (uint32_t at = 0; at < module.operands(inst).size(); ++at) {
+    const ValueId input = module.operands(inst)[at];
+    if (!HoldsGroupCount(module, input)) continue;
+    std::vector<ValueId> members(module.type_info(input).count);
+    for (uint32_t n = 0; n < members.size(); ++n) members[n] = b.Part(input, {b.U32(n)});
+    module.SetOperand(inst, at, b.Construct(module.type_of(input), members));
+  }
+}
+
+void HoldOperand(Builder& b, InstId inst) {
+  Module& module = b.module();
+  ValueId operand = module.operands(inst)[0];
+  // naga panics if a variable starts from an override expression that it cannot fold.
+  if (IsEarly(module, operand) && !IsLiteral(module, operand)) operand = b.Let("", operand);
+  module.SetOperand(inst, 0, b.Load(b.Var("held", operand)));
+}
+
 void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
   Builder b(module);
   b.Before(inst);
   const ValueId first = module.operands(inst)[0];
-  const uint32_t top_bit = module.type_info(inst).bits - 1U;
+  const uint32_t bits = module.type_info(inst).bits;
   const auto replace = [&](Op op, ValueList operands) {
     module.Replace(inst, op, operands.span());
   };
   switch (remedy) {
-    case Remedy::kMaskCount: return BoundOperand(b, inst, Op::kAnd, top_bit);
+    case Remedy::kMaskCount: return BoundOperand(b, inst, Op::kAnd, bits - 1);
+    case Remedy::kMaskLane: return BoundOperand(b, inst, Op::kAnd, 1);
     case Remedy::kRaiseDivisor: return BoundOperand(b, inst, Op::kMax, 1);
     case Remedy::kMinOfMax: {
       const ValueId raised = b.Apply(Op::kMax, {first, module.operands(inst)[1]});
@@ -47,13 +90,33 @@ void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
     case Remedy::kOperand: return replace(Op::kLet, {first});
     case Remedy::kCountZeros: {
       const ValueId zeros = b.Apply(Op::kCountLeadingZeros, {first});
-      return replace(Op::kSub, {IntegerLike(module, first, top_bit), zeros});
+      return replace(Op::kSub, {IntegerLike(module, first, bits - 1), zeros});
     }
     case Remedy::kWidenFirst: {
-      const TypeId wide = IntType(top_bit + 1, module.type_info(first).is_signed);
+      const TypeId wide = IntType(bits, module.type_info(first).is_signed);
       return module.SetOperand(inst, 0, b.Convert(ShapedLike(wide, module.type_of(inst)), first));
     }
-    case Remedy::kHoldOperand: return module.SetOperand(inst, 0, b.Load(b.Var("held", first)));
+    case Remedy::kUnsigned: return ComputeUnsigned(b, inst);
+    case Remedy::kNameResult:
+      return replace(Op::kLet, {b.Apply(module.op(inst), OperandsOf(module, inst))});
+    case Remedy::kCopyInput: return CopyInput(b, inst);
+    case Remedy::kHoldOperand: return HoldOperand(b, inst);
+  }
+}
+
+void ApplyRemedies(Module& module, std::span<const FragileOperation> found) {
+  const auto look_again = [&](InstId inst) {
+    if (const auto remedy = RemedyForEdgeCase(module, inst)) ApplyRemedy(module, inst, *remedy);
+  };
+  const uint32_t first_added = module.inst_bound();
+  for (const auto& [inst, remedy] : found) {
+    ApplyRemedy(module, inst, remedy);
+    look_again(inst);
+  }
+  // What was an override expression of a held value now runs, even in a module without a loop.
+  for (const InstId inst : UnflagLateExpressions(module)) look_again(inst);
+  for (uint32_t added = first_added; added < module.inst_bound(); ++added) {
+    look_again(InstId(added));
   }
 }
 
@@ -99,7 +162,7 @@ class Courier {
   }
 
   ValueId Again(const LoopView& loop, InstId inst) {
-    std::vector<ValueId> operands(module_.operands(inst).begin(), module_.operands(inst).end());
+    std::vector<ValueId> operands = OperandsOf(module_, inst);
     for (ValueId& operand : operands) {
       if (IsLate(operand, loop.body())) operand = likeness_.Get(operand);
     }
@@ -129,11 +192,7 @@ absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
   if (found.empty()) return nullptr;
   auto copy = std::make_unique<Module>(module);
   const auto spell_out = [&](Module& changed) {
-    for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
-    // What was an override expression of a held value now runs, and may meet an edge case.
-    for (const InstId inst : UnflagLateExpressions(changed)) {
-      if (const auto remedy = RemedyForEdgeCase(changed, inst)) ApplyRemedy(changed, inst, *remedy);
-    }
+    ApplyRemedies(changed, found);
     return absl::OkStatus();
   };
   const PassSpec pass = {.name = "spell-out-operations", .run = spell_out};

@@ -1,4 +1,4 @@
-// Rewrites what src/wgsl/fragile.h finds, so that the text means the same to naga.
+// Rewrites what fragile.h and remedies.h in src/wgsl find, so that the text means the same to naga.
 #pragma once
 
 #include <memory>

@@ -294,12 +294,12 @@ absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
   const Plan plan(module, std::move(survey));
   const auto write = [&](Style style) {
     style.is_wgpu_wgsl = InfoOf(options.analysis.consumer).has_wgpu_wgsl;
-    Names names(module, {});
+    Names names(module, {}, style.is_wgpu_wgsl);
     absl::StatusOr<std::string> text =
         ModuleWriter(module, plan, names, style, manner.marks).Write(legal->builtin_structs);
     if (!text.ok() || names.clashes().empty()) return text;
     std::string().swap(*text);
-    Names unique(module, names.clashes());
+    Names unique(module, names.clashes(), style.is_wgpu_wgsl);
     return ModuleWriter(module, plan, unique, style, manner.marks).Write(legal->builtin_structs);
   };
   absl::StatusOr<std::string> text = write({.limit = allowance.output() / 2});

@@ -34,6 +34,12 @@ fn f() { step(&i); }
 var<private> i: u32;
 fn step(unused: ptr<private, u32>) { i++; }
 fn f() { step(&i); }  // error: reaches 'i' in two ways
+// --- naga would read each of these names as its own number.
+const RAY_FLAG_NONE = 1u;  // error: wgpu takes 'RAY_FLAG_NONE' for its own constant
+// ---
+fn f() { var RAY_QUERY_INTERSECTION_NONE = 1u; }  // error: for its own constant
+// ---
+fn f(RAY_T_MIN: f32, RAY_FLAG_SKIP_AABBS: u32) {}  // error: takes 'RAY_FLAG_SKIP_AABBS'
 // ---
 fn f(a: bool) -> u32 { if a { discard; } }  // error: can end without a 'return'
 // ---

@@ -4,7 +4,7 @@ fn spelled_out(a: u32, b: u32, s: i32, v: vec2u) -> u32 {
   var x = a;
   for (var i = 0u; i < 100u; i += 1u << b) {
     x >>= b;
-    x += (a << bits) + (v << v).x + (a << (b & 32u));
+    x += (a << bits) + (v << v).x + (a << (b & 32u)) + (1u << bits);
     x += a / b + a % b + (v / b).y + a / bits;
     x += clamp(a, b, 6u) + u32(clamp(s, 0, s - 1));
     x += abs(a) + firstLeadingBit(a);
@@ -12,7 +12,7 @@ fn spelled_out(a: u32, b: u32, s: i32, v: vec2u) -> u32 {
   return x;
 }
 fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
-  let shifts = (a << 31u) + (a >> (b & 7u)) + (1u << bits);
+  let shifts = (a << 31u) + (a >> (b & 7u));
   let divisions = a / 3u + a % max(b, 2u) + u32(s / s);
   let clamps = clamp(a, 0u, b) + u32(clamp(s, -1, 1)) + u32(clamp(f, f, 1.0));
   return shifts + divisions + clamps + u32(abs(s) + firstLeadingBit(s));
@@ -24,7 +24,7 @@ fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
 //>   var x = a;
 //>   for (var i = 0u; i < 100u; i += 1u << (b & 31u)) {
 //>     x >>= b & 31u;
-//>     x += (a << (bits & 31u)) + (v << (v & vec2u(31u))).x + (a << (b & 32u & 31u));
+//>     x += (a << (bits & 31u)) + (v << (v & vec2u(31u))).x + (a << (b & 32u & 31u)) + (1u << (bits & 31u));
 //>     x += a / max(b, 1u) + a % max(b, 1u) + (v / max(b, 1u)).y + a / max(bits, 1u);
 //>     x += min(max(a, b), 6u) + u32(min(max(s, 0), s - 1));
 //>     let v_1 = a;
@@ -34,7 +34,7 @@ fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
 //> }
 //>
 //> fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
-//>   let shifts = (a << 31u) + (a >> (b & 7u)) + (1u << bits);
+//>   let shifts = (a << 31u) + (a >> (b & 7u));
 //>   let divisions = a / 3u + a % max(b, 2u) + u32(s / s);
 //>   let clamps = clamp(a, 0u, b) + u32(clamp(s, -1, 1)) + u32(clamp(f, f, 1.0));
 //>   return shifts + divisions + clamps + u32(abs(s) + firstLeadingBit(s));
@@ -83,7 +83,7 @@ fn f(n: u64, step: u64, m: i64, k: u32) {
 //>   }
 //>   var i_1 = 0li;
 //>   if m < 9223372036854775807li {
-//>     for (; i_1 <= m; i_1++) {
+//>     for (; i_1 <= m; i_1 = i64(u64(i_1) + 1lu)) {
 //>     }
 //>   }
 //>   var v = n;
@@ -97,15 +97,15 @@ fn f(n: u64, step: u64, m: i64, k: u32) {
 // run: opt --for wgpu
 fn f(a: u32, s: i32, v: vec2u) -> i64 {
   loop {
-    let kept = i64(s) + i64(u32(u64(a))) * 0li;
-    return i64(a) + i64(u64(s)) + vec2<i64>(v).y + kept;
+    let kept = i64(s) | i64(u64(u32(u64(a))));
+    return i64(a) | i64(u64(s)) | vec2<i64>(v).y | kept;
   }
 }
 
 //> fn f(a: u32, s: i32, v: vec2u) -> i64 {
 //>   loop {
-//>     let kept = i64(s) + i64(u64(u32(u64(a)))) * 0li;
-//>     return i64(u64(a)) + i64(u64(i64(s))) + vec2<i64>(vec2<u64>(v)).y + kept;
+//>     let kept = i64(s) | i64(u64(u32(u64(a))));
+//>     return i64(u64(a)) | i64(u64(i64(s))) | vec2<i64>(vec2<u64>(v)).y | kept;
 //>   }
 //>   return 0li;
 //> }
@@ -136,12 +136,13 @@ fn f(a: u32) -> u32 {
 //>     var held_2 = rows;
 //>     let v_1 = k;
 //>     let v_2 = a / max(held.x, 1u) + select(held_1, 2u, is_set) + (held_2[v_1].x + 1u);
-//>     var v_3 = k == 0u;
-//>     if !v_3 {
+//>     let v_3 = k == 0u;
+//>     var v_4 = v_3;
+//>     if !v_4 {
 //>       var held = rows;
-//>       v_3 = held[k][a] == 1u;
+//>       v_4 = held[k][a] == 1u;
 //>     }
-//>     let held_3 = v_2 + u32(v_3);
+//>     let held_3 = v_2 + u32(v_4);
 //>     let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
 //>     return held_3 + kept;
 //>   }
@@ -283,4 +284,157 @@ fn f(a: u32) -> u32 { return (lanes[k] << a) + u32(i64(lanes[k])); }
 //>   var held_1 = vec2u(1u, 2u);
 //>   let v_2 = k;
 //>   return (held[v_1] << a) + u32(i64(u64(held_1[v_2])));
+//> }
+
+// --- what naga expands in place has a name
+// run: opt --for wgpu
+fn f(v: vec4u, a: u32, wide: u64, s: i32) -> u32 {
+  for (var i = 0u; i < pack4xU8(v); i++) {}
+  let named = dot4U8Packed(a, a);
+  let kept = countOneBits(a) + u32(firstLeadingBit(s)) + min(a, dot(v, v) & 1u);
+  return named + kept + u32(countOneBits(wide) - firstLeadingBit(wide)) + u32(sign(s));
+}
+
+//> fn f(v: vec4u, a: u32, wide: u64, s: i32) -> u32 {
+//>   for (var i = 0u;; i++) {
+//>     let v_1 = pack4xU8(v);
+//>     if !(i < v_1) {
+//>       break;
+//>     }
+//>   }
+//>   let named = dot4U8Packed(a, a);
+//>   let kept = countOneBits(a) + u32(firstLeadingBit(s)) + min(a, dot(v, v) & 1u);
+//>   let v_2 = countOneBits(wide);
+//>   let v_3 = countLeadingZeros(wide);
+//>   let v_4 = sign(s);
+//>   return named + kept + u32(v_2 - (63lu - v_3)) + u32(v_4);
+//> }
+
+// --- arithmetic whose overflow C++ or HLSL would leave undefined
+enable wgpu_int16;
+fn f(v: vec2i, a: i64, w: vec2<i64>, b: u16, c: i16, kept: u64) {
+  loop {
+    _ = dot(v, v + v);
+    _ = -a * (a - 1li);
+    _ = w * a + vec2(1li, -1li);
+    _ = b * b;
+    _ = c + c;
+    _ = kept * kept;
+    break;
+  }
+}
+
+//> enable wgpu_int16;
+//>
+//> fn f(v: vec2i, a: i64, w: vec2<i64>, b: u16, c: i16, kept: u64) {
+//>   loop {
+//>     _ = i32(dot(vec2u(v), vec2u(v + v)));
+//>     _ = i64(u64(i64(0lu - u64(a))) * u64(i64(u64(a) - 1lu)));
+//>     let v_1 = vec2<i64>(1li, -1li);
+//>     _ = vec2<i64>(vec2<u64>(vec2<i64>(vec2<u64>(w) * u64(a))) + vec2<u64>(v_1));
+//>     _ = u16(u32(b) * u32(b));
+//>     _ = i16(u32(i32(c)) + u32(i32(c)));
+//>     _ = kept * kept;
+//>     break;
+//>   }
+//> }
+
+// --- lanes of what may be a column, and inputs with the number of workgroups
+struct Pose { m: mat2x2f }
+struct Inputs { @builtin(num_workgroups) groups: vec3u, @builtin(workgroup_id) id: vec3u }
+struct Others { @builtin(local_invocation_index) index: u32 }
+fn walk(inputs: Inputs, others: Others) {
+  let kept = inputs;
+  var pose: Pose;
+  var counts: vec2u;
+  var point: vec3f;
+  for (var i = 0u; i < inputs.groups.x; i++) {
+    pose.m[1][i] = 0.0;
+    pose.m[i].y = 0.0;
+    counts[i] = 0u;
+    point[i] = 0.0;
+  }
+}
+@compute @workgroup_size(1) fn main(inputs: Inputs, others: Others) {
+  var copy = inputs;
+  if inputs.groups.x > 1u { walk(inputs, others); }
+}
+
+//> struct Pose {
+//>   m: mat2x2f,
+//> }
+//>
+//> struct Inputs {
+//>   @builtin(num_workgroups) groups: vec3u,
+//>   @builtin(workgroup_id) id: vec3u,
+//> }
+//>
+//> struct Others {
+//>   @builtin(local_invocation_index) index: u32,
+//> }
+//>
+//> fn walk(inputs: Inputs, others: Others) {
+//>   let kept = inputs;
+//>   var pose = Pose();
+//>   var counts = vec2u(0u);
+//>   var point = vec3f(0.0);
+//>   for (var i = 0u; i < inputs.groups.x; i++) {
+//>     pose.m[1][i & 1u] = 0.0;
+//>     pose.m[i].y = 0.0;
+//>     counts[i] = 0u;
+//>     point[i] = 0.0;
+//>   }
+//> }
+//>
+//> @compute @workgroup_size(1)
+//> fn main(inputs: Inputs, others: Others) {
+//>   var copy = Inputs(inputs.groups, inputs.id);
+//>   if inputs.groups.x > 1u {
+//>     walk(Inputs(inputs.groups, inputs.id), others);
+//>   }
+//> }
+
+// --- a vector that only the back end takes for a constant
+const RED = vec3f(1, 0, 0);
+fn f(x: f32) {
+  let alpha = 1.0;
+  loop {
+    let joined = vec4f(RED, alpha);
+    let kept = vec4f(RED, x) + vec4f(RED, 1.0) + vec4f(alpha, alpha, 0.0, 0.0);
+    break;
+  }
+}
+
+//> fn f(x: f32) {
+//>   let alpha = 1.0;
+//>   loop {
+//>     var held = vec3f(1.0, 0.0, 0.0);
+//>     let joined = vec4f(held, alpha);
+//>     let kept = vec4f(vec3f(1.0, 0.0, 0.0), x) + vec4f(1.0, 0.0, 0.0, 1.0) + vec4f(alpha, alpha, 0.0, 0.0);
+//>     break;
+//>   }
+//> }
+
+// --- no variable starts from an override expression, for any consumer
+// run: opt
+override k = 1.0;
+var<private> seen: bool;
+fn see() -> bool { seen = true; return true; }
+fn f() -> bool { return bitcast<u32>(k) != 0u && see(); }
+
+//> override k: f32 = 1.0;
+//> var<private> seen: bool;
+//>
+//> fn see() -> bool {
+//>   seen = true;
+//>   return true;
+//> }
+//>
+//> fn f() -> bool {
+//>   let v_1 = bitcast<u32>(k) != 0u;
+//>   var v_2 = v_1;
+//>   if v_2 {
+//>     v_2 = see();
+//>   }
+//>   return v_2;
 //> }

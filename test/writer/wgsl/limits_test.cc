@@ -127,15 +127,17 @@ TEST(WgslWriterLimits, TextThatWouldBeHugeIsTerseAndMeansTheSame) {
   const std::string source = "struct " + name + " { v: vec3f, m: array<mat2x2f, 2> }" +
                              "alias A = " + name + R"(;
     const m = mat2x2f(1, 2, 3, 4);
-    fn f(x: f32) -> f32 {
+    fn f(x: f32, i: u32) -> f32 {
       var a = A(vec3f(5, 6, 7), array(m, m));
       let r = frexp(x);
       a.v += vec3f(5, 6, 7);
-      a.m[0] *= m;)" + Repeat("a = A();", 1000) +
-                             "return a.v.x + r.fract; }";
+      a.m[0] *= m;
+      a.v += vec4f(x).xyz * vec4f(8, 9, 8, 9)[i] + vec4f(8, 9, 8, 9)[i];)" +
+                             Repeat("a = A();", 1000) + "return a.v.x + r.fract; }";
   const std::string text = Rewrite(source);
   EXPECT_EQ(Count(text, name), 2);
-  EXPECT_EQ(Count(text, "5.0, 6.0, 7.0"), 1);
+  EXPECT_EQ(Count(text, "8.0, 9.0, 8.0, 9.0"), 1);
+  EXPECT_EQ(Count(text, "5.0, 6.0, 7.0"), 2);  // naga would take its name for one lane.
   EXPECT_TRUE(PrintModule(ReadWgsl({"output", text}).value()) ==
               PrintModule(ReadWgsl({"input", source}).value()));
 }
