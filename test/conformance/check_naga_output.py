@@ -1,15 +1,20 @@
-"""What naga writes for hardened WGSL: a proved loop has no counter, and clang keeps its meaning."""
+"""What naga writes for hardened WGSL: a proved loop has no counter, and compilers keep its meaning."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from cases import wgpu_cases
+from cases import Case, wgpu_cases
+from check_lowering import require_equal
 from check_metal import GUARDS, STORE, check_clamped_store, check_results
 from harness import ROOT, Env, Failure
+from routes import compile_hlsl
 
 COUNTER = re.compile(r"\buint2 \w+ = [\w:]*\(4294967295u")  # naga's, and ours.
 KERNELS = ROOT / "bench/kernels"
+# glslang has no `int64_t`, and no cast of 0 to an array.
+BEYOND_GLSLANG = ("unfolded_override", "zero_vector")
 
 
 class Naga:
@@ -43,6 +48,19 @@ def check_counters(naga: Naga, language: str) -> int:
     return spared
 
 
+def check_hlsl_results(env: Env, naga: Naga, cases: Sequence[Case]) -> None:
+    """glslang compiles it, so that a Vulkan driver can run it."""
+    binaries = {}
+    for shader, entry in {(case.job.shader, case.job.entry) for case in cases}:
+        hlsl = env.work / f"{shader.stem}-{entry}.hlsl"
+        hlsl.write_text(naga.after(["harden"], shader, entry, "hlsl"))
+        binaries[shader, entry] = compile_hlsl(env, hlsl, "comp", entry)
+    jobs = [replace(case.job, shader=binaries[case.job.shader, case.job.entry]) for case in cases]
+    for case, result in zip(cases, env.vulkan(jobs), strict=True):
+        if case.expected:
+            require_equal(case, result, case.expected, "is expected")
+
+
 def check(env: Env) -> str:
     env.install("debian", "clang-19")
     naga = Naga(env)
@@ -50,8 +68,12 @@ def check(env: Env) -> str:
     # WGSL cannot spell the volatile write.
     guards = {name: command for name, command in GUARDS.items() if "volatile" not in command}
     check_clamped_store(env, naga.after, guards)
-    runs = check_results(env, naga.after, wgpu_cases(env))
+    cases = wgpu_cases(env)
+    runs = check_results(env, naga.after, cases)
+    for_hlsl = [case for case in cases if case.job.shader.stem not in BEYOND_GLSLANG]
+    check_hlsl_results(env, naga, for_hlsl)
     return (
         f"{spared} loops of MSL and HLSL have no counter; "
-        f"only the unhardened shader writes out of range; {runs} other runs are right"
+        f"only the unhardened shader writes out of range; "
+        f"{runs} other runs of MSL and {len(for_hlsl)} of HLSL are right"
     )

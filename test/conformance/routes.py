@@ -1,6 +1,7 @@
 """Takes shaders to MSL and HLSL by each route, and runs what is printed."""
 
 import json
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -67,8 +68,12 @@ def read_back(env: Env, hlsl: Path) -> Path:
         text = f"float{shape} matrix{shape}({params}) {{ return {matrix}; }}\n{text}"
     # glslang gives the size of a buffer in words, where HLSL has bytes.
     hlsl.write_text(re.sub(r"\.GetDimensions\((\w+)\);", r"\g<0> \1 *= 4;", text))
+    return compile_hlsl(env, hlsl, stage, "main")
+
+
+def compile_hlsl(env: Env, hlsl: Path, stage: str, entry: str) -> Path:
     binary = hlsl.with_suffix(".spv")
-    flags = ["-D", "-V", "-g", "-Od", "-S", stage, "-e", "main"]
+    flags = ["-D", "-V", "-g", "-Od", "-S", stage, "-e", entry]
     env.tool("glslangValidator", *flags, hlsl, "-o", binary)
     return binary
 
@@ -100,7 +105,7 @@ def run_hlsl(
     binaries = {shader: read_back(env, hlsl) for shader, hlsl in zip(forms, printed, strict=True)}
     jobs = [Job(binaries[c.job.shader], "main", [*c.job.resources, COUNT]) for c in cases]
     results = []
-    left = len(cases) // CASES_PER_DRIVER_FAULT
+    left = math.ceil(len(cases) / CASES_PER_DRIVER_FAULT)
     for case, job, answer in zip(cases, jobs, env.try_vulkan(jobs), strict=True):
         # lavapipe miscounts some loops that wrap, and crashes on others.
         if isinstance(answer, str) or case.expected not in (None, answer):
