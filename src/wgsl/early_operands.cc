@@ -169,14 +169,11 @@ void FlagOverrideExpressions(Module& module) {
   AfterOperands(module, [&](InstId inst) { Flag(module, inst); });
 }
 
-std::vector<InstId> UnflagLateExpressions(Module& module) {
-  std::vector<InstId> found;
+void UnflagLateExpressions(Module& module) {
   AfterOperands(module, [&](InstId inst) {
-    if ((module[inst].flags & kOverrideExpression) == 0 || IsAllEarly(module, inst)) return;
-    module.SetFlags(inst, 0);
-    found.push_back(inst);
+    const bool is_flagged = (module[inst].flags & kOverrideExpression) != 0;
+    if (is_flagged && !IsAllEarly(module, inst)) module.SetFlags(inst, 0);
   });
-  return found;
 }
 
 }  // namespace loopguard

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "loopguard/ir/module.h"
 
@@ -58,8 +57,7 @@ bool HasOverrides(const Module& module);
 
 // Sets the flags that keep the functions of a module that was just read from WGSL as they were.
 void FlagOverrideExpressions(Module& module);
-// Clears the flag of each override expression that has been given a run-time operand, and lists
-// them.
-std::vector<InstId> UnflagLateExpressions(Module& module);
+// Clears the flag of each override expression that has been given a run-time operand.
+void UnflagLateExpressions(Module& module);
 
 }  // namespace loopguard

@@ -1,6 +1,7 @@
 #include "src/wgsl/remedies.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "loopguard/ir/views.h"
 #include "loopguard/ir/walker.h"
@@ -104,6 +105,14 @@ std::optional<Remedy> RemedyForIntegers(const Module& module, InstId inst, const
                 Remedy::kNameResult);
 }
 
+std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
+  if (module.op(inst) == Op::kStoreLane) return RemedyForLaneStore(module, {module, inst});
+  const TypeId type = module.type_of(inst);
+  if (!Has(module.op(inst), kConst) || !IsScalarOrVector(type)) return {};
+  const Type& lane = module.types()[ScalarOf(type)];
+  return lane.kind == TypeKind::kInt ? RemedyForIntegers(module, inst, lane) : std::nullopt;
+}
+
 // Follows what naga takes for a constant after it has read the text, which it does through `let`s
 // too. In a module with overrides that is all that is made of constants and overrides, and in any
 // other only what constructors make.
@@ -112,7 +121,7 @@ class Folding {
   explicit Folding(const Module& module)
       : module_(module), has_overrides_(HasOverrides(module)), folds_(module.inst_bound()) {}
 
-  // Whether it gets `inst` wrong by taking it for one. Ask in program order.
+  // Whether naga would take `inst` for a constant, and get it wrong. Ask in program order.
   bool IsMisfolded(InstId inst) {
     const Op op = module_.op(inst);
     const bool computes = op == Op::kIf || op == Op::kAccess || Has(op, kConst);
@@ -124,9 +133,11 @@ class Folding {
     const bool picks = op == Op::kSelect || op == Op::kAll || op == Op::kAny;
     const bool joins_vectors = op == Op::kConstruct && IsVector(type) && operands.size() > 1 &&
                                operands.size() < LanesOf(type);
-    // No read can stand among the operands of an override expression. But a part of a zero array
-    // becomes the `vec3f()` that naga takes for one lane, as `select` does any inner constructor.
+    // These two spoil even an override expression. A part of a zero array becomes the `vec3f()`
+    // that naga takes for one lane, and `select` takes the `vec2u(k, k)` in `vec3u(vec2u(k, k),
+    // 0u)` so.
     if (op == Op::kAccess || (picks && IsVector(type))) return true;
+    // An override expression has no read to lose, and no `let` that hides a named constant.
     if ((picks || joins_vectors) && !IsEarly(module_, inst)) return true;
     folds_[inst] = 1;
     return false;
@@ -144,14 +155,6 @@ class Folding {
 
 }  // namespace
 
-std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
-  if (module.op(inst) == Op::kStoreLane) return RemedyForLaneStore(module, {module, inst});
-  const TypeId type = module.type_of(inst);
-  if (!Has(module.op(inst), kConst) || !IsScalarOrVector(type)) return {};
-  const Type& lane = module.types()[ScalarOf(type)];
-  return lane.kind == TypeKind::kInt ? RemedyForIntegers(module, inst, lane) : std::nullopt;
-}
-
 bool HoldsGroupCount(const Module& module, ValueId value) {
   if (module.op(value) != Op::kParam || module.type_info(value).kind != TypeKind::kStruct) {
     return false;
@@ -164,28 +167,27 @@ bool HoldsGroupCount(const Module& module, ValueId value) {
 std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   std::vector<FragileOperation> found;
   bool has_loop = false;
+  bool holds = false;
   Folding folding(module);
+  const auto is_input = [&](ValueId value) { return HoldsGroupCount(module, value); };
   for (const FunctionId function : module.functions()) {
-    const Values params = module.params(module[function].body);
-    const auto input = module[function].stage == Stage::kNone
-                           ? params.end()
-                           : std::ranges::find_if(params, [&](ValueId param) {
-                               return HoldsGroupCount(module, param);
-                             });
-    ForEachInst(module, module[function].body, [&](InstId inst) {
+    const BlockId body = module[function].body;
+    const bool has_input = module[function].stage != Stage::kNone &&
+                           std::ranges::any_of(module.params(body), is_input);
+    ForEachInst(module, body, [&](InstId inst) {
       const Op op = module.op(inst);
       has_loop |= op == Op::kLoop;
       if (const auto remedy = RemedyForEdgeCase(module, inst)) found.push_back({inst, *remedy});
-      if (folding.IsMisfolded(inst)) found.push_back({inst, Remedy::kHoldOperand});
-      if (input != params.end() && op != Op::kAccess &&
-          std::ranges::count(module.operands(inst), *input) != 0) {
+      if (has_input && op != Op::kAccess && std::ranges::any_of(module.operands(inst), is_input)) {
         found.push_back({inst, Remedy::kCopyInput});
+      }
+      if (folding.IsMisfolded(inst)) {
+        found.push_back({inst, Remedy::kHoldOperand});
+        holds = true;
       }
     });
   }
-  if (!has_loop) {
-    std::erase_if(found, [](const auto& one) { return one.remedy != Remedy::kHoldOperand; });
-  }
+  if (!has_loop && !holds) found.clear();
   return found;
 }
 

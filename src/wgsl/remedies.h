@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "loopguard/ir/module.h"
@@ -31,9 +30,6 @@ enum class Remedy : uint8_t {
   kHoldOperand,
 };
 
-// Those that `inst` and its operands alone call for, which is any before kCopyInput.
-std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst);
-
 // Whether `value` is a parameter that kCopyInput is for.
 bool HoldsGroupCount(const Module& module, ValueId value);
 
@@ -42,8 +38,8 @@ struct FragileOperation {
   Remedy remedy;
 };
 
-// Those of all functions, in program order. In a module without a loop no proof rests on them. It
-// has only those for kHoldOperand, which our printing of a constant in place may have made.
+// Those of all functions, in program order. A module without a loop has no proof to keep, so it has
+// none, unless one is for kHoldOperand: our printing of a constant in place may have made that.
 std::vector<FragileOperation> FindFragileOperations(const Module& module);
 
 }  // namespace loopguard

@@ -1,7 +1,6 @@
 """Takes shaders to MSL and HLSL by each route, and runs what is printed."""
 
 import json
-import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -105,7 +104,7 @@ def run_hlsl(
     binaries = {shader: read_back(env, hlsl) for shader, hlsl in zip(forms, printed, strict=True)}
     jobs = [Job(binaries[c.job.shader], "main", [*c.job.resources, COUNT]) for c in cases]
     results = []
-    left = math.ceil(len(cases) / CASES_PER_DRIVER_FAULT)
+    left = len(cases) // CASES_PER_DRIVER_FAULT
     for case, job, answer in zip(cases, jobs, env.try_vulkan(jobs), strict=True):
         # lavapipe miscounts some loops that wrap, and crashes on others.
         if isinstance(answer, str) or case.expected not in (None, answer):

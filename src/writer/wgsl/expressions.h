@@ -99,8 +99,8 @@ class ExpressionWriter {
   void Path(TypeId type, Values indices);
   void Swizzle(ValueId value);
 
-  // Whether a constant of this type may be declared. Below, such a one is an aggregate. No vector
-  // is that could be part of a longer one, in which naga would take its name for one lane.
+  // Whether a constant of this type may be declared. Below, such a one is an aggregate. A vector of
+  // two or three lanes never is: inside a longer one, naga would take its name for one lane.
   bool MayDeclare(TypeId type) const {
     return out_.terse() ? !IsScalarOrVector(type) || LanesOf(type) == 4 : IsAggregate(types_[type]);
   }

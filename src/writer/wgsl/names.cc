@@ -176,9 +176,11 @@ SymbolId Names::DeclareGlobal(SymbolId wanted) {
 absl::Status Names::DeclareFixed(SymbolId id, std::string_view name, std::string_view kind) {
   Symbol& symbol = symbols_[id];
   if (symbol.text.view() != name || symbol.reserved || symbol.global) {
-    return absl::InvalidArgumentError(fmt::format(
-        "{} '{}' cannot keep its name in WGSL: {}", kind, EscapeForTerminal(name),
-        symbol.global ? "another entry point or override has it" : "it is not an identifier"));
+    return absl::InvalidArgumentError(
+        fmt::format("{} '{}' cannot keep its name in WGSL: {}", kind, EscapeForTerminal(name),
+                    symbol.global           ? "another entry point or override has it"
+                    : FindRayConstant(name) ? "wgpu takes it for its own constant"
+                                            : "it is not an identifier"));
   }
   symbol.global = symbol.fixed = true;
   return absl::OkStatus();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "loopguard/ir/builder.h"
+#include "src/ir/fold/fold.h"
 #include "src/support/consumers.h"
 #include "src/support/status_macros.h"
 #include "src/transform/runner.h"
@@ -45,8 +46,8 @@ void ComputeUnsigned(Builder& b, InstId inst) {
   if (negates) operands.insert(operands.begin(), module.Zero(module.type_of(inst)));
   for (ValueId& operand : operands) {
     const TypeId type = ShapedLike(lane, module.type_of(operand));
-    const bool is_number = type == lane && module.IsConstant(operand);
-    operand = is_number ? module.Int(lane, module.bits(operand)) : b.Convert(type, operand);
+    operand = module.IsConstant(operand) ? Fold(module, Op::kConvert, type, {&operand, 1}).value()
+                                         : b.Convert(type, operand);
   }
   const ValueId result = b.Apply(negates ? Op::kSub : module.op(inst), operands);
   module.Replace(inst, Op::kConvert, {&result, 1});
@@ -101,22 +102,6 @@ void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
       return replace(Op::kLet, {b.Apply(module.op(inst), OperandsOf(module, inst))});
     case Remedy::kCopyInput: return CopyInput(b, inst);
     case Remedy::kHoldOperand: return HoldOperand(b, inst);
-  }
-}
-
-void ApplyRemedies(Module& module, std::span<const FragileOperation> found) {
-  const auto look_again = [&](InstId inst) {
-    if (const auto remedy = RemedyForEdgeCase(module, inst)) ApplyRemedy(module, inst, *remedy);
-  };
-  const uint32_t first_added = module.inst_bound();
-  for (const auto& [inst, remedy] : found) {
-    ApplyRemedy(module, inst, remedy);
-    look_again(inst);
-  }
-  // What was an override expression of a held value now runs, even in a module without a loop.
-  for (const InstId inst : UnflagLateExpressions(module)) look_again(inst);
-  for (uint32_t added = first_added; added < module.inst_bound(); ++added) {
-    look_again(InstId(added));
   }
 }
 
@@ -188,11 +173,15 @@ class Courier {
 absl::StatusOr<std::unique_ptr<Module>> SpellOutOperations(const Module& module,
                                                            const PassOptions& options) {
   if (!InfoOf(options.analysis.consumer).lapses.edge_cases) return nullptr;
-  const std::vector<FragileOperation> found = FindFragileOperations(module);
+  std::vector<FragileOperation> found = FindFragileOperations(module);
   if (found.empty()) return nullptr;
   auto copy = std::make_unique<Module>(module);
   const auto spell_out = [&](Module& changed) {
-    ApplyRemedies(changed, found);
+    // A remedy may bring in what needs another, or turn an override expression into one that runs.
+    for (; !found.empty(); found = FindFragileOperations(changed)) {
+      for (const auto& [inst, remedy] : found) ApplyRemedy(changed, inst, remedy);
+      UnflagLateExpressions(changed);
+    }
     return absl::OkStatus();
   };
   const PassSpec pass = {.name = "spell-out-operations", .run = spell_out};

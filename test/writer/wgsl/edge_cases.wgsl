@@ -283,7 +283,7 @@ fn f(a: u32) -> u32 { return (lanes[k] << a) + u32(i64(lanes[k])); }
 //>   let v_1 = k;
 //>   var held_1 = vec2u(1u, 2u);
 //>   let v_2 = k;
-//>   return (held[v_1] << a) + u32(i64(u64(held_1[v_2])));
+//>   return (held[v_1] << (a & 31u)) + u32(i64(u64(held_1[v_2])));
 //> }
 
 // --- what naga expands in place has a name
@@ -318,7 +318,7 @@ fn f(v: vec2i, a: i64, w: vec2<i64>, b: u16, c: i16, kept: u64) {
     _ = -a * (a - 1li);
     _ = w * a + vec2(1li, -1li);
     _ = b * b;
-    _ = c + c;
+    _ = c + i16(-2);
     _ = kept * kept;
     break;
   }
@@ -330,10 +330,9 @@ fn f(v: vec2i, a: i64, w: vec2<i64>, b: u16, c: i16, kept: u64) {
 //>   loop {
 //>     _ = i32(dot(vec2u(v), vec2u(v + v)));
 //>     _ = i64(u64(i64(0lu - u64(a))) * u64(i64(u64(a) - 1lu)));
-//>     let v_1 = vec2<i64>(1li, -1li);
-//>     _ = vec2<i64>(vec2<u64>(vec2<i64>(vec2<u64>(w) * u64(a))) + vec2<u64>(v_1));
+//>     _ = vec2<i64>(vec2<u64>(vec2<i64>(vec2<u64>(w) * u64(a))) + vec2<u64>(1lu, 18446744073709551615lu));
 //>     _ = u16(u32(b) * u32(b));
-//>     _ = i16(u32(i32(c)) + u32(i32(c)));
+//>     _ = i16(u32(i32(c)) + 4294967294u);
 //>     _ = kept * kept;
 //>     break;
 //>   }
@@ -437,4 +436,23 @@ fn f() -> bool { return bitcast<u32>(k) != 0u && see(); }
 //>     v_2 = see();
 //>   }
 //>   return v_2;
+//> }
+
+// --- a choice that another remedy takes out of its override expression
+// run: opt --for wgpu
+override k = 1u;
+fn f(a: u32) -> u32 {
+  loop { return a + select(reverseBits(k), 2u, k > 3u) * a; }
+}
+
+//> override k: u32 = 1u;
+//>
+//> fn f(a: u32) -> u32 {
+//>   loop {
+//>     let v_1 = k;
+//>     let v_2 = reverseBits(v_1);
+//>     var held = v_2;
+//>     return a + select(held, 2u, k > 3u) * a;
+//>   }
+//>   return 0u;
 //> }

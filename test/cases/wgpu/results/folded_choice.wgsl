@@ -4,7 +4,7 @@
 override k = 1u;
 var<private> i: u32;
 fn one() -> u32 { i = 0u; return 1u; }
-// run: 5000 -> 8 2501 1250
+// run: 5000 -> 8 2501 1250 8
 @compute @workgroup_size(1) fn main() {
   let v = vec2u(1u, 2u);
   while i < 8u {
@@ -17,4 +17,8 @@ fn one() -> u32 { i = 0u; return 1u; }
   let high = 3u;
   let which = k == 0u;
   o[2] = p.x >> select(low, high, which);
+  // The same for an override expression, once `reverseBits` has its `let`.
+  for (i = 0u; i < 8u && o[3] != p.x; o[3]++) {
+    i = i + ((select(reverseBits(k), reverseBits(k + 1u), reverseBits(k) < 2u) & 1u) | 1u) * one();
+  }
 }
