@@ -158,11 +158,12 @@ class Editor {
 
   absl::StatusOr<std::string> PrintAsItIs(const Module& module, wgsl_writer::Marks* marks) const {
     return WriteWgsl(module, allowance_, {.analysis = options_.analysis},
-                     {.spells_out = false, .marks = marks});
+                     {.spells_out = false, .renames = false, .marks = marks});
   }
 
   absl::StatusOr<std::string> PrintChanged(wgsl_writer::Marks* marks) const {
-    return WriteWgsl(changed_, allowance_, options_, {.spells_out = spells_out_, .marks = marks});
+    return WriteWgsl(changed_, allowance_, options_,
+                     {.spells_out = spells_out_, .renames = false, .marks = marks});
   }
 
   absl::StatusOr<std::string> Reprint(std::string_view text, bool keeps_names = true) const {

@@ -89,12 +89,6 @@ std::optional<Remedy> RemedyForIntegers(const Module& module, InstId inst, const
     case Op::kSelect: return {};
     case Op::kFirstLeadingBit:
       if (!lane.is_signed) return Remedy::kCountZeros;
-      [[fallthrough]];
-    case Op::kCountLeadingZeros:
-    case Op::kCountOneBits:
-    case Op::kCountTrailingZeros:
-    case Op::kFirstTrailingBit:
-      if (lane.bits == 32) return {};
       break;
     default: break;
   }
@@ -105,7 +99,25 @@ std::optional<Remedy> RemedyForIntegers(const Module& module, InstId inst, const
                 Remedy::kNameResult);
 }
 
+// Whether a `switch` has one case, with another `switch` in its own code or in that of its `if`s.
+bool IsSingleCaseAroundSwitch(const Module& module, const SwitchView& outer) {
+  if (outer.blocks().size() != 1) return false;
+  for (std::vector<BlockId> pending = {outer.blocks()[0]}; !pending.empty();) {
+    const BlockId block = pending.back();
+    pending.pop_back();
+    for (const InstId inst : InstsOf(module, block)) {
+      if (module.op(inst) == Op::kSwitch) return true;
+      if (module.op(inst) != Op::kIf) continue;
+      for (const BlockId arm : module.blocks(inst)) pending.push_back(arm);
+    }
+  }
+  return false;
+}
+
 std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
+  if (const auto choice = As<SwitchView>(module, inst)) {
+    return Unless(!IsSingleCaseAroundSwitch(module, *choice), Remedy::kSecondCase);
+  }
   if (module.op(inst) == Op::kStoreLane) return RemedyForLaneStore(module, {module, inst});
   const TypeId type = module.type_of(inst);
   if (!Has(module.op(inst), kConst) || !IsScalarOrVector(type)) return {};

@@ -20,10 +20,13 @@ enum class Remedy : uint8_t {
   kWidenFirst,    // `i64(u64(a))` for `i64(a)` of a `u32`, whose top bit SPIR-V would copy.
   // `i64(u64(a) * u64(b))` for `a * b`, where naga would leave an overflow undefined.
   kUnsigned,
-  // `let v = pack4xU8(a);`. In place, naga's expansion may lack its parentheses or its type.
+  // `let v = pack4xU8(a);`. In place, naga's expansion may lack its parentheses, type or precision.
   kNameResult,
   // `f(In(p.groups, p.id))` for `f(p)`. HLSL has `num_workgroups` only where `p.groups` is read.
   kCopyInput,
+  // `switch 0u { case 1u: {} default: {...} }` for a `switch` of one case that holds another. GLSL
+  // makes it a loop, and takes a `continue` in the inner one for a `break` of that.
+  kSecondCase,
   // `var held = v;` and `held.x` for `v.x`, so that naga cannot take the operation for a constant.
   // It folds a choice among constants in a module with overrides, and loses the reads around it.
   // In any module it miscounts the lanes of `vec4f(v, 1.0)`, if `v` stands for a named constant.

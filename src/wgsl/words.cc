@@ -53,6 +53,9 @@ constexpr std::pair<std::string_view, uint32_t> kRayConstants[] = {
     {"RAY_QUERY_INTERSECTION_AABB", 3},
 };
 
+constexpr std::string_view kHelperPrefixes[] = {"_",      "Construct", "GetMat", "Naga",
+                                                "SetMat", "ZeroValue", "naga"};
+
 struct CodePointRange {
   char32_t first;
   char32_t last;
@@ -80,6 +83,11 @@ std::optional<uint32_t> FindRayConstant(std::string_view word) {
     if (name == word) return value;
   }
   return std::nullopt;
+}
+
+bool MayNameNagasHelper(std::string_view name) {
+  return std::ranges::any_of(kHelperPrefixes,
+                             [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
 bool IsXidStart(char32_t c) { return Contains(kXidStart, c); }

@@ -44,6 +44,10 @@ inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(wor
 // declaration has the name, so in wgpu's WGSL none may.
 std::optional<uint32_t> FindRayConstant(std::string_view word);
 
+// Whether naga may give a helper of its own this name, as it does `ConstructS` for a struct `S`. It
+// keeps no declaration from having it too, and a use may then find the wrong one.
+bool MayNameNagasHelper(std::string_view name);
+
 // A struct that the consumer declares, such as wgpu's `RayDesc`, has this before its name.
 inline constexpr std::string_view kPredeclaredPrefix = "__predeclared_";
 

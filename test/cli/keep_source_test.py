@@ -123,6 +123,10 @@ class KeepSource(CommandTest):
         self.assertIn("vec4f(held, a)", kept)
         self.assertEqual(self.keep(kept, "--for", "wgpu"), kept)
 
+    def test_names_that_printing_changes_for_wgpu_stay(self) -> None:
+        shader = "fn ConstructRay(_n: u32) { for (var i = 0u; i <= _n; i++) {} }"
+        self.assertIn("if _n < 4294967295u", self.keep(shader, "--for", "wgpu"))
+
     def test_overrides_get_their_values(self) -> None:
         self.assertIn("i <= 9u; i++", self.keep(CONDITIONAL, "--override", "n=9"))
 

@@ -71,9 +71,9 @@ std::string MakeWellFormed(std::string_view name) {
 
 }  // namespace
 
-Names::Names(const Module& module, const std::vector<Clash>& clashes, bool is_wgpu_wgsl)
+Names::Names(const Module& module, const std::vector<Clash>& clashes, bool avoids_nagas_names)
     : module_(module),
-      is_wgpu_wgsl_(is_wgpu_wgsl),
+      avoids_nagas_names_(avoids_nagas_names),
       values_(module.inst_bound()),
       functions_(module.function_bound()),
       structs_(module.types().bound()) {
@@ -125,8 +125,11 @@ SymbolId Names::SymbolOfCopy(std::string_view text) {
   const SymbolId id = SymbolOf(name);
   if (id != fresh) return id;
   may_be_declared_[Fingerprint(name.view())] = true;
-  if (IsKeywordOrReserved(name.view()) || (is_wgpu_wgsl_ && FindRayConstant(name.view()))) {
+  if (IsKeywordOrReserved(name.view()) || (avoids_nagas_names_ && FindRayConstant(name.view()))) {
     symbols_[id].reserved = symbols_[id].restricted = true;
+  }
+  if (avoids_nagas_names_ && MayNameNagasHelper(name.view())) {
+    symbols_[id].never_declared = symbols_[id].restricted = true;
   }
   return id;
 }
@@ -144,9 +147,12 @@ SymbolId Names::Intern(std::string_view name) {
 
 SymbolId Names::NewVariant(SymbolId base) {
   const SymbolId fresh(symbols_.size());
+  // A suffix would not do for these, since `ConstructS_1` is the helper of `S_1`.
+  const bool needs_prefix = avoids_nagas_names_ && MayNameNagasHelper(symbols_[base].text.view());
   std::string text;
   do {
-    text = fmt::format("{}_{}", symbols_[base].text.view(), ++symbols_[base].suffix);
+    text = fmt::format("{}{}_{}", needs_prefix ? "my" : "", symbols_[base].text.view(),
+                       ++symbols_[base].suffix);
   } while (SymbolOfCopy(text) != fresh);
   return fresh;
 }

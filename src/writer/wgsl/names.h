@@ -48,7 +48,7 @@ struct Clash {
 class Names {
  public:
   // `clashes` are those of the first writing, if this is the second.
-  Names(const Module& module, const std::vector<Clash>& clashes, bool is_wgpu_wgsl);
+  Names(const Module& module, const std::vector<Clash>& clashes, bool avoids_nagas_names);
 
   // Gives each local its NumberedName, in place of its own.
   void NumberLocals();
@@ -160,7 +160,7 @@ class Names {
   [[gnu::noinline]] const PaddedText& NoteClash(SymbolId symbol, bool predeclared);
 
   const Module& module_;
-  const bool is_wgpu_wgsl_;
+  const bool avoids_nagas_names_;
   IdMap<SymbolId, Symbol> symbols_;
   InternTable<SymbolId> by_text_;
   std::bitset<kFingerprints> may_be_declared_;

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "loopguard/ir/builder.h"
+#include "loopguard/ir/walker.h"
 #include "src/ir/fold/fold.h"
 #include "src/support/consumers.h"
 #include "src/support/status_macros.h"
+#include "src/transform/editor.h"
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
 #include "src/wgsl/remedies.h"
@@ -15,10 +17,7 @@
 namespace loopguard::wgsl_writer {
 namespace {
 
-// A copy, which outlasts changes to the module.
-std::vector<ValueId> OperandsOf(const Module& module, InstId inst) {
-  return {module.operands(inst).begin(), module.operands(inst).end()};
-}
+using transform::Copy;
 
 ValueId IntegerLike(Module& module, ValueId shape, uint64_t bits) {
   const TypeId type = module.type_of(shape);
@@ -40,7 +39,7 @@ void BoundOperand(Builder& b, InstId inst, Op op, uint64_t bound) {
 void ComputeUnsigned(Builder& b, InstId inst) {
   Module& module = b.module();
   const TypeId lane = IntType(std::max<uint32_t>(module.type_info(inst).bits, 32), false);
-  std::vector<ValueId> operands = OperandsOf(module, inst);
+  std::vector<ValueId> operands = Copy(module.operands(inst));
   // WGSL has no `-` of an unsigned number alone.
   const bool negates = module.op(inst) == Op::kNegate;
   if (negates) operands.insert(operands.begin(), module.Zero(module.type_of(inst)));
@@ -62,6 +61,30 @@ void CopyInput(Builder& b, InstId inst) {
     for (uint32_t n = 0; n < members.size(); ++n) members[n] = b.Part(input, {b.U32(n)});
     module.SetOperand(inst, at, b.Construct(module.type_of(input), members));
   }
+}
+
+// A `switch` cannot gain a block, so a new one takes over the code, the exits and the results. It
+// need not take a diagnostic filter, which naga allows on no statement.
+void AddSecondCase(Builder& b, const SwitchView& old) {
+  Module& module = b.module();
+  module.SetPosition(module.position(old.id()));
+  const SwitchView choice = b.Switch(b.U32(0), 2);
+  const ValueId selectors[] = {b.U32(1), ValueId()};
+  for (uint32_t at = 0; at < 2; ++at) module.SetSelectors(choice.blocks()[at], {&selectors[at], 1});
+  b.AtEnd(choice.blocks()[0]);
+  b.Unreachable();
+  b.AtEnd(choice.blocks()[1]);
+  for (const InstId inst : InstsOf(module, old.blocks()[0])) {
+    module.Remove(inst);
+    b.Insert(inst);
+  }
+  ForEachInst(module, b.block(), [&](InstId inst) {
+    if (module.op(inst) != Op::kExitSwitch || JumpView(module, inst).target() != old.id()) return;
+    module.Replace(inst, Op::kExitSwitch, Copy(module.operands(inst)), choice.id().index);
+  });
+  module.SetResults(choice.id(), Copy(old.results()));
+  module.Remove(old.id());
+  module.SetPosition({});
 }
 
 void HoldOperand(Builder& b, InstId inst) {
@@ -99,8 +122,9 @@ void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
     }
     case Remedy::kUnsigned: return ComputeUnsigned(b, inst);
     case Remedy::kNameResult:
-      return replace(Op::kLet, {b.Apply(module.op(inst), OperandsOf(module, inst))});
+      return replace(Op::kLet, {b.Apply(module.op(inst), Copy(module.operands(inst)))});
     case Remedy::kCopyInput: return CopyInput(b, inst);
+    case Remedy::kSecondCase: return AddSecondCase(b, SwitchView(module, inst));
     case Remedy::kHoldOperand: return HoldOperand(b, inst);
   }
 }
@@ -147,7 +171,7 @@ class Courier {
   }
 
   ValueId Again(const LoopView& loop, InstId inst) {
-    std::vector<ValueId> operands = OperandsOf(module_, inst);
+    std::vector<ValueId> operands = Copy(module_.operands(inst));
     for (ValueId& operand : operands) {
       if (IsLate(operand, loop.body())) operand = likeness_.Get(operand);
     }

@@ -294,12 +294,13 @@ absl::StatusOr<std::string> Write(const Module& given, Allowance allowance,
   const Plan plan(module, std::move(survey));
   const auto write = [&](Style style) {
     style.is_wgpu_wgsl = InfoOf(options.analysis.consumer).has_wgpu_wgsl;
-    Names names(module, {}, style.is_wgpu_wgsl);
+    const bool avoids_nagas_names = style.is_wgpu_wgsl && manner.renames;
+    Names names(module, {}, avoids_nagas_names);
     absl::StatusOr<std::string> text =
         ModuleWriter(module, plan, names, style, manner.marks).Write(legal->builtin_structs);
     if (!text.ok() || names.clashes().empty()) return text;
     std::string().swap(*text);
-    Names unique(module, names.clashes(), style.is_wgpu_wgsl);
+    Names unique(module, names.clashes(), avoids_nagas_names);
     return ModuleWriter(module, plan, unique, style, manner.marks).Write(legal->builtin_structs);
   };
   absl::StatusOr<std::string> text = write({.limit = allowance.output() / 2});

@@ -15,6 +15,8 @@ namespace loopguard {
 struct WgslManner {
   // False keeps the spellings that are right by WGSL's rules, and that some consumer gets wrong.
   bool spells_out = true;
+  // False keeps the names that naga may take for its own.
+  bool renames = true;
   // If given, it is filled in, and each local has its NumberedName.
   wgsl_writer::Marks* marks = nullptr;
 };

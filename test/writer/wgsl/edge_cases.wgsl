@@ -28,7 +28,8 @@ fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
 //>     x += a / max(b, 1u) + a % max(b, 1u) + (v / max(b, 1u)).y + a / max(bits, 1u);
 //>     x += min(max(a, b), 6u) + u32(min(max(s, 0), s - 1));
 //>     let v_1 = a;
-//>     x += v_1 + (31u - countLeadingZeros(a));
+//>     let v_2 = countLeadingZeros(a);
+//>     x += v_1 + (31u - v_2);
 //>   }
 //>   return x;
 //> }
@@ -37,7 +38,8 @@ fn kept(a: u32, b: u32, s: i32, f: f32) -> u32 {
 //>   let shifts = (a << 31u) + (a >> (b & 7u));
 //>   let divisions = a / 3u + a % max(b, 2u) + u32(s / s);
 //>   let clamps = clamp(a, 0u, b) + u32(clamp(s, -1, 1)) + u32(clamp(f, f, 1.0));
-//>   return shifts + divisions + clamps + u32(abs(s) + firstLeadingBit(s));
+//>   let v_1 = firstLeadingBit(s);
+//>   return shifts + divisions + clamps + u32(abs(s) + v_1);
 //> }
 // ---
 // run: harden --for wgpu
@@ -291,7 +293,7 @@ fn f(a: u32) -> u32 { return (lanes[k] << a) + u32(i64(lanes[k])); }
 fn f(v: vec4u, a: u32, wide: u64, s: i32) -> u32 {
   for (var i = 0u; i < pack4xU8(v); i++) {}
   let named = dot4U8Packed(a, a);
-  let kept = countOneBits(a) + u32(firstLeadingBit(s)) + min(a, dot(v, v) & 1u);
+  let kept = min(a, dot(v, v) & 1u) + u32(abs(s));
   return named + kept + u32(countOneBits(wide) - firstLeadingBit(wide)) + u32(sign(s));
 }
 
@@ -303,7 +305,7 @@ fn f(v: vec4u, a: u32, wide: u64, s: i32) -> u32 {
 //>     }
 //>   }
 //>   let named = dot4U8Packed(a, a);
-//>   let kept = countOneBits(a) + u32(firstLeadingBit(s)) + min(a, dot(v, v) & 1u);
+//>   let kept = min(a, dot(v, v) & 1u) + u32(abs(s));
 //>   let v_2 = countOneBits(wide);
 //>   let v_3 = countLeadingZeros(wide);
 //>   let v_4 = sign(s);
@@ -455,4 +457,74 @@ fn f(a: u32) -> u32 {
 //>     return a + select(held, 2u, k > 3u) * a;
 //>   }
 //>   return 0u;
+//> }
+
+// --- a switch of one case around another
+fn f(a: u32, b: i32) {
+  for (var i = 0u; i < 10u; i++) {
+    switch b + 1 {
+      case 3, default: {
+        if a == 1u { break; }
+        if a > 1u { switch a { case 2u: { continue; } default: { break; } } }
+      }
+    }
+    switch b { default: { loop { switch a { default: { return; } } } } }
+  }
+}
+
+//> fn f(a: u32, b: i32) {
+//>   for (var i = 0u; i < 10u; i++) {
+//>     _ = b + 1;
+//>     switch 0u {
+//>       case 1u: {
+//>       }
+//>       default: {
+//>         if a == 1u {
+//>           break;
+//>         }
+//>         if a > 1u {
+//>           switch a {
+//>             case 2u: {
+//>               continue;
+//>             }
+//>             default: {
+//>             }
+//>           }
+//>         }
+//>       }
+//>     }
+//>     switch b {
+//>       default: {
+//>         loop {
+//>           switch a {
+//>             default: {
+//>               return;
+//>             }
+//>           }
+//>         }
+//>       }
+//>     }
+//>   }
+//> }
+
+// --- names that naga's helpers may have
+struct S { _pad: u32 }
+override _fixed = 1u;
+fn ConstructS(a: i32) -> S { let _NagaConstants = S(_fixed); return _NagaConstants; }
+@compute @workgroup_size(1) fn ConstructTree() { let naga_div = ConstructS(1); }
+
+//> struct S {
+//>   _pad: u32,
+//> }
+//>
+//> override _fixed: u32 = 1u;
+//>
+//> fn myConstructS_1(a: i32) -> S {
+//>   let my_NagaConstants_1 = S(_fixed);
+//>   return my_NagaConstants_1;
+//> }
+//>
+//> @compute @workgroup_size(1)
+//> fn ConstructTree() {
+//>   let mynaga_div_1 = myConstructS_1(1);
 //> }
