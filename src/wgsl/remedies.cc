@@ -99,24 +99,31 @@ std::optional<Remedy> RemedyForIntegers(const Module& module, InstId inst, const
                 Remedy::kNameResult);
 }
 
-// Whether a `switch` has one case, with another `switch` in its own code or in that of its `if`s.
-bool IsSingleCaseAroundSwitch(const Module& module, const SwitchView& outer) {
-  if (outer.blocks().size() != 1) return false;
-  for (std::vector<BlockId> pending = {outer.blocks()[0]}; !pending.empty();) {
-    const BlockId block = pending.back();
+// Whether a `continue` leaves `outer` from inside another `switch`.
+bool IsLeftFromInnerSwitch(const Module& module, const SwitchView& outer) {
+  struct Pending {
+    BlockId block;
+    bool is_in_switch;
+  };
+  for (std::vector<Pending> pending = {{outer.blocks()[0], false}}; !pending.empty();) {
+    const auto [block, is_in_switch] = pending.back();
     pending.pop_back();
     for (const InstId inst : InstsOf(module, block)) {
-      if (module.op(inst) == Op::kSwitch) return true;
-      if (module.op(inst) != Op::kIf) continue;
-      for (const BlockId arm : module.blocks(inst)) pending.push_back(arm);
+      const Op op = module.op(inst);
+      if (op == Op::kContinue && is_in_switch) return true;
+      if (op != Op::kIf && op != Op::kSwitch) continue;
+      for (const BlockId inner : module.blocks(inst)) {
+        pending.push_back({inner, is_in_switch || op == Op::kSwitch});
+      }
     }
   }
   return false;
 }
 
 std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
-  if (const auto choice = As<SwitchView>(module, inst)) {
-    return Unless(!IsSingleCaseAroundSwitch(module, *choice), Remedy::kSecondCase);
+  const std::optional<SwitchView> choice = As<SwitchView>(module, inst);
+  if (choice && choice->blocks().size() == 1 && IsLeftFromInnerSwitch(module, *choice)) {
+    return Remedy::kSecondCase;
   }
   if (module.op(inst) == Op::kStoreLane) return RemedyForLaneStore(module, {module, inst});
   const TypeId type = module.type_of(inst);
@@ -145,12 +152,8 @@ class Folding {
     const bool picks = op == Op::kSelect || op == Op::kAll || op == Op::kAny;
     const bool joins_vectors = op == Op::kConstruct && IsVector(type) && operands.size() > 1 &&
                                operands.size() < LanesOf(type);
-    // These two spoil even an override expression. A part of a zero array becomes the `vec3f()`
-    // that naga takes for one lane, and `select` takes the `vec2u(k, k)` in `vec3u(vec2u(k, k),
-    // 0u)` so.
-    if (op == Op::kAccess || (picks && IsVector(type))) return true;
-    // An override expression has no read to lose, and no `let` that hides a named constant.
-    if ((picks || joins_vectors) && !IsEarly(module_, inst)) return true;
+    // An override expression is no exception, since the writer may yet put its parts in `let`s.
+    if (op == Op::kAccess || picks || joins_vectors) return true;
     folds_[inst] = 1;
     return false;
   }

@@ -24,8 +24,8 @@ enum class Remedy : uint8_t {
   kNameResult,
   // `f(In(p.groups, p.id))` for `f(p)`. HLSL has `num_workgroups` only where `p.groups` is read.
   kCopyInput,
-  // `switch 0u { case 1u: {} default: {...} }` for a `switch` of one case that holds another. GLSL
-  // makes it a loop, and takes a `continue` in the inner one for a `break` of that.
+  // `switch 0u { case 0u: {...} default: {} }` for a `switch` of one case. GLSL makes that a loop,
+  // and a `continue` in an inner `switch` then leaves only the inner one.
   kSecondCase,
   // `var held = v;` and `held.x` for `v.x`, so that naga cannot take the operation for a constant.
   // It folds a choice among constants in a module with overrides, and loses the reads around it.

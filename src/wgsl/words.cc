@@ -86,6 +86,10 @@ std::optional<uint32_t> FindRayConstant(std::string_view word) {
 }
 
 bool MayNameNagasHelper(std::string_view name) {
+  // naga drops the numerals that a name starts with, of which some are letters to WGSL, as U+2167
+  // is.
+  const auto may_be_numeral = [](unsigned char c) { return c >= 0x80 || (c >= '0' && c <= '9'); };
+  while (!name.empty() && may_be_numeral(name.front())) name.remove_prefix(1);
   return std::ranges::any_of(kHelperPrefixes,
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }

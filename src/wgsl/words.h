@@ -45,7 +45,7 @@ inline bool IsKeywordOrReserved(std::string_view word) { return FindWgslWord(wor
 std::optional<uint32_t> FindRayConstant(std::string_view word);
 
 // Whether naga may give a helper of its own this name, as it does `ConstructS` for a struct `S`. It
-// keeps no declaration from having it too, and a use may then find the wrong one.
+// does not reserve these names, so a use of the helper may find the author's declaration instead.
 bool MayNameNagasHelper(std::string_view name);
 
 // A struct that the consumer declares, such as wgpu's `RayDesc`, has this before its name.

@@ -69,11 +69,10 @@ void AddSecondCase(Builder& b, const SwitchView& old) {
   Module& module = b.module();
   module.SetPosition(module.position(old.id()));
   const SwitchView choice = b.Switch(b.U32(0), 2);
-  const ValueId selectors[] = {b.U32(1), ValueId()};
+  const ValueId selectors[] = {b.U32(0), ValueId()};
   for (uint32_t at = 0; at < 2; ++at) module.SetSelectors(choice.blocks()[at], {&selectors[at], 1});
+  b.In(choice.blocks()[1], [&] { b.Unreachable(); });
   b.AtEnd(choice.blocks()[0]);
-  b.Unreachable();
-  b.AtEnd(choice.blocks()[1]);
   for (const InstId inst : InstsOf(module, old.blocks()[0])) {
     module.Remove(inst);
     b.Insert(inst);

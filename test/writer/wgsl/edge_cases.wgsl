@@ -120,8 +120,8 @@ fn f(a: u32) -> u32 {
   let is_set = k != 0u;
   loop {
     let held = a / v.x + select(1u, 2u, is_set) + (rows[k].x + 1u) + u32(k == 0u || rows[k][a] == 1u);
-    let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
-    return held + kept;
+    let kept = v[a] + rows[a].x + select(a, 2u, is_set);
+    return held + kept + select(1u, 2u, k == 0u);
   }
 }
 
@@ -145,8 +145,9 @@ fn f(a: u32) -> u32 {
 //>       v_4 = held[k][a] == 1u;
 //>     }
 //>     let held_3 = v_2 + u32(v_4);
-//>     let kept = v[a] + rows[a].x + select(1u, 2u, k == 0u) + select(a, 2u, is_set);
-//>     return held_3 + kept;
+//>     let kept = v[a] + rows[a].x + select(a, 2u, is_set);
+//>     var held_4 = 1u;
+//>     return held_3 + kept + select(held_4, 2u, k == 0u);
 //>   }
 //>   return 0u;
 //> }
@@ -440,7 +441,7 @@ fn f() -> bool { return bitcast<u32>(k) != 0u && see(); }
 //>   return v_2;
 //> }
 
-// --- a choice that another remedy takes out of its override expression
+// --- a choice in an override expression, which another remedy takes apart
 // run: opt --for wgpu
 override k = 1u;
 fn f(a: u32) -> u32 {
@@ -453,7 +454,8 @@ fn f(a: u32) -> u32 {
 //>   loop {
 //>     let v_1 = k;
 //>     let v_2 = reverseBits(v_1);
-//>     var held = v_2;
+//>     let v_3 = v_2;
+//>     var held = v_3;
 //>     return a + select(held, 2u, k > 3u) * a;
 //>   }
 //>   return 0u;
@@ -468,7 +470,8 @@ fn f(a: u32, b: i32) {
         if a > 1u { switch a { case 2u: { continue; } default: { break; } } }
       }
     }
-    switch b { default: { loop { switch a { default: { return; } } } } }
+    switch b { default: { loop { switch a { case 2u: { continue; } default: { return; } } } } }
+    switch b { default: { switch a { default: { if a == 1u { return; } } } continue; } }
   }
 }
 
@@ -476,9 +479,7 @@ fn f(a: u32, b: i32) {
 //>   for (var i = 0u; i < 10u; i++) {
 //>     _ = b + 1;
 //>     switch 0u {
-//>       case 1u: {
-//>       }
-//>       default: {
+//>       case 0u: {
 //>         if a == 1u {
 //>           break;
 //>         }
@@ -492,11 +493,16 @@ fn f(a: u32, b: i32) {
 //>           }
 //>         }
 //>       }
+//>       default: {
+//>       }
 //>     }
 //>     switch b {
 //>       default: {
 //>         loop {
 //>           switch a {
+//>             case 2u: {
+//>               continue;
+//>             }
 //>             default: {
 //>               return;
 //>             }
@@ -511,7 +517,7 @@ fn f(a: u32, b: i32) {
 struct S { _pad: u32 }
 override _fixed = 1u;
 fn ConstructS(a: i32) -> S { let _NagaConstants = S(_fixed); return _NagaConstants; }
-@compute @workgroup_size(1) fn ConstructTree() { let naga_div = ConstructS(1); }
+@compute @workgroup_size(1) fn ConstructTree() { let naga_div = ConstructS(1); let Ⅷ1ConstructS = 2; }
 
 //> struct S {
 //>   _pad: u32,
@@ -527,4 +533,5 @@ fn ConstructS(a: i32) -> S { let _NagaConstants = S(_fixed); return _NagaConstan
 //> @compute @workgroup_size(1)
 //> fn ConstructTree() {
 //>   let mynaga_div_1 = myConstructS_1(1);
+//>   let myⅧ1ConstructS_1 = 2;
 //> }
