@@ -141,8 +141,9 @@ class Editor {
       reprints.names.insert(names.begin(), names.end());
     }
     return absl::UnimplementedError(
-        "--keep-source would have to change a declaration at module scope too, such as one that "
-        "hides 'all' or 'vec2u'; rename it, or harden without --keep-source");
+        "--keep-source found no edit that gives the hardened program; if a declaration at module "
+        "scope hides a name such as 'all' or 'vec2u', rename it, or else harden without "
+        "--keep-source");
   }
 
   absl::StatusOr<Module> Read(std::string_view text,

@@ -99,32 +99,18 @@ std::optional<Remedy> RemedyForIntegers(const Module& module, InstId inst, const
                 Remedy::kNameResult);
 }
 
-// Whether a `continue` leaves `outer` from inside another `switch`.
-bool IsLeftFromInnerSwitch(const Module& module, const SwitchView& outer) {
-  struct Pending {
-    BlockId block;
-    bool is_in_switch;
-  };
-  for (std::vector<Pending> pending = {{outer.blocks()[0], false}}; !pending.empty();) {
-    const auto [block, is_in_switch] = pending.back();
-    pending.pop_back();
-    for (const InstId inst : InstsOf(module, block)) {
-      const Op op = module.op(inst);
-      if (op == Op::kContinue && is_in_switch) return true;
-      if (op != Op::kIf && op != Op::kSwitch) continue;
-      for (const BlockId inner : module.blocks(inst)) {
-        pending.push_back({inner, is_in_switch || op == Op::kSwitch});
-      }
-    }
+// The inner `switch`, if a `continue` leaves two or more. Otherwise none.
+InstId InnerOfSwitchesLeft(const Module& module, const JumpView& jump) {
+  InstId inner;
+  for (InstId at = module.Parent(jump.id()); at != jump.target(); at = module.Parent(at)) {
+    if (module.op(at) != Op::kSwitch) continue;
+    if (inner) return inner;
+    inner = at;
   }
-  return false;
+  return {};
 }
 
 std::optional<Remedy> RemedyForEdgeCase(const Module& module, InstId inst) {
-  const std::optional<SwitchView> choice = As<SwitchView>(module, inst);
-  if (choice && choice->blocks().size() == 1 && IsLeftFromInnerSwitch(module, *choice)) {
-    return Remedy::kSecondCase;
-  }
   if (module.op(inst) == Op::kStoreLane) return RemedyForLaneStore(module, {module, inst});
   const TypeId type = module.type_of(inst);
   if (!Has(module.op(inst), kConst) || !IsScalarOrVector(type)) return {};
@@ -182,15 +168,19 @@ bool HoldsGroupCount(const Module& module, ValueId value) {
 std::vector<FragileOperation> FindFragileOperations(const Module& module) {
   std::vector<FragileOperation> found;
   bool has_loop = false;
-  bool holds = false;
+  bool may_be_ours = false;
   Folding folding(module);
   const auto is_input = [&](ValueId value) { return HoldsGroupCount(module, value); };
   for (const FunctionId function : module.functions()) {
     const BlockId body = module[function].body;
     const bool has_input = module[function].stage != Stage::kNone &&
                            std::ranges::any_of(module.params(body), is_input);
+    InstId inner_switch;
     ForEachInst(module, body, [&](InstId inst) {
       const Op op = module.op(inst);
+      if (op == Op::kContinue && !inner_switch) {
+        inner_switch = InnerOfSwitchesLeft(module, {module, inst});
+      }
       has_loop |= op == Op::kLoop;
       if (const auto remedy = RemedyForEdgeCase(module, inst)) found.push_back({inst, *remedy});
       if (has_input && op != Op::kAccess && std::ranges::any_of(module.operands(inst), is_input)) {
@@ -198,11 +188,12 @@ std::vector<FragileOperation> FindFragileOperations(const Module& module) {
       }
       if (folding.IsMisfolded(inst)) {
         found.push_back({inst, Remedy::kHoldOperand});
-        holds = true;
+        may_be_ours |= op == Op::kAccess || !IsEarly(module, inst);
       }
     });
+    if (inner_switch) found.push_back({inner_switch, Remedy::kHoistContinues});
   }
-  if (!has_loop && !holds) found.clear();
+  if (!has_loop && !may_be_ours) found.clear();
   return found;
 }
 

@@ -24,9 +24,9 @@ enum class Remedy : uint8_t {
   kNameResult,
   // `f(In(p.groups, p.id))` for `f(p)`. HLSL has `num_workgroups` only where `p.groups` is read.
   kCopyInput,
-  // `switch 0u { case 0u: {...} default: {} }` for a `switch` of one case. GLSL makes that a loop,
-  // and a `continue` in an inner `switch` then leaves only the inner one.
-  kSecondCase,
+  // A flag for each `continue` in a `switch` of the function, if one leaves two at once, which on
+  // GL goes astray. The instruction is the inner `switch`.
+  kHoistContinues,
   // `var held = v;` and `held.x` for `v.x`, so that naga cannot take the operation for a constant.
   // It folds a choice among constants in a module with overrides, and loses the reads around it.
   // In any module it miscounts the lanes of `vec4f(v, 1.0)`, if `v` stands for a named constant.
@@ -41,8 +41,8 @@ struct FragileOperation {
   Remedy remedy;
 };
 
-// Those of all functions, in program order. A module without a loop has no proof to keep, so it has
-// none, unless one is for kHoldOperand: our printing of a constant in place may have made that.
+// Those of all functions. A module without a loop has no proof to keep, so it has none, unless our
+// printing of a constant in place may have made one for kHoldOperand.
 std::vector<FragileOperation> FindFragileOperations(const Module& module);
 
 }  // namespace loopguard

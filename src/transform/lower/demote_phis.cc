@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "src/support/labels.h"
+#include "src/transform/hoist_continues.h"
 #include "src/transform/lower/passes.h"
 #include "src/transform/lower/rewriter.h"
 #include "src/transform/lower/subset.h"
@@ -93,7 +94,7 @@ class PhiDemoter : public Visitor {
       return is_emptied ? module_[loop->body()].last : jump;
     }
     // Nothing reads a variable until one of the jumps to it has been taken.
-    const std::optional<IfView> branch = BareIfOf(module_, jump);
+    const std::optional<IfView> branch = transform::BareIfOf(module_, jump);
     return branch ? branch->id() : jump;
   }
 

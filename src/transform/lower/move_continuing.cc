@@ -1,8 +1,10 @@
 // SPIRV-Cross puts a continuing block in the head of a `for`, where only expressions may stand, or
 // else prints it again at each `continue`, which multiplies in nested loops. So all but a plain
-// step moves to the end of the body, and each `continue` is led there.
+// step moves to the end of the body, and each `continue` is led there, once it has left its
+// `switch`.
 #include <vector>
 
+#include "src/transform/hoist_continues.h"
 #include "src/transform/join_jumps.h"
 #include "src/transform/lower/passes.h"
 #include "src/transform/lower/rewriter.h"
@@ -73,6 +75,11 @@ void EmptyContinuing(transform::Editor& b, const LoopView& loop) {
 }
 
 }  // namespace
+
+absl::Status HoistContinues(Module& module, Lowering& /*lowering*/) {
+  for (const FunctionId function : module.functions()) transform::HoistContinues(module, function);
+  return absl::OkStatus();
+}
 
 absl::Status MoveContinuing(Module& module, Lowering& lowering) {
   LoopLister loops(module);

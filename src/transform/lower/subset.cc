@@ -88,18 +88,6 @@ bool HasPlainStep(const Module& module, const LoopView& loop, size_t most) {
   return size <= most;
 }
 
-std::optional<IfView> BareIfOf(const Module& module, InstId jump) {
-  const std::optional<IfView> branch = As<IfView>(module, module.Parent(jump));
-  if (!branch) return std::nullopt;
-  const auto first = As<JumpView>(module, module[branch->true_block()].first);
-  const auto second = As<JumpView>(module, module[branch->false_block()].first);
-  if (!first || !second || first->target() == second->target()) return std::nullopt;
-  const auto crosses = [&](const JumpView& arm) {
-    return arm.op() == Op::kExitIf && arm.target() != branch->id();
-  };
-  return crosses(*first) || crosses(*second) ? branch : std::nullopt;
-}
-
 bool IsConstantExpression(const Module& module, ValueId value) {
   return module[value].block == Module::root() && !VarView::Fits(module, value) &&
          !module.operands(value).empty();

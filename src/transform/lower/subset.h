@@ -21,10 +21,6 @@ inline constexpr size_t kMaxStep = 128;
 // Such a block fits in the head of a `for`, and costs little if it is printed at each `continue`.
 bool HasPlainStep(const Module& module, const LoopView& loop, size_t most = kMaxStep);
 
-// The `if` of which `jump` is an arm, if it leaves an outer `if`. SPIR-V can say that only while
-// both arms are bare jumps, so what `jump` needs has to stand before the `if`.
-std::optional<IfView> BareIfOf(const Module& module, InstId jump);
-
 // Whether `value` is computed in the root block, from specialisation constants.
 bool IsConstantExpression(const Module& module, ValueId value);
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "loopguard/ir/builder.h"
-#include "loopguard/ir/walker.h"
 #include "src/ir/fold/fold.h"
 #include "src/support/consumers.h"
 #include "src/support/status_macros.h"
 #include "src/transform/editor.h"
+#include "src/transform/hoist_continues.h"
 #include "src/transform/runner.h"
 #include "src/wgsl/early_operands.h"
 #include "src/wgsl/remedies.h"
@@ -63,29 +63,6 @@ void CopyInput(Builder& b, InstId inst) {
   }
 }
 
-// A `switch` cannot gain a block, so a new one takes over the code, the exits and the results. It
-// need not take a diagnostic filter, which naga allows on no statement.
-void AddSecondCase(Builder& b, const SwitchView& old) {
-  Module& module = b.module();
-  module.SetPosition(module.position(old.id()));
-  const SwitchView choice = b.Switch(b.U32(0), 2);
-  const ValueId selectors[] = {b.U32(0), ValueId()};
-  for (uint32_t at = 0; at < 2; ++at) module.SetSelectors(choice.blocks()[at], {&selectors[at], 1});
-  b.In(choice.blocks()[1], [&] { b.Unreachable(); });
-  b.AtEnd(choice.blocks()[0]);
-  for (const InstId inst : InstsOf(module, old.blocks()[0])) {
-    module.Remove(inst);
-    b.Insert(inst);
-  }
-  ForEachInst(module, b.block(), [&](InstId inst) {
-    if (module.op(inst) != Op::kExitSwitch || JumpView(module, inst).target() != old.id()) return;
-    module.Replace(inst, Op::kExitSwitch, Copy(module.operands(inst)), choice.id().index);
-  });
-  module.SetResults(choice.id(), Copy(old.results()));
-  module.Remove(old.id());
-  module.SetPosition({});
-}
-
 void HoldOperand(Builder& b, InstId inst) {
   Module& module = b.module();
   ValueId operand = module.operands(inst)[0];
@@ -123,7 +100,8 @@ void ApplyRemedy(Module& module, InstId inst, Remedy remedy) {
     case Remedy::kNameResult:
       return replace(Op::kLet, {b.Apply(module.op(inst), Copy(module.operands(inst)))});
     case Remedy::kCopyInput: return CopyInput(b, inst);
-    case Remedy::kSecondCase: return AddSecondCase(b, SwitchView(module, inst));
+    case Remedy::kHoistContinues:
+      return transform::HoistContinues(module, module[b.block()].function);
     case Remedy::kHoldOperand: return HoldOperand(b, inst);
   }
 }

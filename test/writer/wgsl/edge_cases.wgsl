@@ -461,56 +461,71 @@ fn f(a: u32) -> u32 {
 //>   return 0u;
 //> }
 
-// --- a switch of one case around another
+// --- a continue that leaves two switches
 fn f(a: u32, b: i32) {
   for (var i = 0u; i < 10u; i++) {
-    switch b + 1 {
-      case 3, default: {
-        if a == 1u { break; }
-        if a > 1u { switch a { case 2u: { continue; } default: { break; } } }
-      }
+    switch b {
+      case 3: { switch a { case 2u: { continue; } default: { break; } } }
+      default: {}
     }
-    switch b { default: { loop { switch a { case 2u: { continue; } default: { return; } } } } }
-    switch b { default: { switch a { default: { if a == 1u { return; } } } continue; } }
   }
+}
+fn kept(a: u32, b: i32) {
+  switch b { default: { loop { switch a { case 2u: { continue; } default: { return; } } } } }
 }
 
 //> fn f(a: u32, b: i32) {
 //>   for (var i = 0u; i < 10u; i++) {
-//>     _ = b + 1;
-//>     switch 0u {
-//>       case 0u: {
-//>         if a == 1u {
-//>           break;
-//>         }
-//>         if a > 1u {
-//>           switch a {
-//>             case 2u: {
-//>               continue;
-//>             }
-//>             default: {
-//>             }
+//>     var continued = false;
+//>     switch b {
+//>       case 3: {
+//>         var continued_1 = false;
+//>         switch a {
+//>           case 2u: {
+//>             continued_1 = true;
 //>           }
+//>           default: {
+//>           }
+//>         }
+//>         if continued_1 {
+//>           continued = true;
+//>           break;
 //>         }
 //>       }
 //>       default: {
 //>       }
 //>     }
-//>     switch b {
-//>       default: {
-//>         loop {
-//>           switch a {
-//>             case 2u: {
-//>               continue;
-//>             }
-//>             default: {
-//>               return;
-//>             }
+//>     if continued {
+//>       continue;
+//>     }
+//>   }
+//> }
+//>
+//> fn kept(a: u32, b: i32) {
+//>   switch b {
+//>     default: {
+//>       loop {
+//>         switch a {
+//>           case 2u: {
+//>             continue;
+//>           }
+//>           default: {
+//>             return;
 //>           }
 //>         }
 //>       }
 //>     }
 //>   }
+//> }
+
+// --- the author's own choice among overrides, in a module without a loop
+override wide = true;
+fn f(a: u32) -> u32 { return a << select(8u, 16u, wide); }
+
+//> override wide: bool = true;
+//>
+//> fn f(a: u32) -> u32 {
+//>   return a << select(8u, 16u, wide);
 //> }
 
 // --- names that naga's helpers may have

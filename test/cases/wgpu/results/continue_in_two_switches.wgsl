@@ -1,4 +1,4 @@
-// naga's GLSL leaves only the inner switch, and goes on to take the step back.
+// naga's GLSL would leave only the inner switch, and go on to take the step back.
 @group(0) @binding(0) var<storage, read_write> o: array<u32, 4>;
 @group(0) @binding(1) var<uniform> p: vec4u;
 // run: 0 0 -> 10 0

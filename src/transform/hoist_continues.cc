@@ -1,13 +1,12 @@
-// Turns each `continue` inside a `switch` into an exit from it and a `continue` after it. FXC
-// refuses the former, and SPIRV-Cross prints a switch of one case as a `do` loop, which would catch
-// it.
+#include "src/transform/hoist_continues.h"
+
 #include <vector>
 
-#include "src/transform/lower/passes.h"
-#include "src/transform/lower/rewriter.h"
-#include "src/transform/lower/subset.h"
+#include "loopguard/ir/walker.h"
+#include "src/transform/editor.h"
+#include "src/transform/open_ends.h"
 
-namespace loopguard::spirv {
+namespace loopguard::transform {
 namespace {
 
 class ContinueHoister : public Visitor {
@@ -47,13 +46,13 @@ class ContinueHoister : public Visitor {
   void HoistIfInSwitch(InstId jump) {
     Breakable& inner = open_.back();
     if (module_.op(inner.control) != Op::kSwitch) return;
-    const ValueVector arguments = b_.operands(jump);
+    const ValueVector arguments = Copy(module_.operands(jump));
     if (!inner.flag) {
       b_.Before(inner.control);
       inner.loop = JumpView(module_, jump).target();
       inner.flag = b_.Var("continued", b_.Bool(false));
       for (const ValueId value : arguments)
-        inner.arguments.push_back(b_.Temporary(b_.type_of(value)));
+        inner.arguments.push_back(b_.Var("", module_.type_of(value)));
     }
     const std::optional<IfView> branch = BareIfOf(module_, jump);
     b_.Before(branch ? branch->id() : jump);
@@ -61,24 +60,32 @@ class ContinueHoister : public Visitor {
     const ValueId taken = branch ? branch->condition() : b_.Bool(true);
     const bool is_else = branch && module_[jump].block == branch->false_block();
     b_.Store(inner.flag, is_else ? b_.Not(taken) : taken);
-    ValueVector unused;
-    for (size_t at = 0; at < module_.results(inner.control).size(); ++at) {
-      unused.push_back(b_.Zero(b_.type_of(module_.results(inner.control)[at])));
-    }
+    const ValueVector unused = ZerosFor(module_, module_.results(inner.control));
     module_.Replace(jump, Op::kExitSwitch, unused, inner.control.index);
   }
 
-  Rewriter b_;
+  Builder b_;
   Module& module_;
   std::vector<Breakable> open_;
 };
 
 }  // namespace
 
-absl::Status HoistContinues(Module& module, Lowering& /*lowering*/) {
+void HoistContinues(Module& module, FunctionId function) {
   ContinueHoister hoister(module);
-  for (const FunctionId function : module.functions()) Walk(module, module[function].body, hoister);
-  return absl::OkStatus();
+  Walk(module, module[function].body, hoister);
 }
 
-}  // namespace loopguard::spirv
+std::optional<IfView> BareIfOf(const Module& module, InstId jump) {
+  const std::optional<IfView> branch = As<IfView>(module, module.Parent(jump));
+  if (!branch) return std::nullopt;
+  const auto first = As<JumpView>(module, module[branch->true_block()].first);
+  const auto second = As<JumpView>(module, module[branch->false_block()].first);
+  if (!first || !second || first->target() == second->target()) return std::nullopt;
+  const auto crosses = [&](const JumpView& arm) {
+    return arm.op() == Op::kExitIf && arm.target() != branch->id();
+  };
+  return crosses(*first) || crosses(*second) ? branch : std::nullopt;
+}
+
+}  // namespace loopguard::transform
