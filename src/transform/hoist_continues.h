@@ -1,5 +1,5 @@
 // Takes each `continue` out of its `switch`. FXC refuses one there. SPIRV-Cross and naga print a
-// switch of one case as a `do` loop, which may catch it, and Mesa's GLSL loses one in two switches.
+// switch of one case as a `do` loop, which may catch it, and Mesa loses one in two switches.
 #pragma once
 
 #include <optional>

@@ -24,8 +24,8 @@ enum class Remedy : uint8_t {
   kNameResult,
   // `f(In(p.groups, p.id))` for `f(p)`. HLSL has `num_workgroups` only where `p.groups` is read.
   kCopyInput,
-  // A flag for each `continue` in a `switch` of the function, if one leaves two at once, which on
-  // GL goes astray. The instruction is the inner `switch`.
+  // A flag for each `continue` in a `switch` of the function, if one leaves two at once. GLSL and
+  // lavapipe may lose such a one. The instruction is the inner `switch`.
   kHoistContinues,
   // `var held = v;` and `held.x` for `v.x`, so that naga cannot take the operation for a constant.
   // It folds a choice among constants in a module with overrides, and loses the reads around it.
