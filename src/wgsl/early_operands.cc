@@ -112,9 +112,7 @@ bool IsAllEarly(const Module& module, InstId inst) {
 
 void Flag(Module& module, InstId inst) {
   const Values operands = module.operands(inst);
-  const auto is_override = [&](ValueId value) {
-    return !IsLiteral(module, value) && IsEarly(module, value);
-  };
+  const auto is_override = [&](ValueId value) { return IsOverrideValue(module, value); };
   if (std::none_of(operands.begin(), operands.end(), is_override)) return;
   for (uint32_t at = 0; at < operands.size(); ++at) {
     if (!IsEarly(module, operands[at]) || !MustDelay(module, inst, at)) continue;

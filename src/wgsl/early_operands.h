@@ -25,6 +25,11 @@ inline bool IsEarly(const Module& module, ValueId value) {
                                              : module.op(inst) != Op::kVar;
 }
 
+// Whether `value` is an override, or an expression of one.
+inline bool IsOverrideValue(const Module& module, ValueId value) {
+  return !IsLiteral(module, value) && IsEarly(module, value);
+}
+
 // Whether WGSL checks some operands of `op` early, even if others have run-time values.
 constexpr bool ChecksEarly(Op op) {
   switch (op) {

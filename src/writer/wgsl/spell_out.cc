@@ -30,9 +30,7 @@ void BoundOperand(Builder& b, InstId inst, Op op, uint64_t bound) {
   Module& module = b.module();
   const ValueId operand = module.operands(inst)[1];
   const ValueId bounded = b.Apply(op, {operand, IntegerLike(module, operand, bound)});
-  if (IsEarly(module, operand) && !IsLiteral(module, operand)) {
-    module.SetFlags(bounded, kOverrideExpression);
-  }
+  if (IsOverrideValue(module, operand)) module.SetFlags(bounded, kOverrideExpression);
   module.SetOperand(inst, 1, bounded);
 }
 
@@ -67,7 +65,7 @@ void HoldOperand(Builder& b, InstId inst) {
   Module& module = b.module();
   ValueId operand = module.operands(inst)[0];
   // naga panics if a variable starts from an override expression that it cannot fold.
-  if (IsEarly(module, operand) && !IsLiteral(module, operand)) operand = b.Let("", operand);
+  if (IsOverrideValue(module, operand)) operand = b.Let("", operand);
   module.SetOperand(inst, 0, b.Load(b.Var("held", operand)));
 }
 
